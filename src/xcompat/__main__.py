@@ -1,0 +1,5 @@
+import sys
+
+from xcompat.cli import main
+
+sys.exit(main())

@@ -1,0 +1,85 @@
+"""The `xcompat` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+from types import ModuleType
+from typing import Sequence
+
+from xcompat._version import __version__
+from xcompat.cli.output import note
+from xcompat.errors import Exit, UsageError, XcompatError
+from xcompat.files import storage_error
+
+COMMANDS = {
+    "recommend": "the save settings that work on your targets, and what will not travel",
+    "targets": "list the targets, each with its basis",
+    "matrix": "build real torch environments and measure what each reads",
+    "env": "list, lock, build, diagnose, run and remove environments",
+}
+_LAB_COMMANDS = ("matrix", "env", "report", "bundle")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        code = _dispatch(words)
+        sys.stdout.flush()
+    except XcompatError as error:
+        note(f"xcompat: {error}")
+        return error.exit_code
+    except KeyboardInterrupt:
+        note("xcompat: interrupted")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        _discard_stdout()
+        return Exit.CLOSED_PIPE
+    except OSError as error:
+        note(f"xcompat: {storage_error(error.filename or 'the output', error)}")
+        _discard_stdout()
+        return Exit.USAGE
+    return code
+
+
+def _dispatch(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="xcompat", description="Checkpoints that load on every torch.")
+    parser.add_argument("--version", action="version", version=f"xcompat {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        # Only the command that was asked for is imported: start-up time is most of a short command.
+        module = _import_command(name) if words[:1] == [name] else None
+        subparser = commands.add_parser(
+            name,
+            help=summary,
+            description=module.__doc__ if module else None,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        if module:
+            subparser.add_argument("--config", metavar="FILE", help="read this config, not the nearest one")
+            subparser.set_defaults(run=module.run)
+            module.configure(subparser)
+    args = parser.parse_args(words)
+    return int(args.run(args))
+
+
+def _import_command(name: str) -> ModuleType:
+    fix = "install xcompat with its `lab` extra on Python 3.10 or later: pip install '.[lab]' in its checkout"
+    if name in _LAB_COMMANDS and sys.version_info < (3, 10):
+        raise UsageError(f"`xcompat {name}` is part of the lab, which needs Python 3.10 or later", fix)
+    try:
+        return importlib.import_module(f"xcompat.cli.{name}")
+    except ModuleNotFoundError as error:
+        if name not in _LAB_COMMANDS:
+            raise
+        raise UsageError(f"`xcompat {name}` needs the package {error.name!r}", fix) from error
+
+
+def _discard_stdout() -> None:
+    """Python flushes stdout again at exit, and would print the same failure as a traceback."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,134 @@
+"""The user's settings: `xcompat.toml`, or `[tool.xcompat]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import sys
+from pathlib import Path
+from typing import Any, Mapping, NamedTuple
+
+from xcompat.errors import ConfigError
+from xcompat.targets import nearest, split_names
+
+_KEYS = ("targets", "evidence", "provides", "payloads", "environments")
+
+
+class Config(NamedTuple):
+    path: Path | None = None
+    """The file that these settings came from. Relative paths in it start at its folder."""
+    targets: tuple[str, ...] = ()
+    evidence: tuple[Path, ...] = ()
+    provides: tuple[str, ...] = ()
+    payloads: tuple[Path, ...] = ()
+    environments: Mapping[str, Any] = {}
+    """Catalog entries as written; the lab validates them."""
+
+
+def load_config(path: os.PathLike[str] | str | None = None) -> Config:
+    """Read `path`, `$XCOMPAT_CONFIG`, or the nearest config at or above the working folder.
+
+    `$XCOMPAT_TARGETS` replaces the file's targets.
+    """
+    named = path or os.environ.get("XCOMPAT_CONFIG")
+    config = (_read(Path(named).absolute()) or Config()) if named else _find()
+    targets = split_names(os.environ.get("XCOMPAT_TARGETS", ""))
+    return config._replace(targets=tuple(targets)) if targets else config
+
+
+def read_text(path: Path) -> str:
+    """The text of a file that a person saved, with or without a byte order mark."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise ConfigError(f"cannot read {path}: {error.strerror}", "check the path") from error
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ConfigError(f"{path} is not UTF-8 text (byte {error.start})", "save it as UTF-8") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    try:
+        table: dict[str, Any] = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ConfigError(f"{path} is not valid TOML: {error}", "correct that line") from error
+    return table
+
+
+def known_keys(table: object, keys: tuple[str, ...], where: str) -> dict[str, Any]:
+    """`table` with its keys in lower case. A key that is not among `keys` is an error."""
+    if not isinstance(table, dict):
+        raise ConfigError(f"{where} must be a table", f"give it keys from: {', '.join(keys)}")
+    lowered: dict[str, Any] = {}
+    for written, value in table.items():
+        key = str(written).strip().lower()
+        if key not in keys:
+            guess = nearest(key, keys)
+            fix = f"did you mean {guess!r}?" if guess else f"the keys are: {', '.join(keys)}"
+            raise ConfigError(f"{where} has the unknown key {written!r}", fix)
+        if key in lowered:
+            raise ConfigError(f"{where} sets {key!r} twice", "keep one of them")
+        lowered[key] = value
+    return lowered
+
+
+def _find() -> Config:
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        for name in ("xcompat.toml", "pyproject.toml"):
+            config = _read(folder / name) if os.path.isfile(folder / name) else None
+            if config is not None:
+                return config
+    return Config()
+
+
+def _read(path: Path) -> Config | None:
+    shared = path.name == "pyproject.toml"
+    # Another project's pyproject.toml is not ours to parse, or to find fault with.
+    if shared and "xcompat" not in read_text(path).lower():
+        return None
+    document = read_toml(path)
+    table = _child(_child(document, "tool"), "xcompat")
+    if table is None and shared:
+        return None
+    if table is None:
+        table = _child(document, "xcompat") if len(document) == 1 else None
+    values = known_keys(document if table is None else table, _KEYS, str(path))
+    environments = values.get("environments", {})
+    if not isinstance(environments, dict):
+        raise ConfigError(
+            f"`environments` in {path} must be a table", 'write one table each: [environments."x86-1.9"]'
+        )
+
+    def paths(key: str) -> tuple[Path, ...]:
+        return tuple(path.parent / os.path.expanduser(item) for item in _strings(values, key, path))
+
+    return Config(
+        path=path,
+        targets=tuple(split_names(_strings(values, "targets", path))),
+        evidence=paths("evidence"),
+        provides=tuple(split_names(_strings(values, "provides", path))),
+        payloads=paths("payloads"),
+        environments=environments,
+    )
+
+
+def _child(table: object, name: str) -> Any:
+    items = table.items() if isinstance(table, dict) else ()
+    return next((value for key, value in items if key.lower() == name), None)
+
+
+def _strings(values: dict[str, Any], key: str, path: Path) -> list[str]:
+    value = values.get(key, [])
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise ConfigError(f"`{key}` in {path} must be a list of strings", f'write {key} = ["..."]')
+    return items

@@ -1,0 +1,54 @@
+"""Every error that xcompat reports on purpose, and the exit codes of its commands."""
+
+from __future__ import annotations
+
+import enum
+
+
+class Exit(enum.IntEnum):
+    OK = 0
+    FAILS = 1
+    USAGE = 2
+    UNKNOWN = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+class XcompatError(Exception):
+    """A problem that the user can act on: its cause, and the fix where one is known."""
+
+    exit_code = Exit.USAGE
+
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(cause, fix)
+        self.cause = cause
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n  fix: {self.fix}" if self.fix else self.cause
+
+
+class UsageError(XcompatError):
+    """A command or function was called wrongly."""
+
+
+class TargetError(UsageError, ValueError):
+    """A target name is malformed or selects nothing."""
+
+
+class ConfigError(UsageError):
+    """A config file, catalog, spec or payload file is malformed."""
+
+
+class EvidenceError(UsageError):
+    """Evidence is missing, damaged or in a newer format."""
+
+
+class StorageError(XcompatError):
+    """A file could not be written: the disk is full, or the place is not writable."""
+
+
+class EnvironmentUnavailable(XcompatError):
+    """An environment cannot be locked, built or started here, so its cells are unmeasured."""
+
+    exit_code = Exit.UNKNOWN

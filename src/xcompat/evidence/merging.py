@@ -1,0 +1,81 @@
+"""Putting evidence together: the shards of a run, or a user's measurements over the shipped ones."""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple, Sequence
+
+from xcompat.evidence.model import Column, Evidence
+from xcompat.evidence.schema import FAILURES, Outcome, Payload, Provenance, Result, Row
+
+
+class Conflict(NamedTuple):
+    """Two runs gave one cell different outcomes."""
+
+    row: Row
+    reader: str
+    kept: Result
+    other: Result
+
+
+def overlay(layers: Sequence[Evidence]) -> Evidence:
+    """Later layers win wherever they measured something. Nothing is read until it is asked for."""
+    if len(layers) == 1:
+        return layers[0]
+    environments: dict[str, Provenance] = {}
+    payloads: dict[str, Payload] = {}
+    for layer in layers:
+        for name, environment in layer.environments.items():
+            if environment.measured or name not in environments:
+                environments[name] = environment
+        for name, payload in layer.payloads.items():
+            earlier = payloads.get(name, payload).settings
+            payloads[name] = payload._replace(settings=tuple(dict.fromkeys(earlier + payload.settings)))
+    return Evidence(
+        environments.values(),
+        payloads.values(),
+        [setting for layer in layers for setting in layer.settings.values()],
+        {
+            reader: functools.partial(_stacked, layers, reader)
+            for layer in layers
+            for reader in layer.column_sources
+        },
+        {key: source for layer in layers for key, source in layer.profile_sources.items()},
+    )
+
+
+def merge(parts: Sequence[Evidence]) -> tuple[Evidence, list[Conflict]]:
+    """Join runs of equal standing. Where they disagree the worse outcome is kept, and reported."""
+    joined = overlay(parts)
+    conflicts: list[Conflict] = []
+    columns: dict[str, dict[Row, Result]] = {reader: {} for reader in joined.column_sources}
+    for reader, column in columns.items():
+        for part in parts:
+            for row, result in _measured(part.column(reader)).items():
+                earlier = column.setdefault(row, result)
+                if earlier.outcome is not result.outcome:
+                    column[row], other = sorted((earlier, result), key=_harmlessness)
+                    conflicts.append(Conflict(row, reader, column[row], other))
+    merged = Evidence(
+        joined.environments.values(),
+        joined.payloads.values(),
+        joined.settings.values(),
+        {reader: column.copy for reader, column in columns.items()},
+        joined.profile_sources,
+    )
+    return merged, conflicts
+
+
+def _stacked(layers: Sequence[Evidence], reader: str) -> Column:
+    column: dict[Row, Result] = {}
+    for layer in layers:
+        column.update(_measured(layer.column(reader)))
+    return column
+
+
+def _measured(column: Column) -> Column:
+    return {row: result for row, result in column.items() if result.outcome is not Outcome.UNMEASURED}
+
+
+def _harmlessness(result: Result) -> int:
+    return (*FAILURES, Outcome.UNWRITABLE, Outcome.OK).index(result.outcome)

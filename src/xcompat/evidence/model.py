@@ -1,0 +1,83 @@
+"""Evidence in memory. Columns and profiles are fetched when a question first needs them."""
+
+from __future__ import annotations
+
+from typing import Any, Callable, Iterable, Iterator, Mapping
+
+from xcompat.evidence.schema import NOT_MEASURED, Cell, Outcome, Payload, Provenance, Result, Row, Setting
+from xcompat.targets import sort_key
+
+Column = Mapping[Row, Result]
+"""What one reader did with each file."""
+Section = Mapping[str, Any]
+"""One part of a profile, as the probe's experiment of that name reported it."""
+
+
+class Evidence:
+    def __init__(
+        self,
+        environments: Iterable[Provenance],
+        payloads: Iterable[Payload],
+        settings: Iterable[Setting],
+        columns: Mapping[str, Callable[[], Column]],
+        profiles: Mapping[tuple[str, str], Callable[[], Section]],
+    ) -> None:
+        """`columns` is keyed by reader, and `profiles` by environment and section."""
+        self.environments = {item.name: item for item in sorted(environments, key=lambda e: sort_key(e.name))}
+        self.payloads = {item.name: item for item in payloads}
+        self.settings = {item.name: item for item in settings}
+        self.column_sources = columns
+        self.profile_sources = profiles
+        self._columns: dict[str, Column] = {}
+        self._profiles: dict[tuple[str, str], Section] = {}
+
+    @property
+    def date(self) -> str:
+        """The day of the newest measurement."""
+        return max((item.date for item in self.environments.values()), default="")
+
+    @property
+    def writers(self) -> list[str]:
+        return list(self.environments)
+
+    @property
+    def readers(self) -> list[str]:
+        return [reader for item in self.environments.values() for reader in item.readers]
+
+    def rows(self) -> list[Row]:
+        return [
+            Row(writer, payload.name, setting)
+            for writer in self.environments
+            for payload in self.payloads.values()
+            for setting in payload.settings
+        ]
+
+    def column(self, reader: str) -> Column:
+        """The results that were recorded for `reader`. A row that is absent is unmeasured."""
+        if reader not in self._columns:
+            source = self.column_sources.get(reader)
+            self._columns[reader] = source() if source else {}
+        return self._columns[reader]
+
+    def result(self, row: Row, reader: str) -> Result:
+        return self.column(reader).get(row) or self._unmeasured(row.writer, reader)
+
+    def cells(self) -> Iterator[Cell]:
+        """Every row on every reader, the unmeasured ones included."""
+        readers = self.readers
+        for row in self.rows():
+            for reader in readers:
+                yield Cell(*row, reader, *self.result(row, reader))
+
+    def profile(self, environment: str, section: str) -> Section | None:
+        key = (environment, section)
+        if key not in self._profiles and key in self.profile_sources:
+            self._profiles[key] = self.profile_sources[key]()
+        return self._profiles.get(key)
+
+    def _unmeasured(self, writer: str, reader: str) -> Result:
+        for name in (reader.replace("+trusted", ""), writer):
+            environment = self.environments.get(name)
+            if environment and environment.problem:
+                return Result(Outcome.UNMEASURED, f"{name}: {environment.problem}")
+        return NOT_MEASURED

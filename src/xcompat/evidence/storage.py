@@ -1,0 +1,183 @@
+"""Evidence on disk: `index.json`, and gzipped JSON parts named by their content (docs/formats.md)."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import itertools
+import json
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import Any, Iterator
+
+from xcompat.errors import EvidenceError, TargetError
+from xcompat.evidence.model import Column, Evidence, Section
+from xcompat.evidence.schema import Outcome, Payload, Provenance, Result, Row, Setting
+from xcompat.files import write_atomically
+
+FORMAT = "xcompat-evidence"
+VERSION = 1
+MAX_PART_BYTES = 64 << 20
+
+_GZIP = 31
+_PART_NAME = re.compile(r"[0-9a-f]{20}\.json\.gz")
+_REMEASURE = "restore it from a copy, or measure again with `xcompat matrix`"
+
+
+def read_evidence(path: os.PathLike[str] | str) -> Evidence:
+    """Open an evidence folder, its `index.json`, or the `--out` folder that holds it."""
+    folder = _locate(Path(path))
+    with _damage_reported(folder / "index.json"):
+        index = json.loads((folder / "index.json").read_bytes())
+        if index["format"] != FORMAT:
+            raise ValueError("it is not xcompat evidence")
+        if index["version"] > VERSION:
+            raise EvidenceError(
+                f"the evidence in {folder} has format {index['version']}, and this xcompat reads up to {VERSION}",
+                "upgrade xcompat",
+            )
+        if index.pop("sha256") != _digest(_canonical(index)):
+            raise ValueError("its content does not match its checksum")
+        return Evidence(
+            [_record(Provenance, item) for item in index["environments"]],
+            [_record(Payload, item) for item in index["payloads"]],
+            [_record(Setting, item) for item in index["settings"]],
+            {
+                reader: functools.partial(_read_column, _part_path(folder, name))
+                for reader, name in index["columns"].items()
+            },
+            {
+                (environment, section): functools.partial(_read_part, _part_path(folder, name))
+                for environment, sections in index["profiles"].items()
+                for section, name in sections.items()
+            },
+        )
+
+
+def write_evidence(evidence: Evidence, folder: Path) -> None:
+    """Write the parts, then switch the index: a failure at any point leaves the old evidence whole."""
+    kept: set[str] = set()
+
+    def part(document: object) -> str:
+        text = _canonical(document)
+        name = f"{_digest(text)[:20]}.json.gz"
+        compressor = zlib.compressobj(9, wbits=_GZIP)
+        if not _holds(folder / name, text):
+            write_atomically(folder / name, compressor.compress(text) + compressor.flush())
+        kept.add(name)
+        return name
+
+    profiles: dict[str, dict[str, str]] = {}
+    for environment, section in sorted(evidence.profile_sources):
+        profiles.setdefault(environment, {})[section] = part(evidence.profile(environment, section))
+    index = {
+        "format": FORMAT,
+        "version": VERSION,
+        "environments": [item._asdict() for item in evidence.environments.values()],
+        "payloads": [item._asdict() for item in evidence.payloads.values()],
+        "settings": [item._asdict() for item in evidence.settings.values()],
+        "columns": {
+            reader: part(_encode_column(evidence.column(reader))) for reader in sorted(evidence.column_sources)
+        },
+        "profiles": profiles,
+    }
+    index["sha256"] = _digest(_canonical(index))
+    write_atomically(folder / "index.json", json.dumps(index, indent=1).encode() + b"\n")
+    for path in folder.iterdir():
+        if _PART_NAME.fullmatch(path.name) and path.name not in kept:
+            path.unlink()
+
+
+def _locate(path: Path) -> Path:
+    for folder in (path, path / "evidence", *([path.parent] if path.name == "index.json" else [])):
+        if os.path.isfile(folder / "index.json"):
+            return folder
+    raise EvidenceError(f"there is no evidence at {path}", "name the folder that `xcompat matrix --out` wrote")
+
+
+@contextlib.contextmanager
+def _damage_reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise EvidenceError(f"cannot read the evidence {path}: {error.strerror}", _REMEASURE) from error
+    except (LookupError, TypeError, AttributeError, RecursionError, TargetError) as error:
+        raise EvidenceError(f"the evidence {path} is damaged: its structure is wrong", _REMEASURE) from error
+    except (ValueError, zlib.error) as error:
+        raise EvidenceError(f"the evidence {path} is damaged: {error}", _REMEASURE) from error
+
+
+def _record(kind: Any, item: dict[str, Any]) -> Any:
+    """Keys that a later release added to a record are passed over."""
+    values = {key: item[key] for key in kind._fields if key in item}
+    return kind(**{key: tuple(value) if isinstance(value, list) else value for key, value in values.items()})
+
+
+def _canonical(document: object) -> bytes:
+    return json.dumps(document, separators=(",", ":")).encode()
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _part_path(folder: Path, name: str) -> Path:
+    if not _PART_NAME.fullmatch(name):
+        raise ValueError(f"{name!r} is not the name of a part")
+    return folder / name
+
+
+def _part_text(path: Path) -> bytes:
+    inflater = zlib.decompressobj(_GZIP)
+    text = inflater.decompress(path.read_bytes(), MAX_PART_BYTES)
+    if inflater.unconsumed_tail:
+        raise ValueError(f"it expands past {MAX_PART_BYTES >> 20} MiB")
+    if not inflater.eof or not path.name.startswith(_digest(text)[:20]):
+        raise ValueError("its content does not match its checksum")
+    return text
+
+
+def _holds(path: Path, text: bytes) -> bool:
+    try:
+        return _part_text(path) == text
+    except (OSError, ValueError, zlib.error):
+        return False
+
+
+def _read_part(path: Path) -> Section:
+    with _damage_reported(path):
+        return dict(json.loads(_part_text(path)))
+
+
+def _encode_column(column: Column) -> dict[str, Any]:
+    """A table of distinct results, and for each writer one index into it a file; -1 is no result."""
+    results = sorted(set(column.values()))
+    numbers = {result: number for number, result in enumerate(results)}
+    files = sorted({row[1:] for row in column})
+    places = {file: place for place, file in enumerate(files)}
+    writers = {writer: [-1] * len(files) for writer in sorted({row.writer for row in column})}
+    for row, result in column.items():
+        writers[row.writer][places[row[1:]]] = numbers[result]
+    return {"results": results, "files": files, "writers": writers}
+
+
+def _read_column(path: Path) -> Column:
+    document = _read_part(path)
+    with _damage_reported(path):
+        results = [Result(Outcome(outcome), str(message)) for outcome, message in document["results"]]
+        column: dict[Any, Result] = {}
+        for writer, numbers in document["writers"].items():
+            rows = _rows(writer, tuple(map(tuple, document["files"])))
+            present = [number >= 0 for number in numbers]
+            found = map(results.__getitem__, itertools.compress(numbers, present))
+            column.update(zip(itertools.compress(rows, present), found))
+        return column
+
+
+@functools.lru_cache(maxsize=256)
+def _rows(writer: str, files: tuple[tuple[str, str], ...]) -> list[Row]:
+    """Readers have the same rows, so their columns share the keys."""
+    return [Row(writer, payload, setting) for payload, setting in files]

@@ -1,0 +1,47 @@
+"""Where xcompat keeps things, and writing a file so that it is never seen half-written."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import sys
+from pathlib import Path
+
+from xcompat.errors import StorageError
+
+
+def cache_dir() -> Path:
+    """The user's cache folder for environments and results."""
+    chosen = os.environ.get("XCOMPAT_CACHE_DIR")
+    if chosen:
+        return Path(chosen).expanduser().absolute()
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Caches" / "xcompat"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xcompat"
+
+
+def storage_error(path: os.PathLike[str] | str, error: OSError) -> StorageError:
+    """Say in plain words why `path` could not be written."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return StorageError(f"cannot write {path}: the disk is full", "free some space, then run this again")
+    return StorageError(
+        f"cannot write {path}: {error.strerror or error}", "choose a place that you can write to"
+    )
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replace `path` with `data`, or leave it as it was."""
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(partial, "xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(partial, path)
+    except OSError as error:
+        raise storage_error(path, error) from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
