@@ -178,7 +178,9 @@ def _platform(word: str, text: str, rest: str) -> str:
     if platform in PLATFORMS:
         return platform
     guess = nearest(word, [*PLATFORMS, *_ALIASES])
-    fix = f"did you mean {_ALIASES.get(guess, guess)}{rest}?" if guess else f"use one of {', '.join(PLATFORMS)}"
+    fix = (
+        f"did you mean {_ALIASES.get(guess, guess)}{rest}?" if guess else f"use one of {', '.join(PLATFORMS)}"
+    )
     raise TargetError(f"unknown platform {word!r} in the target {text!r}", fix)
 
 

@@ -80,7 +80,8 @@ def write_evidence(evidence: Evidence, folder: Path) -> None:
         "payloads": [item._asdict() for item in evidence.payloads.values()],
         "settings": [item._asdict() for item in evidence.settings.values()],
         "columns": {
-            reader: part(_encode_column(evidence.column(reader))) for reader in sorted(evidence.column_sources)
+            reader: part(_encode_column(evidence.column(reader)))
+            for reader in sorted(evidence.column_sources)
         },
         "profiles": profiles,
     }
@@ -95,7 +96,9 @@ def _locate(path: Path) -> Path:
     for folder in (path, path / "evidence", *([path.parent] if path.name == "index.json" else [])):
         if os.path.isfile(folder / "index.json"):
             return folder
-    raise EvidenceError(f"there is no evidence at {path}", "name the folder that `xcompat matrix --out` wrote")
+    raise EvidenceError(
+        f"there is no evidence at {path}", "name the folder that `xcompat matrix --out` wrote"
+    )
 
 
 @contextlib.contextmanager

@@ -1,0 +1,40 @@
+"""What this build is, found by asking and trying it."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import platform
+import sys
+from typing import Any
+
+import numpy
+import torch
+
+from .writing import has_container_flag
+
+
+def identify() -> dict[str, Any]:
+    saved = io.BytesIO()
+    torch.save(argparse.Namespace(), saved)
+    default, other = ("zip", "legacy") if saved.getvalue().startswith(b"PK") else ("legacy", "zip")
+    try:
+        torch.load(io.BytesIO(saved.getvalue()))
+        restricted = False
+    except Exception as error:
+        restricted = "weights" in str(error).lower()
+    try:
+        dill = importlib.import_module("dill").__version__
+    except ImportError:
+        dill = ""
+    return {
+        "torch": str(torch.__version__),
+        "python": platform.python_version(),
+        "numpy": numpy.__version__,
+        "dill": dill,
+        "machine": platform.machine(),
+        "byteorder": sys.byteorder,
+        "containers": [default, other] if has_container_flag() else [default],
+        "weights_only": restricted,
+    }

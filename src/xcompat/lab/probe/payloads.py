@@ -1,0 +1,38 @@
+"""The `@payload` decorator, and finding a payload by its family and name."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any, Callable, NamedTuple, Sequence
+
+PACKAGE = "xcompat_payloads"
+
+
+class Payload(NamedTuple):
+    build: Callable[[], Any]
+    use: Callable[[Any], Any] | None
+    opaque: bool
+    tolerance: float
+
+
+def payload(
+    *,
+    use: Callable[[Any], Any] | None = None,
+    opaque: bool = False,
+    tolerance: float = 2e-4,
+    settings: str | Sequence[str] = (),
+    essential: bool = False,
+    depends: Sequence[str] = (),
+) -> Callable[[Callable[[], Any]], Payload]:
+    """Mark a function that builds one object to save. Its docstring describes it in the results.
+
+    `use` does with the object what a user would; the reader must get what the writer got from the live
+    object, within `tolerance` of the largest value. `opaque` compares only that, for objects whose
+    insides differ between builds. The lab reads the other arguments from the source (docs/matrix.md).
+    """
+    return lambda build: Payload(build, use, opaque, tolerance)
+
+
+def find(family: str, name: str) -> Payload:
+    found: Payload = getattr(importlib.import_module(f"{PACKAGE}.{family}"), name)
+    return found

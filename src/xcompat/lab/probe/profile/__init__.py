@@ -1,0 +1,1 @@
+"""The sections of a profile: each module or package here has `measure() -> dict`."""

@@ -1,0 +1,94 @@
+"""Loads one file and decides its outcome. Loading is not passing."""
+
+from __future__ import annotations
+
+import base64
+import json
+from typing import Any, Iterator, Mapping, Sequence, Tuple
+
+import torch
+
+from .forking import Crashed, Done, each, isolated
+from .memory import GARBAGE, ZEROS, perturb
+from .messages import describe, tidy
+from .observe import difference, observe
+from .payloads import find
+from .writing import FILE
+
+Job = Mapping[str, Any]
+Result = Tuple[str, str]
+OK = ("ok", "")
+
+
+def read_all(jobs: Sequence[Job], timeout: float) -> Iterator[Result]:
+    for job, reply in zip(jobs, each(_read, jobs, timeout)):
+        yield _after_crash(job, reply, timeout) if isinstance(reply, Crashed) else reply
+
+
+def _read(job: Job) -> Done:
+    result = _attempt(job, GARBAGE)
+    # A legacy file's storages are filled after its pickle has run; until then they hold what was there.
+    if _is_legacy(job) and not _is_refused_by_name(result):
+        result = _by_luck(result, _attempt(job, ZEROS, use=result != OK))
+    runs_foreign_code = (
+        job["setting"]["container"] == "torchscript" or job["setting"]["pickle_module"] != "pickle"
+    )
+    retire = (
+        job.get("alone") or result[0] == "flaky" or (runs_foreign_code and result[0] in ("unusable", "wrong"))
+    )
+    return Done(result, bool(retire))
+
+
+def _after_crash(job: Job, crash: Crashed, timeout: float) -> Result:
+    result = ("crash", str(crash))
+    if not _is_legacy(job):
+        return result
+    try:
+        return _by_luck(result, tuple(isolated(lambda: _attempt(job, ZEROS), timeout)))
+    except Crashed:
+        return result
+
+
+def _is_legacy(job: Job) -> bool:
+    return bool(job["setting"]["container"] == "legacy")
+
+
+def _is_refused_by_name(result: Result) -> bool:
+    return result[0] == "error" and result[1].startswith(("UnpicklingError", "ModuleNotFoundError"))
+
+
+def _by_luck(on_garbage: Result, on_zeros: Result) -> Result:
+    if (on_garbage == OK) == (on_zeros == OK):
+        return on_garbage
+    failure = on_zeros if on_garbage == OK else on_garbage
+    return "flaky", tidy(f"depends on uninitialised memory: {failure[1]}")
+
+
+def _attempt(job: Job, fill: int, use: bool = True) -> Result:
+    payload = find(job["family"], job["payload"])
+    expected = json.loads(job["expected"])
+    with open(FILE, "wb") as stream:
+        stream.write(base64.b64decode(job["file"]))
+    perturb(fill)
+    try:
+        value = _load(job)
+    except Exception as error:
+        return "error", describe(error)
+    finally:
+        perturb(0)
+    try:
+        wrong = "" if payload.opaque else difference(expected["content"], observe(value, layout=True))
+        if not wrong and payload.use and (use or payload.opaque):
+            wrong = difference(expected["use"], observe(payload.use(value), layout=False), payload.tolerance)
+            wrong = wrong and f"in use, {wrong}"
+    except Exception as error:
+        return "unusable", describe(error)
+    return ("wrong", tidy(wrong)) if wrong else OK
+
+
+def _load(job: Job) -> Any:
+    # A load that fails leaves its sparse tensors in this list, and they would fail the next one.
+    getattr(torch._utils, "_sparse_tensors_to_validate", []).clear()
+    if job["setting"]["container"] == "torchscript":
+        return torch.jit.load(FILE)
+    return torch.load(FILE, weights_only=False) if job["trusted"] else torch.load(FILE)

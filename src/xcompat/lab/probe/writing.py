@@ -1,0 +1,66 @@
+"""Saves one payload with one setting, and records what a reader must find in the file."""
+
+from __future__ import annotations
+
+import base64
+import importlib
+import inspect
+import json
+import random
+from typing import Any, Iterator, Mapping, Sequence
+
+import numpy
+import torch
+
+from .forking import Crashed, Done, each
+from .messages import describe
+from .observe import observe
+from .payloads import Payload, find
+
+CONTAINER_FLAG = "_use_new_zipfile_serialization"
+FILE = "checkpoint.pt"
+
+
+def has_container_flag() -> bool:
+    return CONTAINER_FLAG in inspect.signature(torch.save).parameters
+
+
+def write_all(jobs: Sequence[Mapping[str, Any]], timeout: float) -> Iterator[dict[str, str]]:
+    for reply in each(_write, jobs, timeout):
+        yield {"problem": f"the writer crashed: {reply}"} if isinstance(reply, Crashed) else reply
+
+
+def build(payload: Payload) -> Any:
+    torch.manual_seed(0)
+    numpy.random.seed(0)
+    random.seed(0)
+    return payload.build()
+
+
+def _write(job: Mapping[str, Any]) -> Done:
+    try:
+        payload = find(job["family"], job["payload"])
+        value = build(payload)
+        _save(value, job["setting"])
+        # From the live object, so that what the writer loses on saving shows as wrong.
+        expected = {"content": {} if payload.opaque else observe(value, layout=True)}
+        expected["use"] = observe(payload.use(value), layout=False) if payload.use else {}
+    except Exception as error:
+        return Done({"problem": describe(error)})
+    with open(FILE, "rb") as stream:
+        return Done({"file": base64.b64encode(stream.read()).decode(), "expected": json.dumps(expected)})
+
+
+def _save(value: Any, setting: Mapping[str, Any]) -> None:
+    if setting["container"] == "torchscript":
+        torch.jit.save(value, FILE)
+        return
+    options = {
+        "pickle_protocol": setting["protocol"],
+        "pickle_module": importlib.import_module(setting["pickle_module"]),
+    }
+    if has_container_flag():
+        options[CONTAINER_FLAG] = setting["container"] == "zip"
+    elif setting["container"] == "zip":
+        raise NotImplementedError("this torch writes only the legacy container")
+    torch.save(value, FILE, **options)
