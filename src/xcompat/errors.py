@@ -52,3 +52,29 @@ class EnvironmentUnavailable(XcompatError):
     """An environment cannot be locked, built or started here, so its cells are unmeasured."""
 
     exit_code = Exit.UNKNOWN
+
+
+class NotACheckpoint(XcompatError):
+    """A file is damaged, or is something other than a checkpoint. `code` is its reason code."""
+
+    exit_code = Exit.FAILS
+
+    def __init__(self, code: str, cause: str, fix: str = "", missing: int | None = None) -> None:
+        super().__init__(cause, fix)
+        self.args = (code, cause, fix, missing)
+        self.code = code
+        self.missing = missing
+        """For a file that is cut short: a lower bound on the bytes that it lacks, where one is known."""
+
+
+class LimitError(XcompatError):
+    """A file is past a stated limit, so nothing is known about it."""
+
+    exit_code = Exit.UNKNOWN
+    code = "past-limit"
+
+
+class CannotCarry(XcompatError):
+    """Something in a checkpoint cannot be written so that its readers get it right."""
+
+    exit_code = Exit.FAILS

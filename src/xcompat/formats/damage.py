@@ -1,0 +1,27 @@
+"""The errors for files that are damaged or past a limit, worded once."""
+
+from __future__ import annotations
+
+from xcompat.errors import LimitError, NotACheckpoint
+
+_SALVAGE = "`xcompat convert IN OUT --salvage` recovers the tensors that are intact"
+
+
+def corrupt(what: str) -> NotACheckpoint:
+    return NotACheckpoint("corrupt", f"the file is damaged: {what}", f"get a fresh copy; {_SALVAGE}")
+
+
+def truncated(where: str, missing: int | None = None, exact: bool = False) -> NotACheckpoint:
+    cause = f"the file is cut short {where}"
+    if missing is not None:
+        amount = "1 byte is" if missing == 1 else f"{missing:,} bytes are"
+        cause += f": {amount} missing" if exact else f": at least {amount} missing"
+    fix = f"copy or download it again, or look for a full disk or a killed job where it was saved; {_SALVAGE}"
+    return NotACheckpoint("truncated", cause, fix, missing)
+
+
+def past_limit(what: str, limit: int) -> LimitError:
+    return LimitError(
+        f"{what}, and xcompat reads up to {limit:,}",
+        "if the file is genuine, save it in several parts, with large arrays as tensors",
+    )
