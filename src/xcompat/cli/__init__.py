@@ -19,6 +19,7 @@ COMMANDS = {
     "targets": "list the targets, each with its basis",
     "matrix": "build real torch environments and measure what each reads",
     "env": "list, lock, build, diagnose, run and remove environments",
+    "report": "merge evidence, compare it with an earlier run, and render it",
 }
 _LAB_COMMANDS = ("matrix", "env", "report", "bundle")
 

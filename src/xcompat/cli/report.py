@@ -1,0 +1,165 @@
+"""Merge evidence, compare it with an earlier run, and render it.
+
+  xcompat report                                 the shipped evidence as a grid
+  xcompat report run --format md                 one format, on stdout
+  xcompat report shard-* --against last --out new --format html,evidence
+
+Exits 1 when, against OLD, a cell regressed or was lost, a new release broke one, or an
+environment went missing.
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from xcompat.cli.options import add_json
+from xcompat.cli.output import note, say, say_json
+from xcompat.config import load_config
+from xcompat.errors import Exit, UsageError
+from xcompat.evidence import load_evidence
+from xcompat.evidence.basis import select
+from xcompat.evidence.merging import Conflict, merge
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import Outcome
+from xcompat.evidence.storage import read_evidence, write_evidence
+from xcompat.files import write_atomically
+from xcompat.report import history, terminal
+from xcompat.report.changes import ALARMING, compare, summary
+from xcompat.report.formats import FORMATS
+from xcompat.report.model import USUAL_TARGETS, Report
+from xcompat.report.table import Table
+from xcompat.targets import nearest, split_names
+from xcompat.text import counted, one_line
+
+DEFAULT_OUT = "xcompat-report"
+_EVIDENCE = "evidence"
+_NAMES = (*FORMATS, _EVIDENCE)
+_LISTED = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "evidence", nargs="*", metavar="EVIDENCE", help="runs to merge (default: the shipped and your own)"
+    )
+    parser.add_argument(
+        "--format",
+        action="append",
+        metavar="A,B",
+        help=f"any of {','.join(_NAMES)}; `evidence` is the merged run (default with --out: html,csv)",
+    )
+    parser.add_argument("--out", metavar="DIR", help=f"write files here (for several formats: {DEFAULT_OUT})")
+    parser.add_argument("--against", metavar="OLD", help="compare with this earlier run")
+    parser.add_argument("--history", metavar="FILE", help="continue this history (default: OLD's, or DIR's)")
+    parser.add_argument(
+        "--targets", action="append", metavar="A,B", help="targets to show as inferred in HTML"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    formats = _formats(args.format or (["html,csv"] if args.out else []))
+    on_stdout = len(formats) == 1 and formats != [_EVIDENCE] and not (args.out or args.json)
+    folder = Path(args.out or DEFAULT_OUT) if formats and not on_stdout else None
+    report = _report(args, folder)
+    written = _write(report, formats, folder) if folder else {}
+    if args.json:
+        say_json(_as_json(report, written))
+    elif on_stdout:
+        say(FORMATS[formats[0]].render(report).removesuffix("\n"))
+    else:
+        say(terminal.totals_line(report.table) if folder else terminal.render(report.table))
+    if not args.json:
+        for line in _findings(report) + [f"wrote {path}" for path in written.values()]:
+            (note if on_stdout else say)(line)
+    return Exit.FAILS if report.changes and report.changes.alarming else Exit.OK
+
+
+def _formats(words: list[str]) -> list[str]:
+    names = list(dict.fromkeys(name.lower() for name in split_names(words)))
+    for name in names:
+        if name not in _NAMES:
+            guess = "md" if name == "markdown" else nearest(name, _NAMES)
+            fix = f"did you mean {guess}?" if guess else f"choose from {','.join(_NAMES)}"
+            raise UsageError(f"unknown format {name!r}", fix)
+    return names
+
+
+def _report(args: argparse.Namespace, folder: Path | None) -> Report:
+    config = load_config(args.config)
+    parts = [read_evidence(path) for path in args.evidence] or [load_evidence(config.evidence)]
+    merged: tuple[Evidence, list[Conflict]] = merge(parts) if len(parts) > 1 else (parts[0], [])
+    evidence, conflicts = merged
+    named = args.targets or config.targets
+    changes = compare(read_evidence(args.against), evidence) if args.against else None
+    table = Table(evidence)
+    runs = history.extended(_earlier_runs(args, folder), table, changes)
+    return Report(table, changes, conflicts, runs, select(named, evidence) if named else USUAL_TARGETS)
+
+
+def _earlier_runs(args: argparse.Namespace, folder: Path | None) -> list[history.Run]:
+    """Both OLD's history and the one about to be replaced are carried on, so that no run is lost."""
+    places = [Path(args.against), Path(args.against).parent] if args.against else []
+    if places and places[0].name != _EVIDENCE:
+        places.pop()
+    paths = [place / history.FILE_NAME for place in places + ([folder] if folder else [])]
+    paths = [path for path in paths if path.is_file()] + ([Path(args.history)] if args.history else [])
+    return list({run.digest: run for path in paths for run in history.read_history(path)}.values())
+
+
+def _write(report: Report, formats: list[str], folder: Path) -> dict[str, str]:
+    written = {}
+    for name in formats:
+        if name == _EVIDENCE:
+            path = folder / _EVIDENCE
+            write_evidence(report.table.evidence, path)
+        else:
+            path = folder / FORMATS[name].file_name
+            write_atomically(path, FORMATS[name].render(report).encode())
+        written[name] = str(path)
+    write_atomically(folder / history.FILE_NAME, history.encode_history(report.history))
+    return {**written, "history": str(folder / history.FILE_NAME)}
+
+
+def _findings(report: Report) -> list[str]:
+    lines = []
+    if report.conflicts:
+        lines.append(
+            f"the runs conflict on {counted(len(report.conflicts), 'cell')}; the worse outcome is kept"
+        )
+    for row, reader, kept, other in report.conflicts[:_LISTED]:
+        lines.append(
+            f"  {row.writer} -> {reader}  {row.payload} ({row.setting}): {kept.outcome}, {other.outcome}"
+        )
+    if report.changes:
+        lines.append(f"since {report.changes.since[:10]}: {summary(report.changes)}")
+        lines += [f"  missing  {name}: {one_line(why)}" for name, why in report.changes.missing.items()]
+        for kind, row, reader, before, after in report.changes.cells[:_LISTED]:
+            if kind in ALARMING:
+                lines.append(
+                    f"  {kind}  {row.writer} -> {reader}  {row.payload} ({row.setting}): "
+                    f"{before}, now {after.outcome}  {one_line(after.message, 120)}".rstrip()
+                )
+    return lines
+
+
+def _as_json(report: Report, written: dict[str, str]) -> dict[str, Any]:
+    evidence, changes, totals = report.table.evidence, report.changes, report.table.totals()
+    return {
+        "date": evidence.date,
+        "outcomes": {str(outcome): totals[outcome] for outcome in Outcome},
+        "unmeasured": {name: item.problem for name, item in evidence.environments.items() if item.problem},
+        "conflicts": [
+            {**row._asdict(), "reader": reader, "kept": str(kept.outcome), "other": str(other.outcome)}
+            for row, reader, kept, other in report.conflicts
+        ],
+        "changes": changes
+        and {
+            "since": changes.since,
+            "missing": changes.missing,
+            "added": changes.added,
+            "cells": [change.as_json() for change in changes.cells],
+        },
+        "files": written,
+    }

@@ -1,0 +1,25 @@
+"""Evidence for people and pipelines: a terminal grid, HTML, Markdown, CSV, JUnit and a picture."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from xcompat.evidence.model import Evidence
+from xcompat.files import write_atomically
+from xcompat.report import page, spreadsheet, terminal
+from xcompat.report.model import Report
+from xcompat.report.table import Table
+
+__all__ = ["grid", "write_report"]
+
+
+def write_report(evidence: Evidence, folder: Path) -> None:
+    """Write `index.html` and `matrix.csv` into `folder`."""
+    report = Report(Table(evidence))
+    write_atomically(folder / "index.html", page.render(report).encode())
+    write_atomically(folder / "matrix.csv", spreadsheet.render(report).encode())
+
+
+def grid(evidence: Evidence) -> str:
+    """Writers by readers for the zip and legacy settings, to fit the terminal."""
+    return terminal.render(Table(evidence))

@@ -1,0 +1,81 @@
+// The data, the view in the address, and counting. Text reaches the page only through `el`, as text nodes.
+const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+
+// The most harmful first: the order of every list.
+const OUTCOMES = {
+  wrong: { mark: "≠", shade: "wrong", title: "Wrong values, and no error" },
+  flaky: { mark: "%", shade: "none", title: "Flaky: depends on luck" },
+  crash: { mark: "✕✕", shade: "none", title: "Crashes or hangs" },
+  unusable: { mark: "!", shade: "none", title: "Loads, then fails in use" },
+  error: { mark: "✕", shade: "none", title: "Refused with an error" },
+  unmeasured: { mark: "?", shade: "unmeasured", title: "Unmeasured" },
+  unwritable: { mark: "–", shade: "unwritable", title: "The writer cannot write it" },
+  ok: { mark: "✓", shade: "all", title: "Loads and works" },
+};
+const FAILURES = ["wrong", "flaky", "crash", "unusable", "error"];
+const outcomeOf = data.results.map((result) => data.outcomes[result[0]]);
+const payloads = new Map(data.payloads.map(([name, family, description]) => [name, { family, description }]));
+const settings = [...new Set(data.files.map((file) => file[1]))];
+const writers = data.environments.map((item, index) => ({ ...item, index }));
+const readers = data.readers.map((item, index) => ({ ...item, index }));
+
+function el(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) node.setAttribute(name, value);
+  node.append(...children.flat().filter((child) => child !== null && child !== false && child !== ""));
+  return node;
+}
+
+const numberFormat = new Intl.NumberFormat("en");
+const number = (count) => numberFormat.format(count);
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const day = (date) => date.slice(0, 10) || "an unknown day";
+
+const plainSetting = (writer) => writer.containers[0] || "zip";
+const hasPlain = writers.some((writer) => settings.includes(plainSetting(writer)));
+const DEFAULTS = { setting: hasPlain ? "default" : "all", payload: "all", from: "all", to: "all", writer: "", reader: "" };
+const view = { ...DEFAULTS };
+
+function link(changes) {
+  const entries = Object.entries({ ...view, ...changes }).filter(([key, value]) => value !== DEFAULTS[key]);
+  return `#${new URLSearchParams(entries)}`;
+}
+
+const shownWriters = () => writers.filter((item) => view.from === "all" || item.platform === view.from);
+const shownReaders = () => readers.filter((item) => view.to === "all" || item.platform === view.to);
+const resultsOf = (writer, reader) => data.vectors[data.pairs[writer.index][reader.index]];
+const payloadChosen = (name) => ["all", name, `family:${payloads.get(name).family}`].includes(view.payload);
+
+// The places in `data.files` of the chosen payloads, as `writer` saves them with `setting`.
+function chosenFiles(writer, setting = view.setting) {
+  const wanted = setting === "default" ? plainSetting(writer) : setting;
+  const places = [];
+  data.files.forEach(([payload, name], place) => {
+    if ((wanted === "all" || name === wanted) && payloadChosen(payload)) places.push(place);
+  });
+  return places;
+}
+
+const emptyTally = () => Object.fromEntries(data.outcomes.map((outcome) => [outcome, 0]));
+const failing = (tally) => FAILURES.reduce((sum, outcome) => sum + tally[outcome], 0);
+const read = (tally) => tally.ok + failing(tally);
+// Rounded down, so that 100 means every one.
+const percent = (tally) => Math.floor((100 * tally.ok) / read(tally));
+
+function count(results, places, tally = emptyTally()) {
+  for (const place of places) tally[outcomeOf[results[place]]] += 1;
+  return tally;
+}
+
+function inWords(tally) {
+  const parts = read(tally) ? [`${number(tally.ok)} of ${number(read(tally))} work`] : [];
+  for (const outcome of Object.keys(OUTCOMES)) {
+    if (outcome !== "ok" && tally[outcome]) parts.push(`${number(tally[outcome])} ${outcome}`);
+  }
+  return parts.join(", ") || "unmeasured";
+}
+
+function swatch(classes, text, badge = "") {
+  return el("span", { class: `cell ${classes}`, "aria-hidden": "true" }, el("span", {}, text), badge && el("b", {}, badge));
+}

@@ -1,0 +1,90 @@
+// The address is the only state: controls change it, and the page is drawn from it.
+const FILTERS = ["setting", "payload", "from", "to"];
+const option = (value, text = value) => el("option", { value }, text);
+let drawnFilters = "";
+
+function fillFilters() {
+  const plain = hasPlain ? [option("default", "plain torch.save")] : [];
+  byId("setting").append(...plain, ...settings.map((name) => option(name)), option("all", "every setting"));
+  byId("payload").append(option("all", `all ${payloads.size}`));
+  for (const family of new Set([...payloads.values()].map((item) => item.family))) {
+    const members = [...payloads].filter(([, item]) => item.family === family).map(([name]) => option(name));
+    byId("payload").append(el("optgroup", { label: family }, option(`family:${family}`, `all of ${family}`), members));
+  }
+  for (const [id, list] of [["from", writers], ["to", readers]]) {
+    byId(id).append(option("all"), ...[...new Set(list.map((item) => item.platform))].map((name) => option(name)));
+  }
+}
+
+function draw() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const last = { ...view };
+  for (const key of Object.keys(DEFAULTS)) view[key] = asked.get(key) ?? DEFAULTS[key];
+  for (const key of FILTERS) {
+    // A link from another run may name a payload or a platform that this run lacks.
+    if (![...byId(key).options].some((item) => item.value === view[key])) view[key] = DEFAULTS[key];
+    byId(key).value = view[key];
+  }
+  const filters = JSON.stringify(FILTERS.map((key) => view[key]));
+  if (filters !== drawnFilters) {
+    drawnFilters = filters;
+    drawMatrix();
+    drawSettings();
+  }
+  drawDetail();
+  if (last.writer && !view.writer) {
+    const cells = [...byId("matrix").querySelectorAll("button")];
+    const cell = cells.find(({ dataset }) => dataset.writer === last.writer && dataset.reader === last.reader);
+    if (cell) focusCell(cell);
+  }
+}
+
+function go(changes) {
+  // Drawn at once, not on `hashchange`, so that the next key press finds the new view.
+  const [x, y] = [scrollX, scrollY];
+  location.hash = link(changes);
+  scrollTo(x, y);
+  draw();
+}
+
+function closeDetail(event) {
+  event.preventDefault();
+  go({ writer: "", reader: "" });
+}
+
+function drawSummary() {
+  const total = emptyTally();
+  const everyFile = data.files.map((_, place) => place);
+  for (const reader of readers.filter((item) => !item.inferred)) {
+    for (const writer of writers) count(resultsOf(writer, reader), everyFile, total);
+  }
+  const builds = writers.filter((item) => !item.problem).length;
+  byId("summary").textContent =
+    `${counted(builds, "real build")} read each other's files: ${counted(read(total), "load")}, ` +
+    `of which ${number(total.wrong)} gave wrong values with no error. Measured on ${day(data.date)}.` +
+    (total.unmeasured ? ` Unmeasured: ${counted(total.unmeasured, "cell")}.` : "");
+}
+
+fillFilters();
+drawSummary();
+drawChanges();
+drawHistory();
+drawProvenance();
+draw();
+
+addEventListener("hashchange", draw);
+for (const key of FILTERS) byId(key).addEventListener("change", (event) => go({ [key]: event.target.value }));
+byId("matrix").addEventListener("keydown", moveInMatrix);
+byId("matrix").addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button) go({ ...button.dataset });
+});
+byId("close").addEventListener("click", closeDetail);
+byId("detail").addEventListener("cancel", closeDetail);
+byId("detail").addEventListener("click", (event) => event.target === byId("detail") && closeDetail(event));
+for (const button of document.querySelectorAll("[data-section]")) {
+  button.addEventListener("click", () => {
+    byId(button.dataset.section).scrollIntoView();
+    byId(button.dataset.section).focus();
+  });
+}

@@ -1,0 +1,142 @@
+// The heat map, its legend and its keyboard.
+const ROOMY_READERS = 12;
+
+function shadeOf(tally) {
+  const share = tally.ok / read(tally);
+  if (share === 1) return "all";
+  if (share >= 0.9) return "most";
+  if (share >= 0.6) return "many";
+  return share > 0 ? "few" : "none";
+}
+
+// How a cell looks: its classes, its text, and the badge that counts wrong values.
+function lookOf(tally, files, roomy) {
+  if (!read(tally)) {
+    const { shade, mark } = OUTCOMES[tally.unwritable && !tally.unmeasured ? "unwritable" : "unmeasured"];
+    return [shade, mark, ""];
+  }
+  if (files === 1) {
+    const { shade, mark } = OUTCOMES[data.outcomes.find((outcome) => tally[outcome])];
+    return [shade, mark, ""];
+  }
+  const text = roomy ? `${tally.ok}/${read(tally)}` : String(percent(tally));
+  const badge = tally.wrong ? (roomy ? `≠ ${tally.wrong} wrong` : `≠${tally.wrong}`) : "";
+  return tally.unmeasured ? ["partial", `${text}?`, badge] : [shadeOf(tally), text, badge];
+}
+
+function regressedPairs() {
+  const pairs = new Set();
+  for (const [kind, name, payload, setting, reader] of data.changes?.cells ?? []) {
+    const writer = writers.find((item) => item.name === name);
+    const chosen = view.setting === "default" ? plainSetting(writer) : view.setting;
+    const shown = payloads.has(payload) && payloadChosen(payload) && ["all", setting].includes(chosen);
+    if (shown && ["regression", "break"].includes(kind)) pairs.add(`${name} ${reader}`);
+  }
+  return pairs;
+}
+
+const startsPlatform = (list, at) => at > 0 && list[at - 1].platform !== list[at].platform;
+
+function headings(columns) {
+  const platforms = el("tr", {}, el("th", { class: "corner" }, "reader →"));
+  const versions = el("tr", {}, el("th", { class: "corner" }, "writer ↓"));
+  columns.forEach((reader, at) => {
+    const first = startsPlatform(columns, at) ? "first" : "";
+    if (first || at === 0) {
+      const colspan = columns.filter((other) => other.platform === reader.platform).length;
+      platforms.append(el("th", { scope: "colgroup", colspan, class: first }, reader.platform));
+    }
+    const roomy = columns.length <= ROOMY_READERS;
+    const modifiers = roomy ? reader.modifiers : reader.modifiers.replace("+trusted", "+t");
+    const title = [reader.name, reader.inferred].filter(Boolean).join(", ");
+    const properties = { scope: "col", class: `${first} ${reader.inferred ? "inferred" : ""}`, title };
+    versions.append(el("th", properties, reader.version, el("small", {}, modifiers, reader.inferred && " inferred")));
+  });
+  return el("thead", {}, platforms, versions);
+}
+
+function drawMatrix() {
+  const rows = shownWriters();
+  const columns = shownReaders();
+  const roomy = columns.length <= ROOMY_READERS;
+  const regressed = regressedPairs();
+  const total = emptyTally();
+  const body = el("tbody");
+  let files = 0;
+  rows.forEach((writer, rowAt) => {
+    const places = chosenFiles(writer);
+    files = Math.max(files, places.length);
+    const row = el("tr", { class: startsPlatform(rows, rowAt) ? "first" : "" }, el("th", { scope: "row" }, writer.name));
+    columns.forEach((reader, at) => {
+      const tally = count(resultsOf(writer, reader), places);
+      if (!reader.inferred) for (const outcome in tally) total[outcome] += tally[outcome];
+      const [shade, text, badge] = lookOf(tally, places.length, roomy);
+      const inferred = reader.inferred && read(tally) > 0;
+      const worse = regressed.has(`${writer.name} ${reader.name}`);
+      const notes = `${inferred ? " (inferred)" : ""}${worse ? " (worse than the last run)" : ""}`;
+      const label = `${writer.name} → ${reader.name}: ${inWords(tally)}${notes}`;
+      const classes = ["cell", shade, inferred && "inferred", worse && "regressed"].filter(Boolean).join(" ");
+      const properties = { type: "button", class: classes, tabindex: -1, title: label, "aria-label": label };
+      const button = el("button", properties, el("span", {}, inferred ? `~${text}` : text), badge && el("b", {}, badge));
+      Object.assign(button.dataset, { writer: writer.name, reader: reader.name });
+      row.append(el("td", { class: startsPlatform(columns, at) ? "first" : "" }, button));
+    });
+    body.append(row);
+  });
+  const matrix = byId("matrix");
+  matrix.classList.toggle("roomy", roomy);
+  matrix.replaceChildren(headings(columns), body);
+  matrix.querySelector("button")?.setAttribute("tabindex", 0);
+  drawLegend(files, roomy, regressed.size > 0);
+  drawScope(total, files);
+}
+
+function drawLegend(files, roomy, regressed) {
+  const item = (label, ...swatches) => el("li", {}, swatches, label);
+  const samples = { all: "100", most: "90", many: "60", few: "1", none: "0" };
+  const scale = Object.entries(samples).map(([shade, text]) => swatch(shade, roomy ? "" : text));
+  const counts = [
+    item(roomy ? "work / read: all to none" : "% that load and work", ...scale),
+    item("wrong values, no error", swatch("many", "", "≠3")),
+    item("unmeasured, wholly or in part", swatch("unmeasured", "?")),
+    item("cannot be written", swatch("unwritable", "–")),
+  ];
+  const single = Object.entries(OUTCOMES).map(([name, { shade, mark }]) => item(name, swatch(shade, mark)));
+  const items = files === 1 ? single : counts;
+  if (readers.some((reader) => reader.inferred)) items.push(item("inferred, not measured", swatch("inferred", "~")));
+  if (regressed) items.push(item("worse than the last run", swatch("many regressed", "")));
+  byId("legend").replaceChildren(...items);
+}
+
+function drawScope(total, files) {
+  const chosen = [...payloads.keys()].filter(payloadChosen).length;
+  const parts = [];
+  if (payloads.has(view.payload)) parts.push(el("b", {}, `${view.payload}: `), `${payloads.get(view.payload).description} `);
+  if (files) parts.push(`In this view ${inWords(total)}. `);
+  if (view.setting !== "all" && files < chosen) {
+    const rest = files ? `the other ${chosen - files} are unmeasured with it` : "these cells are unmeasured";
+    parts.push(el("span", { class: "quiet" }, `This setting was tried on ${files} of ${counted(chosen, "payload")}: ${rest}.`));
+  }
+  byId("scope").replaceChildren(...parts);
+}
+
+function focusCell(button) {
+  byId("matrix").querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+  button.setAttribute("tabindex", 0);
+  button.focus();
+}
+
+function moveInMatrix(event) {
+  const cell = event.target.closest("td");
+  if (!cell || event.altKey || event.metaKey) return;
+  const rows = byId("matrix").tBodies[0].rows;
+  const [y, x, last] = [cell.parentNode.sectionRowIndex, cell.cellIndex, cell.parentNode.cells.length - 1];
+  const goal = {
+    ArrowLeft: [y, x - 1], ArrowRight: [y, x + 1], ArrowUp: [y - 1, x], ArrowDown: [y + 1, x],
+    Home: [y, 1], End: [y, last], PageUp: [0, x], PageDown: [rows.length - 1, x],
+  }[event.key];
+  if (!goal) return;
+  event.preventDefault();
+  const button = rows[goal[0]]?.cells[goal[1]]?.querySelector("button");
+  if (button) focusCell(button);
+}

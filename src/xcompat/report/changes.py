@@ -1,0 +1,170 @@
+"""What differs between two runs, and which of the differences should stop a pipeline."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import Outcome, Result, Row
+from xcompat.targets import parse_target
+from xcompat.text import counted
+
+
+class Kind(str, enum.Enum):
+    REGRESSION = "regression"
+    """It worked and now does not, or it failed loudly and now gives wrong values."""
+    BREAK = "break"
+    """It fails with a new torch release, and works with the release before."""
+    LOST = "lost"
+    """It was measured and now is not, though both of its environments are still there."""
+    CHANGED = "changed"
+    """It fails in another way, or its payload was rewritten so that the two runs do not compare."""
+    FIXED = "fixed"
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+ALARMING = (Kind.REGRESSION, Kind.BREAK, Kind.LOST)
+_PHRASES = {
+    Kind.REGRESSION: "regressed",
+    Kind.BREAK: "broke with a new release",
+    Kind.LOST: "no longer measured",
+    Kind.CHANGED: "changed otherwise",
+    Kind.FIXED: "now ok",
+}
+
+
+class Change(NamedTuple):
+    kind: Kind
+    row: Row
+    reader: str
+    before: Outcome
+    after: Result
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "kind": str(self.kind),
+            **self.row._asdict(),
+            "reader": self.reader,
+            "before": str(self.before),
+            "outcome": str(self.after.outcome),
+            "message": self.after.message,
+        }
+
+
+class Changes(NamedTuple):
+    since: str
+    cells: list[Change]
+    """The most alarming kinds first."""
+    missing: dict[str, str]
+    """Environments that the earlier run measured and this one did not, each with the reason."""
+    added: list[str]
+
+    def count(self, *kinds: Kind) -> int:
+        return sum(change.kind in kinds for change in self.cells)
+
+    @property
+    def alarming(self) -> bool:
+        return bool(self.missing or self.count(*ALARMING))
+
+
+def compare(old: Evidence, new: Evidence) -> Changes:
+    missing = dict(_missing(old, new))
+    added = [name for name in _measured(new) if name not in _measured(old)]
+    cells = [*_changed_cells(old, new, missing), *_breaks(old, new, added)]
+    order = list(Kind)
+    cells.sort(key=lambda change: (order.index(change.kind), change.after.outcome is not Outcome.WRONG))
+    return Changes(old.date, cells, missing, added)
+
+
+def _measured(evidence: Evidence) -> list[str]:
+    return [name for name, environment in evidence.environments.items() if environment.measured]
+
+
+def _has_read(evidence: Evidence, name: str) -> bool:
+    return any(result.outcome is not Outcome.UNMEASURED for result in evidence.column(name).values())
+
+
+def _missing(old: Evidence, new: Evidence) -> Iterator[tuple[str, str]]:
+    for name in _measured(old):
+        environment = new.environments.get(name)
+        if environment is None:
+            yield name, "it is not in this run"
+        elif environment.problem:
+            yield name, environment.problem
+        elif _has_read(old, name) and not _has_read(new, name):
+            yield name, "it read no file in this run: a shard may be missing"
+
+
+def _is_worse(before: Outcome, after: Outcome) -> bool:
+    if after is Outcome.WRONG:
+        return before is not Outcome.WRONG and before is not Outcome.FLAKY
+    return before is Outcome.OK and after is not Outcome.OK
+
+
+def _changed_cells(old: Evidence, new: Evidence, missing: dict[str, str]) -> Iterator[Change]:
+    rewritten = {
+        name for name, item in new.payloads.items() if old.payloads.get(name, item).digest != item.digest
+    }
+    # A payload or setting that was dropped on purpose has no row, and so is no loss.
+    rows = new.rows()
+    for reader in new.readers:
+        earlier, later = old.column(reader), new.column(reader)
+        for row in rows if earlier != later else ():
+            before, after = earlier.get(row), later.get(row) or new.result(row, reader)
+            if before is None or before.outcome in (after.outcome, Outcome.UNMEASURED):
+                continue
+            if after.outcome is Outcome.UNMEASURED:
+                if row.writer in missing or reader.replace("+trusted", "") in missing:
+                    continue
+                kind = Kind.LOST
+            elif row.payload in rewritten:
+                kind = Kind.CHANGED
+            elif _is_worse(before.outcome, after.outcome):
+                kind = Kind.REGRESSION
+            else:
+                kind = Kind.FIXED if after.outcome is Outcome.OK else Kind.CHANGED
+            yield Change(kind, row, reader, before.outcome, after)
+
+
+def _predecessors(old: Evidence, new: Evidence, added: list[str]) -> dict[str, str]:
+    """For each added environment that is newer than all before it on its platform, the newest of those."""
+    known = [(parse_target(name), name) for name in _measured(old) if name in _measured(new)]
+    found = {}
+    for name in added:
+        target = parse_target(name)
+        peers = [
+            (other.version, -len(text), text) for other, text in known if other.platform == target.platform
+        ]
+        if peers and max(peers)[0] < target.version:
+            found[name] = max(peers)[2]
+    return found
+
+
+def _breaks(old: Evidence, new: Evidence, added: list[str]) -> Iterator[Change]:
+    """A new release has no earlier cells, so it is held to those of the release before it."""
+    predecessors = _predecessors(old, new, added)
+    for reader in new.readers if predecessors else ():
+        name = reader.replace("+trusted", "")
+        elder = new.environments[predecessors.get(name, name)].readers[0 if name == reader else -1]
+        for row, after in new.column(reader).items():
+            if after.outcome.fails and (name in predecessors or row.writer in predecessors):
+                before = new.result(
+                    row._replace(writer=predecessors.get(row.writer, row.writer)), elder
+                ).outcome
+                if before is not Outcome.UNMEASURED and _is_worse(before, after.outcome):
+                    yield Change(Kind.BREAK, row, reader, before, after)
+
+
+def summary(changes: Changes) -> str:
+    parts = [
+        f"{counted(changes.count(kind), 'cell')} {text}"
+        for kind, text in _PHRASES.items()
+        if changes.count(kind)
+    ]
+    if changes.missing:
+        parts.insert(0, f"{counted(len(changes.missing), 'environment')} went missing")
+    return ", ".join(parts) or "no cell changed its outcome"

@@ -1,0 +1,86 @@
+"""`history.json`: one line of totals for each run, carried from one report to the next."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xcompat.errors import EvidenceError
+from xcompat.evidence.schema import Outcome
+from xcompat.report.changes import ALARMING, Changes
+from xcompat.report.table import Table
+
+FORMAT = "xcompat-history"
+VERSION = 1
+FILE_NAME = "history.json"
+MAX_RUNS = 400
+MAX_BYTES = 4 << 20
+
+
+class Run(NamedTuple):
+    date: str
+    digest: str
+    """Of the run's provenance and outcomes: reporting a run twice records it once."""
+    environments: int
+    outcomes: dict[str, int]
+    regressions: int | None
+    """None when the run was compared with no other."""
+    missing: list[str]
+
+
+def extended(history: Sequence[Run], table: Table, changes: Changes | None) -> list[Run]:
+    environments = list(table.evidence.environments.values())
+    codes = [list(Outcome).index(result.outcome) for result in table.results]
+    digest = hashlib.sha256(json.dumps([environments, table.files]).encode())
+    for column in table.columns.values():
+        digest.update(bytes(map(codes.__getitem__, column)))
+    totals = table.totals()
+    run = Run(
+        date=table.evidence.date,
+        digest=digest.hexdigest()[:16],
+        environments=sum(environment.measured for environment in environments),
+        outcomes={str(outcome): totals[outcome] for outcome in Outcome},
+        regressions=changes.count(*ALARMING) if changes else None,
+        missing=list(changes.missing) if changes else [],
+    )
+    if any(earlier.digest == run.digest for earlier in history):
+        return list(history)
+    return sorted([*history, run], key=lambda item: item.date)[-MAX_RUNS:]
+
+
+def encode_history(history: Sequence[Run]) -> bytes:
+    document = {"format": FORMAT, "version": VERSION, "runs": [run._asdict() for run in history]}
+    return json.dumps(document, indent=1).encode() + b"\n"
+
+
+def read_history(path: Path) -> list[Run]:
+    fix = "restore it from a copy, or delete it to start a new history"
+    try:
+        with open(path, "rb") as stream:
+            document = json.loads(stream.read(MAX_BYTES))
+        if document["format"] != FORMAT:
+            raise ValueError(FORMAT)
+        if document["version"] > VERSION:
+            raise EvidenceError(
+                f"the history {path} has format {document['version']}; this xcompat reads up to {VERSION}",
+                "upgrade xcompat",
+            )
+        return [_run(item) for item in document["runs"]]
+    except OSError as error:
+        raise EvidenceError(f"cannot read the history {path}: {error.strerror}", fix) from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise EvidenceError(f"the history {path} is damaged", fix) from error
+
+
+def _run(item: dict[str, Any]) -> Run:
+    return Run(
+        date=str(item["date"]),
+        digest=str(item["digest"]),
+        environments=int(item["environments"]),
+        outcomes={str(outcome): int(item["outcomes"].get(outcome.value, 0)) for outcome in Outcome},
+        regressions=None if item["regressions"] is None else int(item["regressions"]),
+        missing=[str(name) for name in item["missing"]],
+    )

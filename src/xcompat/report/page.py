@@ -1,0 +1,107 @@
+"""One HTML file that needs no network: the cells as JSON, and the script that draws them."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from xcompat._version import __version__
+from xcompat.evidence.schema import Outcome
+from xcompat.report.changes import Changes, Kind
+from xcompat.report.model import Report
+from xcompat.report.table import Table
+from xcompat.targets import dotted, parse_target, sort_key
+from xcompat.text import printable
+
+MAX_LISTED = 2000
+"""Changed and conflicting cells beyond this are counted on the page, and listed by `--json`."""
+
+_ASSETS = Path(__file__).parent / "assets"
+_SCRIPTS = ("base.js", "matrix.js", "detail.js", "sections.js", "main.js")
+
+
+def render(report: Report) -> str:
+    style = _asset("page.css")
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    parts = {
+        # Nothing but this script and this style can run or load, whatever a message holds.
+        "policy": f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
+        "style": style,
+        "script": script,
+        "data": json.dumps(_document(report), separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], _asset("page.html"))
+
+
+def _asset(name: str) -> str:
+    return (_ASSETS / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _document(report: Report) -> dict[str, Any]:
+    table, evidence = report.table, report.table.evidence
+    columns = dict(table.columns)
+    bases: dict[str, str] = {}
+    readers = sorted(columns, key=sort_key)
+    size = len(table.files)
+    # Neighbouring versions mostly behave alike, so many pairs share one vector of results.
+    vectors: dict[tuple[int, ...], int] = {}
+    pairs = [
+        [
+            vectors.setdefault(tuple(columns[name][at * size : (at + 1) * size]), len(vectors))
+            for name in readers
+        ]
+        for at in range(len(table.writers))
+    ]
+    changes = report.changes and _changes(report.changes, table)
+    conflicts = [
+        [*item.row, item.reader, str(item.kept.outcome), str(item.other.outcome)]
+        for item in report.conflicts[:MAX_LISTED]
+    ]
+    outcomes = list(Outcome)
+    return {
+        "version": __version__,
+        "date": evidence.date,
+        "outcomes": outcomes,
+        "environments": [{**item._asdict(), **_label(item.name)} for item in evidence.environments.values()],
+        "readers": [{**_label(reader), "inferred": bases.get(reader, "")} for reader in readers],
+        "payloads": [[item.name, item.family, item.description] for item in evidence.payloads.values()],
+        "files": table.files,
+        "results": [[outcomes.index(item.outcome), printable(item.message)] for item in table.results],
+        "vectors": list(vectors),
+        "pairs": pairs,
+        "changes": changes,
+        "conflicts": {"count": len(report.conflicts), "cells": conflicts},
+        "history": [run._asdict() for run in report.history],
+    }
+
+
+def _label(name: str) -> dict[str, str]:
+    target = parse_target(name)
+    modifiers = name[len(str(target.bare)) :]
+    return {
+        "name": name,
+        "platform": target.platform,
+        "version": dotted(target.version),
+        "modifiers": modifiers,
+    }
+
+
+def _changes(changes: Changes, table: Table) -> dict[str, Any]:
+    return {
+        "since": changes.since,
+        "counts": {str(kind): changes.count(kind) for kind in Kind},
+        "missing": changes.missing,
+        "added": changes.added,
+        "cells": [
+            [item.kind, *item.row, item.reader, item.before, table.number(item.after)]
+            for item in changes.cells[:MAX_LISTED]
+        ],
+    }

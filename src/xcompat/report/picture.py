@@ -1,0 +1,85 @@
+"""The matrix as an SVG picture for a README: one heat map for each way of saving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from xcompat.report.model import Report
+from xcompat.report.table import DEFAULT, Table, Tally
+from xcompat.text import counted, xml
+
+_PANELS = {DEFAULT: "Plain torch.save", "legacy": "Legacy container", "convert": "After xcompat convert"}
+# The least percentage of each shade. These are the colours of the HTML page.
+_SHADES = ((100, "#d5efe3"), (90, "#f6f1cf"), (60, "#f8d9a0"), (1, "#f2b27e"), (0, "#e58a70"))
+_WRONG = "#4a0d67"
+_LEFT, _HEAD, _CELL_HEIGHT, _MIN_WIDTH = 104, 112, 20, 720
+
+
+def render(report: Report) -> str:
+    table = report.table
+    settings = {name for _, name in table.files} | {DEFAULT}
+    panels = [setting for setting in _PANELS if setting in settings]
+    # A README has room for two: what people do today, and the best that was measured beside it.
+    panels = list(dict.fromkeys([panels[0], panels[-1]]))
+    cell_width = max(23, min(64, 600 // max(len(table.readers), 1)))
+    width = max(_MIN_WIDTH, _LEFT + cell_width * len(table.readers) + 70)
+    panel_height = _HEAD + _CELL_HEIGHT * len(table.writers) + 12
+    height = 76 + panel_height * len(panels)
+    builds = sum(environment.measured for environment in table.evidence.environments.values())
+    title = (
+        f"Which torch reads which: {counted(builds, 'real build')}, measured on {table.evidence.date[:10]}"
+    )
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img"'
+        ' font-family="Helvetica, Arial, sans-serif" font-size="11" fill="#1c2229">',
+        f"<title>{xml(title)}</title>",
+        '<pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">'
+        '<rect width="2" height="5" fill="#d5dae0"/></pattern>',
+        f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>',
+        f'<text x="14" y="26" font-size="16" font-weight="bold">{xml(title)}</text>',
+        *_legend(),
+    ]
+    for place, setting in enumerate(panels):
+        lines.append(f'<g transform="translate(0 {68 + place * panel_height})">')
+        lines += [*_panel(table, setting, cell_width), "</g>"]
+    return "\n".join([*lines, "</svg>", ""])
+
+
+def _legend() -> Iterator[str]:
+    samples = (
+        (14, Tally(9, 1, 0, 0, 0), "% of payloads that load and work"),
+        (222, Tally(6, 4, 1, 0, 0), "some give wrong values, with no error"),
+        (452, Tally(0, 0, 0, 0, 1), "unmeasured"),
+        (560, Tally(0, 0, 0, 1, 0), "cannot be written"),
+    )
+    for x, tally, label in samples:
+        yield _cell(x, 38, 26, tally) + f'<text x="{x + 30}" y="51">{label}</text>'
+
+
+def _panel(table: Table, setting: str, cell_width: int) -> Iterator[str]:
+    yield f'<text x="14" y="16" font-size="14" font-weight="bold">{_PANELS[setting]}</text>'
+    yield f'<text x="{_LEFT - 6}" y="{_HEAD - 22}" text-anchor="end" fill="#56606b">reader →</text>'
+    yield f'<text x="{_LEFT - 6}" y="{_HEAD - 8}" text-anchor="end" fill="#56606b">writer ↓</text>'
+    for place, reader in enumerate(table.readers):
+        x = _LEFT + place * cell_width + cell_width // 2
+        yield f'<text transform="translate({x} {_HEAD - 5}) rotate(-55)">{xml(reader)}</text>'
+    for line, writer in enumerate(table.writers):
+        y = _HEAD + line * _CELL_HEIGHT
+        yield f'<text x="{_LEFT - 6}" y="{y + 13}" text-anchor="end">{xml(writer)}</text>'
+        tallies = enumerate(table.tallies(writer, setting))
+        yield "".join(_cell(_LEFT + place * cell_width, y, cell_width, tally) for place, tally in tallies)
+
+
+def _cell(x: int, y: int, width: int, tally: Tally) -> str:
+    if not tally.read:
+        fill, text = ("none", "-") if tally.unwritable and not tally.unmeasured else ("url(#hatch)", "?")
+    elif tally.unmeasured:
+        fill, text = "url(#hatch)", f"{tally.percent}?"
+    else:
+        fill = next(shade for least, shade in _SHADES if max(tally.percent, min(tally.ok, 1)) >= least)
+        text = str(tally.percent)
+    box = f'<rect x="{x}" y="{y}" width="{width - 1}" height="{_CELL_HEIGHT - 1}" fill="{fill}"/>'
+    if tally.wrong:
+        box += f'<rect x="{x}" y="{y + _CELL_HEIGHT - 6}" width="{width - 1}" height="5" fill="{_WRONG}"/>'
+    baseline = y + (11 if tally.wrong else 13)
+    return f'{box}<text x="{x + width // 2}" y="{baseline}" text-anchor="middle" font-size="10">{text}</text>'

@@ -1,0 +1,98 @@
+"""The cells of a piece of evidence as a dense table, which every format counts and slices."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import FAILURES, Outcome, Result, Row
+
+DEFAULT = "default"
+"""Stands for the setting that each writer's plain `torch.save` uses."""
+
+
+class Tally(NamedTuple):
+    ok: int
+    failing: int
+    wrong: int
+    """Those of the failing that load with other values and no error."""
+    unwritable: int
+    unmeasured: int
+
+    @classmethod
+    def of(cls, outcomes: Counter[Outcome]) -> Tally:
+        return cls(
+            outcomes[Outcome.OK],
+            sum(outcomes[outcome] for outcome in FAILURES),
+            outcomes[Outcome.WRONG],
+            outcomes[Outcome.UNWRITABLE],
+            outcomes[Outcome.UNMEASURED],
+        )
+
+    @property
+    def read(self) -> int:
+        return self.ok + self.failing
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 100 means every one."""
+        return 100 * self.ok // self.read
+
+
+class Table:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.writers = evidence.writers
+        self.readers = evidence.readers
+        self.files = [(item.name, name) for item in evidence.payloads.values() for name in item.settings]
+        """The payload and setting of each file that a writer is asked for."""
+        self.rows = evidence.rows()
+        self.results: list[Result] = []
+        """Each distinct result once. A column holds, for each of `rows`, an index into this."""
+        self._numbers: dict[Result, int] = {}
+        self._starts = {writer: place * len(self.files) for place, writer in enumerate(self.writers)}
+        self.columns = {reader: self._column(reader) for reader in self.readers}
+
+    def number(self, result: Result) -> int:
+        number = self._numbers.get(result)
+        if number is None:
+            number = self._numbers[result] = len(self.results)
+            self.results.append(result)
+        return number
+
+    def pair(self, writer: str, reader: str) -> list[int]:
+        """The results of `files` as `writer` wrote them and `reader` read them."""
+        start = self._starts[writer]
+        return self.columns[reader][start : start + len(self.files)]
+
+    def setting_of(self, writer: str, setting: str) -> str:
+        if setting != DEFAULT:
+            return setting
+        return next(iter(self.evidence.environments[writer].containers), "zip")
+
+    def tallies(self, writer: str, setting: str) -> list[Tally]:
+        """One for each reader."""
+        wanted = self.setting_of(writer, setting)
+        places = [place for place, (_, name) in enumerate(self.files) if name == wanted]
+        pairs = (self.pair(writer, reader) for reader in self.readers)
+        return [Tally.of(self._outcomes(map(pair.__getitem__, places))) for pair in pairs]
+
+    def totals(self) -> Counter[Outcome]:
+        return sum(map(self._outcomes, self.columns.values()), Counter())
+
+    def cells(self) -> Iterator[tuple[Row, str, int]]:
+        for row, numbers in zip(self.rows, zip(*self.columns.values())):
+            for reader, number in zip(self.readers, numbers):
+                yield row, reader, number
+
+    def _outcomes(self, numbers: Iterable[int]) -> Counter[Outcome]:
+        outcomes: Counter[Outcome] = Counter()
+        for number, count in Counter(numbers).items():
+            outcomes[self.results[number].outcome] += count
+        return outcomes
+
+    def _column(self, reader: str) -> list[int]:
+        recorded = self.evidence.column(reader)
+        return [self.number(recorded.get(row) or self.evidence.result(row, reader)) for row in self.rows]

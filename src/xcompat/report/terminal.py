@@ -1,0 +1,134 @@
+"""The matrix as plain text. Wide matrices get short cells and are cut into blocks that fit."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+
+from xcompat.evidence.schema import Outcome
+from xcompat.report.table import Table, Tally
+from xcompat.targets import dotted, parse_target
+from xcompat.text import counted, one_line
+
+SETTINGS = {
+    "zip": "zip container",
+    "legacy": "legacy container",
+    "convert": "after xcompat convert",
+}
+_FULL_LEGEND = (
+    "41/58  payloads that load and work / payloads read",
+    "!3     of the others, 3 load with WRONG VALUES and no error",
+    "?      unmeasured (?5: five payloads are)      -  the writer cannot write it",
+)
+_SHORT_LEGEND = (
+    "41  payloads that load and work, of those written (the column 'of')",
+    "!   some load with WRONG VALUES and no error",
+    "?   unmeasured (41?: in part)      -  the writer cannot write it",
+)
+
+
+def render(table: Table, width: int | None = None) -> str:
+    width = width or shutil.get_terminal_size((120, 24)).columns
+    grids = {
+        title: {writer: table.tallies(writer, setting) for writer in table.writers}
+        for setting, title in SETTINGS.items()
+        if any(name == setting for _, name in table.files)
+    }
+    lines = [line for title, rows in grids.items() for line in _full(title, rows, table.readers)]
+    legend: tuple[str, ...] = _FULL_LEGEND
+    if any(len(line) > width for line in lines if not line.startswith("cannot")):
+        lines = [line for title, rows in grids.items() for line in _short(title, rows, table.readers, width)]
+        legend = _SHORT_LEGEND
+    lines += [*legend, ""] if grids else []
+    lines.append(totals_line(table))
+    for environment in table.evidence.environments.values():
+        if environment.problem:
+            lines.append(f"unmeasured: {environment.name}: {one_line(environment.problem)}")
+    wrapped = (textwrap.wrap(line, width, subsequent_indent="  ", break_on_hyphens=False) for line in lines)
+    return "\n".join("\n".join(parts) for parts in wrapped)
+
+
+def totals_line(table: Table) -> str:
+    totals = table.totals()
+    parts = ", ".join(f"{totals[outcome]:,} {outcome}" for outcome in Outcome if totals[outcome])
+    return f"{counted(totals.total(), 'cell')}: {parts}" if parts else "no cells"
+
+
+def full_cell(tally: Tally) -> str:
+    if not tally.read:
+        return "-" if tally.unwritable and not tally.unmeasured else "?"
+    marks = (f" !{tally.wrong}" if tally.wrong else "") + (
+        f" ?{tally.unmeasured}" if tally.unmeasured else ""
+    )
+    return f"{tally.ok}/{tally.read}{marks}"
+
+
+def _short_cell(tally: Tally) -> str:
+    if not tally.read:
+        return f"{full_cell(tally)} "
+    marks = ("!" if tally.wrong else "") + ("?" if tally.unmeasured else "")
+    return f"{tally.ok}{marks or ' '}"
+
+
+def _unable(rows: dict[str, list[Tally]]) -> list[str]:
+    """The writers that wrote nothing with this setting. They get one line between them."""
+    return [
+        writer
+        for writer, tallies in rows.items()
+        if any(tally.unwritable for tally in tallies) and not any(t.read or t.unmeasured for t in tallies)
+    ]
+
+
+def _footer(rows: dict[str, list[Tally]]) -> list[str]:
+    unable = _unable(rows)
+    return [f"cannot write it: {', '.join(unable)}", ""] if unable else [""]
+
+
+def _full(title: str, rows: dict[str, list[Tally]], readers: list[str]) -> Iterator[str]:
+    unable = _unable(rows)
+    lines = [["writer \\ reader", *readers]]
+    lines += [[writer, *map(full_cell, tallies)] for writer, tallies in rows.items() if writer not in unable]
+    widths = [max(map(len, column)) for column in zip(*lines)]
+    yield title
+    for line in lines:
+        yield "  ".join(map(str.ljust, line, widths)).rstrip()
+    yield from _footer(rows)
+
+
+def _short(title: str, rows: dict[str, list[Tally]], readers: list[str], width: int) -> Iterator[str]:
+    unable = _unable(rows)
+    shown = {writer: tallies for writer, tallies in rows.items() if writer not in unable}
+    labels = ["", "writer \\ reader", "", *shown]
+    written = [
+        "",
+        "of",
+        "",
+        *(str(max(tally.read for tally in tallies) or "?") for tallies in shown.values()),
+    ]
+    label_width = max(map(len, labels))
+    margin = [f"{label:<{label_width}} {count:>3} |" for label, count in zip(labels, written)]
+    yield title
+    block, platform = margin, ""
+    for place, reader in enumerate(readers):
+        target = parse_target(reader)
+        cells = [_short_cell(tallies[place]) for tallies in shown.values()]
+        modifiers = reader[len(str(target.bare)) :].replace("+trusted", "+t")
+        column = [target.platform, dotted(target.version), modifiers, *cells]
+        size = max(map(len, column)) + 1
+        if block is not margin and len(block[0]) + size > width:
+            yield from _trimmed(block, margin)
+            yield ""
+            block = margin
+        elif target.platform == platform:
+            column[0] = ""
+            size = max(map(len, column)) + 1
+        block, platform = [line + text.rjust(size) for line, text in zip(block, column)], target.platform
+    yield from _trimmed(block, margin)
+    if any(reader.endswith("+trusted") for reader in readers):
+        yield "+t: +trusted, read with weights_only=False"
+    yield from _footer(rows)
+
+
+def _trimmed(block: list[str], margin: list[str]) -> list[str]:
+    return [line.rstrip() for line, start in zip(block, margin) if line.rstrip() != start]

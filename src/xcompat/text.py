@@ -1,0 +1,32 @@
+"""Text that came from a file or an error message, made safe to show."""
+
+from __future__ import annotations
+
+import re
+
+# Control characters other than tab and newline, the marks that reorder text on screen,
+# and the code points that UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_XML = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;", "\n": "&#10;", "\t": "&#9;"}
+)
+
+
+def printable(text: str) -> str:
+    """`text` with everything that a terminal would act on spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str, limit: int = 0) -> str:
+    """`text` without line breaks, cut to `limit` characters if one is given."""
+    line = printable(" ".join(text.split()))
+    return f"{line[: limit - 3]}..." if limit and len(line) > limit else line
+
+
+def xml(text: str) -> str:
+    """`text` as the content of an XML element or of a quoted attribute."""
+    return printable(text).translate(_XML)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
