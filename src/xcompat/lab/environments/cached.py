@@ -1,0 +1,107 @@
+"""An environment that xcompat builds in the user's cache folder."""
+
+from __future__ import annotations
+
+import abc
+import contextlib
+import fcntl
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from xcompat.files import cache_dir, storage_error, write_atomically
+from xcompat.lab.environments.base import Environment
+from xcompat.lab.environments.disk import GIGABYTE, require_room
+from xcompat.lab.environments.doctor import require_healthy
+from xcompat.lab.environments.progress import step, tell
+
+_MARK = ".xcompat-built"
+
+
+@contextlib.contextmanager
+def exclusively(name: str) -> Iterator[int]:
+    """Wait until no other process builds or removes `name`. Gives the descriptor that holds the lock."""
+    path = cache_dir() / "environments" / f".{name}.lock"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with open(path, "a") as stream:
+            try:
+                fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                tell(f"{name}: waiting for another process that is building it")
+                fcntl.flock(stream, fcntl.LOCK_EX)
+            yield stream.fileno()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise storage_error(path.parent / name, error) from error
+
+
+class CachedEnvironment(Environment):
+    """Built in place, since a conda prefix cannot be moved. A mark, written last, says that it is whole."""
+
+    @abc.abstractmethod
+    def recipe(self) -> str:
+        """A digest of what a build starts from. Each recipe has a folder of its own."""
+
+    @abc.abstractmethod
+    def install(self, scratch: Path, lock_descriptor: int) -> None:
+        """Fill `folder`. `scratch` is an empty folder on the same disk."""
+
+    @property
+    def folder(self) -> Path:
+        return self._home / self.recipe()[:12]
+
+    @property
+    def _home(self) -> Path:
+        return cache_dir() / "environments" / self.name
+
+    def is_built(self) -> bool:
+        return (self.folder / _MARK).is_file()
+
+    def disk_need(self) -> int:
+        return int(self.entry.disk_gb * GIGABYTE)
+
+    def build(self) -> None:
+        self.require_no_obstacle()
+        if self.is_built():
+            return
+        with exclusively(self.name) as descriptor:
+            if not self.is_built():
+                self._build(descriptor)
+
+    def remove(self) -> bool:
+        if not self._home.exists():
+            return False
+        with exclusively(self.name):
+            # The marks go first, so that an interrupted removal leaves nothing that looks built.
+            for mark in self._home.glob(f"*/{_MARK}"):
+                mark.unlink()
+            with contextlib.suppress(FileNotFoundError):
+                shutil.rmtree(self._home)
+        return True
+
+    def _build(self, descriptor: int) -> None:
+        started = time.monotonic()
+        self._discard_unfinished()
+        require_room([self])
+        try:
+            scratch = self._home / "scratch"
+            scratch.mkdir(parents=True)
+            self.install(scratch, descriptor)
+            with step(f"{self.name}: checking that torch works"):
+                require_healthy(self.target, self.runner(), warm_up=True)
+            write_atomically(self.folder / _MARK, b"")
+        finally:
+            self._discard_unfinished()
+        for warning in self.warnings():
+            tell(f"{self.name}: warning: {warning}")
+        tell(f"{self.name}: built in {time.monotonic() - started:.0f} s")
+
+    def _discard_unfinished(self) -> None:
+        for folder in self._home.glob("*"):
+            if not (folder / _MARK).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            self._home.rmdir()

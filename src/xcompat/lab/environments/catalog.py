@@ -1,0 +1,110 @@
+"""The environments by name: those of `matrix/catalog.toml`, and the user's own over them."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from xcompat.config import Config, known_keys, read_toml
+from xcompat.errors import ConfigError, TargetError, UsageError
+from xcompat.lab.datafiles import data_dir
+from xcompat.lab.environments.base import AbsentEnvironment, Environment
+from xcompat.lab.environments.conda import CondaEnvironment
+from xcompat.lab.environments.debian import DebianEnvironment
+from xcompat.lab.environments.entries import Entry, read_entries
+from xcompat.lab.environments.existing import InterpreterEnvironment, running_interpreter
+from xcompat.targets import Target, nearest, parse_target, select_targets, sort_key, split_names
+
+RUNNERS = ("native", "docker")
+"""What can be asked for. `native` is each environment's own runner, which may be QEMU or ssh."""
+
+_KINDS: dict[str, type[Environment]] = {
+    "spec": CondaEnvironment,
+    "debian": DebianEnvironment,
+    "python": InterpreterEnvironment,
+    "absent": AbsentEnvironment,
+}
+
+
+class Catalog(Mapping[str, Environment]):
+    """Environments by canonical target name, ordered by platform and version."""
+
+    def __init__(self, environments: Iterable[Environment], defaults: Sequence[str] = ()) -> None:
+        ordered = sorted(environments, key=lambda environment: sort_key(environment.name))
+        self._environments = {environment.name: environment for environment in ordered}
+        self._defaults = defaults
+
+    def __getitem__(self, name: str) -> Environment:
+        if name in self._environments:
+            return self._environments[name]
+        # `local` is handed on under its canonical name, which has +py.
+        with contextlib.suppress(TargetError):
+            if "+py" in name and (local := running_interpreter()).name == name:
+                return local
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._environments)
+
+    def __len__(self) -> int:
+        return len(self._environments)
+
+    @property
+    def defaults(self) -> list[Environment]:
+        return [self[name] for name in self._defaults if self[name].suits_machine()]
+
+    def select(self, selection: str | Iterable[str]) -> list[Environment]:
+        """Read names, ranges, `all` and `local`, in order and without repeats."""
+        chosen = {each.name: each for text in split_names(selection) for each in self._select(text)}
+        if not chosen:
+            raise TargetError("no environment was selected", "run `xcompat env list` to see them")
+        return list(chosen.values())
+
+    def _select(self, text: str) -> list[Environment]:
+        obtainable = [each for each in self.values() if each.is_obtainable()]
+        if text.lower() == "all":
+            return [each for each in obtainable if each.suits_machine()]
+        if not any(sign in text for sign in "<>="):
+            return [self._named(parse_target(text))]
+        inside = {target.bare for target in select_targets(text, [each.target for each in self.values()])}
+        matches = [each for each in obtainable if each.target.bare in inside]
+        if not matches:
+            raise TargetError(f"the range {text!r} matches no environment", "run `xcompat env list`")
+        return matches
+
+    def _named(self, target: Target) -> Environment:
+        if target.environment in self:
+            return self[target.environment]
+        siblings = [each.target for each in self.values() if each.target.platform == target.platform]
+        closest = min(siblings, key=lambda sibling: _distance(sibling, target), default=None)
+        guess = closest or nearest(target.environment, self)
+        listing = "`xcompat env list` shows them, and your config can add more"
+        raise TargetError(
+            f"there is no environment {target.environment}",
+            f"the nearest is {guess}; {listing}" if guess else listing,
+        )
+
+
+def load_catalog(config: Config, runner: str | None = None) -> Catalog:
+    """With `runner="docker"`, the Linux environments that xcompat builds are built and run in Docker."""
+    if runner not in (None, *RUNNERS):
+        raise UsageError(f"unknown runner {runner!r}", f"use {' or '.join(RUNNERS)}")
+    path = data_dir("matrix") / "catalog.toml"
+    document = known_keys(read_toml(path), ("defaults", "environments"), str(path))
+    entries = read_entries(document.get("environments", {}), path)
+    defaults = document.get("defaults", [])
+    if not isinstance(defaults, list) or not all(str(name) in entries for name in defaults):
+        raise ConfigError(f"`defaults` in {path} must list environments that it defines", "correct that line")
+    entries.update(read_entries(config.environments, config.path or Path.cwd() / "xcompat.toml"))
+    return Catalog([_environment(entry, runner) for entry in entries.values()], defaults)
+
+
+def _environment(entry: Entry, runner: str | None) -> Environment:
+    return _KINDS[entry.kind](entry)
+
+
+def _distance(one: Target, other: Target) -> tuple[int, tuple[int, ...]]:
+    """Across major versions the nearest is the last of an older one, or the first of a newer one."""
+    (major, minor), (other_major, other_minor) = one.version, other.version
+    return abs((major - other_major) * 100 + minor - other_minor), one.version

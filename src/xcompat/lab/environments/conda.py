@@ -1,0 +1,108 @@
+"""An environment made from a conda spec and its lock, run natively."""
+
+from __future__ import annotations
+
+import functools
+import os
+import platform
+import sys
+from pathlib import Path
+
+from xcompat.errors import ConfigError, EnvironmentUnavailable
+from xcompat.lab.environments.cached import CachedEnvironment
+from xcompat.lab.environments.entries import Entry
+from xcompat.lab.environments.locks import SUBDIRS, Lock, read_lock, read_spec
+from xcompat.lab.runners.native import NativeRunner
+
+
+def this_platform() -> str:
+    """The platform of the programs that this machine runs by itself."""
+    machine = platform.machine().lower()
+    if sys.platform == "darwin":
+        return "macos" if machine == "arm64" else "macos-x86"
+    if sys.platform != "linux":
+        return f"{sys.platform}-{machine}"
+    return "x86" if machine == "x86_64" else machine
+
+
+class CondaEnvironment(CachedEnvironment):
+    kind = "conda"
+
+    def __init__(self, entry: Entry) -> None:
+        super().__init__(entry)
+        assert entry.spec is not None
+        assert entry.lock is not None
+        if entry.target.platform not in SUBDIRS:
+            raise ConfigError(f"conda has no packages for {self.name}", f"use one of {', '.join(SUBDIRS)}")
+        self.spec_path, self.lock_path = entry.spec, entry.lock
+        self.subdir = SUBDIRS[entry.target.platform]
+
+    @functools.cached_property
+    def locked(self) -> Lock:
+        if not self.lock_path.exists():
+            raise EnvironmentUnavailable(f"{self.name} is not available here: {self.lock_obstacle()}")
+        return read_lock(self.lock_path, self.subdir)
+
+    def suits_machine(self) -> bool:
+        return self.target.platform == this_platform()
+
+    def is_obtainable(self) -> bool:
+        return not self.entry.absent or self.lock_path.exists()
+
+    def obstacle(self) -> str | None:
+        if self.suits_machine() or not self.is_obtainable():
+            return self.lock_obstacle() or self.licence_obstacle()
+        ways = "`--runner docker`, ssh" if self.target.platform == "x86" else "ssh"
+        return (
+            f"it needs a {self.target.platform} machine, and this one is {this_platform()}; "
+            f"measure it there, or through {ways} or `xcompat bundle`"
+        )
+
+    def lock_obstacle(self) -> str | None:
+        try:
+            state = self.lock_state()
+        except ConfigError as error:
+            return f"{error.cause}; {error.fix}"
+        relock = f"run `xcompat env lock {self.name}`"
+        if state == "absent":
+            return self.entry.absent or f"it has no lock yet; {relock}"
+        return f"its lock no longer matches {self.spec_path}; {relock}" if state == "stale" else None
+
+    def licence_obstacle(self) -> str | None:
+        variable = self.entry.licence
+        if variable and os.environ.get(variable, "").lower() != "yes":
+            return f"its packages have a licence of their own; read it, and accept it with {variable}=yes"
+        return None
+
+    def lock_state(self) -> str:
+        spec = read_spec(self.spec_path)
+        if not self.lock_path.exists():
+            return "absent"
+        return "current" if self.locked.spec_digest == spec.digest else "stale"
+
+    def lock(self) -> Path:
+        from xcompat.lab.environments.locking import write_lock
+
+        write_lock(self.name, self.spec_path, self.subdir, self.lock_path)
+        self.__dict__.pop("locked", None)
+        return self.lock_path
+
+    def is_built(self) -> bool:
+        try:
+            return super().is_built()
+        except (ConfigError, EnvironmentUnavailable):
+            return False
+
+    def fingerprint(self) -> str:
+        return self.locked.fingerprint()
+
+    def recipe(self) -> str:
+        return self.fingerprint()
+
+    def runner(self) -> NativeRunner:
+        return NativeRunner(self.folder / "bin/python")
+
+    def install(self, scratch: Path, lock_descriptor: int) -> None:
+        from xcompat.lab.environments.install import install_lock
+
+        install_lock(self.name, self.locked, self.folder, scratch, lock_descriptor)

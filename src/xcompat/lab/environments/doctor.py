@@ -1,0 +1,179 @@
+"""Examines a Python, and names what is wrong with it in plain words."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import signal
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.environments import examine
+from xcompat.lab.environments.tools import last_lines, raise_if_disk_full
+from xcompat.lab.runners import Runner
+from xcompat.targets import Target, dotted, minor_version
+
+# A job may wait this long in a cluster's queue.
+_PATIENCE_SECONDS = 900
+
+_PLATFORMS = {
+    ("linux", "x86_64"): "x86",
+    ("darwin", "arm64"): "macos",
+    ("darwin", "x86_64"): "macos-x86",
+}
+_LIBRARY_FAILURES = (
+    r"([\w.+-]+\.so[\w.]*): cannot open shared object file",
+    r"([\w.+-]+\.so[\w.]*): (?:undefined symbol|invalid ELF|file too short|wrong ELF|version `|cannot enable)",
+    r"Library not loaded: '?\S*?([\w.+-]+\.dylib)",
+    r"MKL FATAL ERROR: [Cc]annot load \S*?([\w.+-]+\.so[\w.]*\w|[\w.+-]+\.so)",
+)
+
+
+@dataclass(frozen=True)
+class Problem:
+    code: str
+    message: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class Examination:
+    facts: dict[str, Any]
+    status: int
+    stderr: str
+
+    def versions(self) -> dict[str, str | None]:
+        packages = {name: self.facts.get(name, {}).get("version") for name in ("torch", "numpy", "dill")}
+        return {"python": self.facts.get("python"), **packages}
+
+
+def examined(runner: Runner, warm_up: bool = False) -> Examination:
+    source = Path(examine.__file__).read_text(encoding="utf-8")
+    # On one line, since the shell of a far host may be csh; on stdin, since a command line has limits.
+    process = runner.start(["-c", "exec(eval(input()))", *(["--warm-up"] if warm_up else [])], {})
+    timer = threading.Timer(_PATIENCE_SECONDS, process.stop)
+    timer.daemon = True
+    timer.start()
+    facts: dict[str, Any] = {}
+    try:
+        with contextlib.suppress(OSError):
+            process.stdin.write(f"{source!a}\n".encode())
+            process.stdin.flush()
+        other = []
+        for line in process.stdout.read().decode("utf-8", "replace").splitlines():
+            if line.startswith(examine.MARK) and line.endswith("}"):
+                facts.update(json.loads(line.removeprefix(examine.MARK)))
+            else:
+                other.append(line)
+    finally:
+        timer.cancel()
+        status, stderr = process.stop()
+    # MKL writes its last words on stdout.
+    return Examination(facts, status, "\n".join([*other[-20:], stderr]))
+
+
+def require_healthy(target: Target, runner: Runner, warm_up: bool = False) -> dict[str, Any]:
+    examination = examined(runner, warm_up)
+    for problem in diagnose(examination, target):
+        if warm_up:
+            raise_if_disk_full(examination.stderr)
+        raise EnvironmentUnavailable(f"{target} does not work: {problem.message}", problem.fix)
+    return examination.facts
+
+
+def diagnose(examination: Examination, claimed: Target | None) -> list[Problem]:
+    facts = examination.facts
+    if "python" not in facts:
+        return [
+            _library(examination.stderr, "Python") or _ended(examination, "no-python", "Python did not start")
+        ]
+    problems = [problem for name in ("numpy", "torch") if (problem := _import(name, examination))]
+    if not problems and "census" not in facts:
+        stopped = _ended(examination, "torch-fails", "torch imports, but cannot compute")
+        problems.append(_library(examination.stderr, "torch") or stopped)
+    if (minor_version(facts["python"]) or (0, 0)) < (3, 7):
+        problems.append(Problem("old-python", f"its Python is {facts['python']}", "use Python 3.7 or later"))
+    return problems + (_claims(examination, claimed) if claimed else [])
+
+
+def _import(name: str, examination: Examination) -> Problem | None:
+    facts = examination.facts
+    found = facts.get(name, {})
+    if found.get("missing"):
+        return Problem("missing-package", f"its Python has no {name}", f"install {name} there")
+    crashed = facts.get("importing") == name
+    if not crashed and "error" not in found:
+        return None
+    output = examination.stderr if crashed else found["error"]
+    problem = _foreign_wheel(name, found, facts) or _library(output, name)
+    if problem:
+        return problem
+    if crashed:
+        return _ended(examination, "import-fails", f"`import {name}` ended the process")
+    return Problem("import-fails", f"`import {name}` fails:\n{last_lines(output)}", f"install {name} anew")
+
+
+def _foreign_wheel(name: str, found: dict[str, Any], facts: dict[str, Any]) -> Problem | None:
+    extensions = found["extensions"]
+    if any(f".{each.partition('.')[2]}" in facts["suffixes"] for each in extensions):
+        return None
+    here = minor_version(facts["python"])
+    built_for = re.findall(r"\b(?:cpython-|cp)(3)([0-9]+)", " ".join(extensions or found["tags"]))
+    versions = [(int(major), int(minor)) for major, minor in built_for]
+    fix = f"install {name} with this interpreter's own pip: python -m pip install --force-reinstall {name}"
+    if versions and here not in versions:
+        message = (
+            f"its {name} is a wheel for Python {dotted(versions[0])}, and it runs Python {facts['python']}"
+        )
+        return Problem("wrong-wheel", message, fix)
+    if extensions:
+        message = f"its {name} is a wheel for another platform ({extensions[0]}), not {facts['machine']}"
+        return Problem("wrong-wheel", message, fix)
+    return None
+
+
+def _library(output: str, name: str) -> Problem | None:
+    match = next(filter(None, (re.search(pattern, output) for pattern in _LIBRARY_FAILURES)), None)
+    if match is None:
+        return None
+    line = next(line.strip() for line in output.splitlines() if match[0] in line)
+    if "iJIT_" in line:
+        return Problem(
+            "shared-library",
+            f"{name} was built for an older MKL than the one installed ({line})",
+            "pin `mkl<2024.1` in the spec, or install that",
+        )
+    is_mkl = "mkl" in match[1]
+    return Problem(
+        "shared-library",
+        f"{name} needs the shared library {match[1]}{' (MKL)' if is_mkl else ''}, which does not load ({line})",
+        f"install {'the mkl that it was built with' if is_mkl else 'the package that has it'}, "
+        "or put its folder on LD_LIBRARY_PATH",
+    )
+
+
+def _ended(examination: Examination, code: str, what: str) -> Problem:
+    status, words = examination.status, last_lines(examination.stderr)
+    how = (signal.strsignal(-status) or f"signal {-status}") if status < 0 else f"exit status {status}"
+    return Problem(
+        code, f"{what} ({how})" + (f":\n{words}" if words else ""), "check its path, or install it anew"
+    )
+
+
+def _claims(examination: Examination, claimed: Target) -> list[Problem]:
+    """Its measurements are filed under its name, so the name must be true."""
+    facts, problems = examination.facts, []
+    fix = "name the environment for what it is, or install what the name says"
+    wanted = {"torch": claimed.version, "python": claimed.python, "numpy": claimed.numpy}
+    for name, version in examination.versions().items():
+        if version and (claim := wanted.get(name)) and minor_version(version) != claim:
+            problems.append(Problem("wrong-version", f"it has {name} {version}, not {dotted(claim)}", fix))
+    system, machine = facts["system"], facts["machine"]
+    platform = _PLATFORMS.get((system, machine), machine if system == "linux" else f"{system} {machine}")
+    if platform != claimed.platform and claimed.platform not in ("xla", "libtorch", "android"):
+        problems.append(Problem("wrong-platform", f"it runs on {platform}, not {claimed.platform}", fix))
+    return problems

@@ -1,0 +1,99 @@
+"""Runs inside any Python from 3.6 on, sent as text, and prints what it finds as one line of JSON."""
+
+import glob
+import hashlib
+import importlib
+import importlib.machinery
+import importlib.util
+import json
+import os
+import platform
+import sys
+import traceback
+from typing import Any, Dict, List
+
+MARK = "xcompat-examined:"
+
+
+def wheel_tags(folder: str) -> List[str]:
+    """The tags of the wheel that the package in `folder` came from."""
+    tags: List[str] = []
+    for path in glob.glob(glob.escape(folder) + "-*.dist-info/WHEEL"):
+        with open(path, encoding="utf-8", errors="replace") as stream:
+            tags += [line[4:].strip() for line in stream if line.startswith("Tag:")]
+    return sorted(tags)
+
+
+def package(name: str) -> Dict[str, Any]:
+    spec = importlib.util.find_spec(name)
+    if spec is None or not spec.origin or spec.origin == "namespace":
+        return {"missing": True}
+    folder = os.path.dirname(spec.origin)
+    patterns = ("/_C.*.so", "/*core/_multiarray_umath.*.so")
+    extensions = [path for pattern in patterns for path in glob.glob(glob.escape(folder) + pattern)]
+    found = {"tags": wheel_tags(folder), "extensions": sorted(map(os.path.basename, extensions))}
+    report({"importing": name, name: found})
+    try:
+        return dict(found, version=str(importlib.import_module(name).__version__))
+    except BaseException:
+        return dict(found, error=traceback.format_exc()[-4000:])
+
+
+def use_torch(warm_up: bool) -> None:
+    """MKL loads most of itself at the first product, and ends the process if it cannot."""
+    import torch
+
+    product = torch.ones(64, 64).mm(torch.ones(64, 64)).sum().item()
+    if product != 64**3:
+        raise ArithmeticError(f"a product of matrices gave {product}, not {64**3}")
+    if warm_up:
+        # Writes the .pyc files of what torch imports lazily.
+        layer = torch.nn.Linear(2, 2)
+        layer(torch.ones(1, 2)).sum().backward()
+        torch.optim.Adam(layer.parameters()).step()
+
+
+def census(facts: Dict[str, Any]) -> Dict[str, Any]:
+    """What tells this installation from others, with no path in it."""
+    import torch
+
+    sources = hashlib.sha256()
+    for module in (torch.serialization, torch._utils):
+        with open(module.__file__, "rb") as stream:
+            sources.update(stream.read())
+    known = {key: facts[key] for key in ("python", "system", "machine")}
+    known.update({name: facts[name].get("version") for name in ("torch", "numpy", "dill")})
+    known["build"] = [torch.version.git_version, torch.version.cuda, sources.hexdigest()]
+    known["packages"] = sorted(
+        name
+        for folder in filter(os.path.isdir, filter(None, sys.path))
+        if os.access(folder, os.R_OK)
+        for name in os.listdir(folder)
+        if name.endswith((".dist-info", ".egg-info"))
+    )
+    return known
+
+
+def report(facts: Dict[str, Any]) -> None:
+    """Each fact is sent when it is known, since the next step may end the process."""
+    print("\n" + MARK + json.dumps(facts), flush=True)
+
+
+def main() -> None:
+    facts: Dict[str, Any] = {
+        "python": platform.python_version(),
+        "system": sys.platform,
+        "machine": platform.machine(),
+        "suffixes": importlib.machinery.EXTENSION_SUFFIXES,
+    }
+    report(facts)
+    for name in ("numpy", "torch", "dill"):
+        facts[name] = package(name)
+        report({"importing": None, name: facts[name]})
+    if "version" in facts["torch"]:
+        use_torch("--warm-up" in sys.argv)
+        report({"census": census(facts)})
+
+
+if __name__ == "__main__":
+    main()

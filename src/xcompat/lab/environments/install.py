@@ -1,0 +1,65 @@
+"""Installs a lock into a prefix, without a conda program."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import rattler
+from rattler import exceptions
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.environments.download import download
+from xcompat.lab.environments.locks import PIP_VARIABLE, Lock, Package
+from xcompat.lab.environments.progress import step
+from xcompat.lab.environments.tools import raise_if_disk_full, run_tool
+
+# These would send the packages somewhere other than the prefix, or let pip see those of another.
+_NOT_FOR_PIP = ("PYTHON", "PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "VIRTUAL_ENV")
+
+
+def install_lock(name: str, lock: Lock, prefix: Path, scratch: Path, lock_descriptor: int) -> None:
+    packages, wheels = lock.of("conda"), lock.of("pip")
+    with step(f"{name}: downloading and verifying {len(packages)} conda packages", len(packages)) as advance:
+        archives = download(packages, scratch, advance)
+    with step(f"{name}: unpacking"):
+        try:
+            asyncio.run(_link(archives, prefix, scratch / "unpacked"))
+        except (exceptions.InstallerError, exceptions.IoError, exceptions.ExtractError) as error:
+            raise_if_disk_full(str(error))
+            raise EnvironmentUnavailable(f"cannot unpack the packages of {name}: {error}") from error
+    if wheels:
+        with step(f"{name}: installing {', '.join(wheel.name for wheel in wheels)} with pip"):
+            _pip_install(name, wheels, prefix, scratch, lock_descriptor)
+
+
+async def _link(archives: Sequence[Path], prefix: Path, unpacked: Path) -> None:
+    records = [await rattler.RepoDataRecord.from_package_archive(path) for path in archives]
+    await rattler.install(
+        records, prefix, cache_dir=unpacked, execute_link_scripts=False, show_progress=False
+    )
+
+
+def _pip_install(name: str, wheels: Sequence[Package], prefix: Path, scratch: Path, descriptor: int) -> None:
+    """pip finds each file by its hash, on the index of the user's own configuration."""
+    requirements = scratch / "requirements.txt"
+    requirements.write_text("".join(f"{_requirement(each)} --hash=sha256:{each.sha256}\n" for each in wheels))
+    env = {key: value for key, value in os.environ.items() if not key.startswith(_NOT_FOR_PIP)}
+    env.update(TMPDIR=str(scratch), PYTHONNOUSERSITE="1", PIP_USER="0", PIP_REQUIRE_VIRTUALENV="0")
+    options = ["--no-deps", "--require-hashes", "--no-cache-dir", "--no-compile", "--no-input", "--quiet"]
+    run_tool(
+        [prefix / "bin/python", "-m", "pip", "install", *options, "--requirement", requirements],
+        f"pip cannot install the locked packages of {name}",
+        "check the network; behind a mirror, set pip's `index-url`",
+        env=env,
+        cwd=scratch,
+        holding=[descriptor],
+    )
+
+
+def _requirement(package: Package) -> str:
+    if package.url.startswith(PIP_VARIABLE):
+        return f"{package.name}=={package.version}"
+    return f"{package.name} @ {package.url}"

@@ -1,0 +1,114 @@
+"""Resolves a spec with conda-lock, and takes the registries' hosts out of the lock."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.files import cache_dir, write_atomically
+from xcompat.lab.datafiles import data_dir
+from xcompat.lab.environments.cached import exclusively
+from xcompat.lab.environments.locks import CONDA_VARIABLE, PIP_VARIABLE, SPEC_DIGEST, read_spec, read_yaml
+from xcompat.lab.environments.mirrors import conda_settings
+from xcompat.lab.environments.progress import step
+from xcompat.lab.environments.tools import run_tool, without_credentials
+
+_HEADER = """\
+# Made by `xcompat env lock` with conda-lock. Do not edit.
+# The variables in each url stand for the registries of your own conda and pip configuration.
+# `xcompat env lock --export FILE` fills them in, for other tools.
+"""
+
+
+def write_lock(name: str, spec_path: Path, subdir: str, lock_path: Path) -> None:
+    spec = read_spec(spec_path)
+    with step(f"{name}: resolving {spec_path.name}"), tempfile.TemporaryDirectory(prefix="xcompat-") as work:
+        folder = Path(work)
+        # conda-lock reads only UTF-8, tells formats by suffix, and records the path that it was given.
+        source = f"{spec_path.stem}.yml"
+        (folder / source).write_text(spec.text, encoding="utf-8")
+        (folder / "metadata.json").write_text(json.dumps({SPEC_DIGEST: spec.digest}))
+        options = {
+            "--file": source,
+            "--platform": subdir,
+            "--lockfile": "resolved.conda-lock.yml",
+            "--conda": _solver(),
+            "--metadata-json": "metadata.json",
+            "--virtual-package-spec": str(data_dir("conda") / "virtual-packages.yml"),
+            # Its default is a download from GitHub.
+            "--pypi_to_conda_lookup_file": f"file://{data_dir('conda') / 'pypi-names.json'}",
+        }
+        run_tool(
+            [
+                sys.executable,
+                "-m",
+                "conda_lock",
+                "lock",
+                *(f"{key}={value}" for key, value in options.items()),
+            ],
+            f"conda-lock cannot resolve {spec_path} for {subdir}",
+            "loosen the spec, or lock it on a machine that reaches its channels",
+            cwd=folder,
+        )
+        document = read_yaml(folder / "resolved.conda-lock.yml")
+    remove_hosts(document, spec.channels)
+    write_atomically(lock_path, (_HEADER + yaml.safe_dump(document, sort_keys=False)).encode())
+
+
+def remove_hosts(document: dict[str, Any], channels: tuple[str, ...]) -> None:
+    """A channel that the spec gives by its address keeps it, as does a pip package given by one."""
+    settings = conda_settings()
+    named = [channel for channel in channels if "://" not in channel and channel != "nodefaults"]
+    addresses = {without_credentials(f"{settings.channel_url(name)}/"): name for name in named}
+    for row in document["package"]:
+        base, subdir, filename = ["", "", *row["url"].rsplit("/", 2)][-3:]
+        if row["manager"] == "pip":
+            if not row.get("source"):
+                row["url"] = f"{PIP_VARIABLE}/{row['name']}/{filename}"
+            continue
+        channel = addresses.get(without_credentials(f"{base}/"))
+        channel = channel or next((name for name in named if base.endswith(f"/{name}")), None)
+        if channel:
+            row["url"] = f"{CONDA_VARIABLE}/{channel}/{subdir}/{filename}"
+
+
+def _solver() -> str:
+    """conda-lock needs a conda program. Without one, micromamba is installed in the cache folder."""
+    found = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if found:
+        return found
+    program = cache_dir() / "tools" / "micromamba"
+    with exclusively("micromamba"):
+        if not program.exists():
+            program.parent.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=program.parent) as work:
+                asyncio.run(_install_micromamba(Path(work)))
+                Path(work, "prefix/bin/micromamba").replace(program)
+    return str(program)
+
+
+async def _install_micromamba(work: Path) -> None:
+    import rattler
+    from rattler import exceptions
+
+    try:
+        records = await rattler.solve(
+            [conda_settings().channel_url("conda-forge")],
+            ["micromamba >=2"],
+            gateway=rattler.Gateway(cache_dir=work / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, work / "prefix", cache_dir=work / "unpacked", show_progress=False)
+    except (exceptions.SolverError, exceptions.GatewayError, exceptions.InstallerError) as error:
+        raise EnvironmentUnavailable(
+            f"locking needs a conda program, and micromamba cannot be fetched: {without_credentials(str(error))}",
+            "put micromamba, mamba or conda on PATH",
+        ) from error

@@ -1,0 +1,78 @@
+"""Runs the programs that lock and build: conda-lock, pip and mmdebstrap."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.runners.process import GRACE_SECONDS
+
+_LINES_SHOWN = 12
+
+
+def run_tool(
+    argv: Sequence[str | Path],
+    failure: str,
+    fix: str,
+    *,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    holding: Sequence[int] = (),
+) -> None:
+    """Run to the end, or raise `failure` with the program's last words.
+
+    The program inherits the descriptors in `holding`: should xcompat be killed, a file lock stays held
+    until the program too has stopped writing.
+    """
+    try:
+        child = subprocess.Popen(
+            argv,
+            env=env,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=holding,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise EnvironmentUnavailable(f"{failure}: cannot start {argv[0]}: {error.strerror}", fix) from error
+    try:
+        output = child.communicate()[0].decode("utf-8", "replace")
+    except BaseException:
+        _end(child)
+        raise
+    if child.returncode:
+        raise_if_disk_full(output)
+        raise EnvironmentUnavailable(f"{failure}:\n{last_lines(output)}", fix)
+
+
+def raise_if_disk_full(message: str) -> None:
+    """Other programs report a full disk only in words."""
+    if re.search("No space left on device|Disk quota exceeded|enough free space", message):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def last_lines(output: str) -> str:
+    lines = [line for line in without_credentials(output).splitlines() if line.strip()]
+    return "\n".join(f"    {line[:400]}" for line in lines[-_LINES_SHOWN:])
+
+
+def without_credentials(text: str) -> str:
+    """`text` without the passwords and channel tokens of the addresses in it."""
+    return re.sub(r"/t/[^/\s]+/", "/t/.../", re.sub(r"://[^/\s]*@", "://", text))
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, number)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            child.wait(GRACE_SECONDS)

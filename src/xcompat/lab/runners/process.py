@@ -1,0 +1,112 @@
+"""A program on this machine, as the native, QEMU and ssh runners start it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from typing import IO, NamedTuple
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.files import storage_error
+
+GRACE_SECONDS = 3.0
+"""How long a program may take to end by itself once its input is closed."""
+
+_TAIL_BYTES = 8192
+
+
+class Command(NamedTuple):
+    argv: Sequence[str]
+    env: Mapping[str, str]
+
+
+class Tail:
+    """The end of a stream that may never stop."""
+
+    def __init__(self) -> None:
+        self._data = b""
+
+    def add(self, data: bytes) -> None:
+        self._data = (self._data + data)[-_TAIL_BYTES:]
+
+    def __str__(self) -> str:
+        return self._data.decode("utf-8", "replace")
+
+
+def close_soon(stream: IO[bytes]) -> None:
+    """Close `stream` without waiting: closing blocks for as long as another thread's write does."""
+
+    def close() -> None:
+        with contextlib.suppress(OSError, ValueError):
+            stream.close()
+
+    threading.Thread(target=close, daemon=True).start()
+
+
+class LocalProcess:
+    """Runs in a session and an empty folder of its own, which both end with it.
+
+    Python imports from the working folder, where a `torch/` of the user's would shadow the real one.
+    """
+
+    def __init__(self, command: Command) -> None:
+        try:
+            self._folder = tempfile.mkdtemp(prefix="xcompat-")
+        except OSError as error:
+            raise storage_error("a temporary folder", error) from error
+        try:
+            self._child = subprocess.Popen(
+                command.argv,
+                env={**command.env, "TMPDIR": self._folder},
+                cwd=self._folder,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError as error:
+            os.rmdir(self._folder)
+            raise EnvironmentUnavailable(
+                f"cannot start {command.argv[0]}: {error.strerror}", "run `xcompat env doctor`"
+            ) from error
+        assert self._child.stdin is not None
+        assert self._child.stdout is not None
+        self.stdin: IO[bytes] = self._child.stdin
+        self.stdout: IO[bytes] = self._child.stdout
+        self._stderr = Tail()
+        self._drain = threading.Thread(target=self._read_stderr, daemon=True)
+        self._drain.start()
+        self._stopping = threading.Lock()
+        self._result: tuple[int, str] | None = None
+
+    def stop(self) -> tuple[int, str]:
+        with self._stopping:
+            if self._result is None:
+                self._result = self._end()
+            return self._result
+
+    def _end(self) -> tuple[int, str]:
+        close_soon(self.stdin)
+        try:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._child.wait(GRACE_SECONDS)
+        finally:
+            # macOS answers EPERM for a group that holds only zombies.
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._child.pid, signal.SIGKILL)
+            status = self._child.wait()
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._drain.join(GRACE_SECONDS)
+        return status, str(self._stderr)
+
+    def _read_stderr(self) -> None:
+        assert self._child.stderr is not None
+        with self._child.stderr as stream:
+            while data := os.read(stream.fileno(), 65536):
+                self._stderr.add(data)

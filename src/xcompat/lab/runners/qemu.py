@@ -1,0 +1,43 @@
+"""Starts the Python of a foreign root filesystem under user-mode QEMU, without root or binfmt."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.runners.native import clean_environment
+from xcompat.lab.runners.process import Command, LocalProcess
+
+
+def find_qemu(machine: str) -> str | None:
+    return shutil.which(f"qemu-{machine}-static") or shutil.which(f"qemu-{machine}")
+
+
+@dataclass(frozen=True)
+class QemuRunner:
+    machine: str
+    """QEMU's name for the architecture, as in `qemu-ppc64le`."""
+    root: Path
+    kind = "qemu"
+
+    def command(self, args: Sequence[str], env: Mapping[str, str]) -> Command:
+        qemu = find_qemu(self.machine)
+        if qemu is None:
+            raise EnvironmentUnavailable(
+                f"QEMU for {self.machine} is not installed", "sudo apt install qemu-user-static"
+            )
+        argv = [qemu, "-L", str(self.root)]
+        inherited = clean_environment()
+        for name, value in env.items():
+            # -E keeps a variable such as MALLOC_PERTURB_ from acting on QEMU itself, but splits at commas.
+            if "," in value:
+                inherited[name] = value
+            else:
+                argv += ["-E", f"{name}={value}"]
+        return Command([*argv, str(self.root / "usr/bin/python3"), *args], inherited)
+
+    def start(self, args: Sequence[str], env: Mapping[str, str]) -> LocalProcess:
+        return LocalProcess(self.command(args, env))
