@@ -1,0 +1,24 @@
+"""Which rules apply to which files. Their order is the order of their reasons."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
+
+# For what torch.save writes, on targets that load through Python.
+EAGER: tuple[str, ...] = (
+    # One name a line.
+)
+# For TorchScript on any target, and for any file on a target without Python.
+SCRIPTED: tuple[str, ...] = (
+    # One name a line.
+)
+
+_WITHOUT_PYTHON = ("libtorch", "android")
+
+
+def rules_for(kind: str, platform: str) -> list[Any]:
+    is_scripted = kind in (TORCHSCRIPT, FLATBUFFER) or platform in _WITHOUT_PYTHON
+    return [importlib.import_module(f"xcompat.rules.{name}") for name in (SCRIPTED if is_scripted else EAGER)]
