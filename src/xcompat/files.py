@@ -45,3 +45,14 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def require_writable(folder: Path) -> None:
+    """Fail now, and not after a long run, if nothing can be written in `folder`."""
+    import tempfile
+
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    try:
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise storage_error(folder, error) from error

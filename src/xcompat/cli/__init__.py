@@ -73,7 +73,7 @@ def _import_command(name: str) -> ModuleType:
     try:
         return importlib.import_module(f"xcompat.cli.{name}")
     except ModuleNotFoundError as error:
-        if name not in _LAB_COMMANDS:
+        if name not in _LAB_COMMANDS or str(error.name).startswith("xcompat"):
             raise
         raise UsageError(f"`xcompat {name}` needs the package {error.name!r}", fix) from error
 

@@ -42,9 +42,9 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
         if index.pop("sha256") != _digest(_canonical(index)):
             raise ValueError("its content does not match its checksum")
         return Evidence(
-            [_record(Provenance, item) for item in index["environments"]],
-            [_record(Payload, item) for item in index["payloads"]],
-            [_record(Setting, item) for item in index["settings"]],
+            [from_record(Provenance, item) for item in index["environments"]],
+            [from_record(Payload, item) for item in index["payloads"]],
+            [from_record(Setting, item) for item in index["settings"]],
             {
                 reader: functools.partial(_read_column, _part_path(folder, name))
                 for reader, name in index["columns"].items()
@@ -113,7 +113,7 @@ def _damage_reported(path: Path) -> Iterator[None]:
         raise EvidenceError(f"the evidence {path} is damaged: {error}", _REMEASURE) from error
 
 
-def _record(kind: Any, item: dict[str, Any]) -> Any:
+def from_record(kind: Any, item: dict[str, Any]) -> Any:
     """Keys that a later release added to a record are passed over."""
     values = {key: item[key] for key in kind._fields if key in item}
     return kind(**{key: tuple(value) if isinstance(value, list) else value for key, value in values.items()})

@@ -39,6 +39,8 @@ def serve(requests: IO[bytes], replies: IO[bytes], marker: bytes) -> None:
 
 def _answer(request: Mapping[str, Any]) -> Iterable[Any]:
     action, timeout = request["action"], request["timeout"]
+    if action == "ping":
+        return []
     if action == "identify":
         return [isolated(identify, timeout)]
     if action == "profile":

@@ -1,0 +1,58 @@
+"""Runs batches in a pytest session of their own, on pytest-xdist."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+from collections.abc import Callable, Iterator, Sequence
+
+import pytest
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.batches import Answer, Batch, Work
+from xcompat.lab.plugin import Controller
+
+# Nothing of the user's own pytest set-up applies, and no argument is a path that a remote worker needs.
+_OPTIONS = (
+    *(f"--config-file={os.devnull}", "--noconftest", "-p", "no:cacheprovider", "--assert=plain"),
+    *("-p", "xdist.plugin", "-p", "xcompat.lab.plugin", "--disable-plugin-autoload"),
+    *("--capture=no", "--quiet", "--tb=short"),
+    # Batches come in order of environment; small helpings keep the workers on the same one.
+    *("--dist=load", "--maxschedchunk=1"),
+)
+
+
+def schedule(
+    work: Work, receive: Callable[[Batch, Answer], None], workers: str, remote: Sequence[str] = ()
+) -> None:
+    """`workers` is xdist's `-n` and `remote` its `--tx`."""
+    if not work.batches:
+        return
+    controller = Controller(work, receive)
+    placement = [f"--tx={spec}" for spec in remote] or ["-n", workers, f"--maxprocesses={len(work.batches)}"]
+    log = io.StringIO()
+    with contextlib.redirect_stdout(log), _without_pytest_variables():
+        status = pytest.main([*_OPTIONS, *placement], plugins=[controller])
+    if controller.error:
+        raise controller.error
+    if status == pytest.ExitCode.INTERRUPTED:
+        raise KeyboardInterrupt
+    if controller.unanswered:
+        lines = [line.removeprefix("INTERNALERROR>").strip() for line in log.getvalue().splitlines()]
+        errors = [line for line in lines if "Error" in line or "NotFound" in line] or lines or [str(status)]
+        raise EnvironmentUnavailable(
+            f"the workers did not finish: {errors[-1]}",
+            "check -n and --tx; each worker needs this xcompat with its lab extra. Finished cells are kept",
+        )
+
+
+@contextlib.contextmanager
+def _without_pytest_variables() -> Iterator[None]:
+    hidden = {
+        name: os.environ.pop(name) for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if name in os.environ
+    }
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)

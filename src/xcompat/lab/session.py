@@ -1,0 +1,80 @@
+"""A started probe, spoken to over its standard input and output."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import queue
+import threading
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.probe_source import ENVIRONMENT, PACKAGE
+from xcompat.lab.runners import Runner
+
+MARKER = "@xcompat "
+_START_SECONDS = 600
+_BOOTSTRAP = (
+    "import json,sys;r=sys.stdin.buffer;s,m=json.loads(r.readline());"
+    f"exec(s['{PACKAGE}/start.py']);start(s,m,r)"
+)
+
+
+class ProbeFailed(EnvironmentUnavailable):
+    """One request failed inside the probe, which itself lives on."""
+
+
+class Session:
+    def __init__(self, runner: Runner, sources: Mapping[str, str]) -> None:
+        self._process = runner.start(["-c", _BOOTSTRAP], ENVIRONMENT)
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._unsent = json.dumps([sources, MARKER]) + "\n"
+        self.has_run_cells = False
+        """Cells make torch import more of itself, which a profile would mistake for the build's own."""
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def ask(self, action: str, timeout: float, **details: Any) -> Iterator[Any]:
+        """The replies to one request, as they come. `timeout` is for one job."""
+        self.has_run_cells |= action in ("write", "read")
+        request = self._unsent + json.dumps({"action": action, "timeout": timeout, **details}) + "\n"
+        self._unsent = ""
+        # On a stalled connection the write would block for ever, where the wait below gives up.
+        threading.Thread(target=self._send, args=(request.encode(),), daemon=True).start()
+        while True:
+            reply = self._next(_START_SECONDS + 3 * timeout)
+            if "value" in reply:
+                yield reply["value"]
+            elif reply["end"]:
+                raise ProbeFailed(f"the probe could not {action}: {reply['end'].strip().splitlines()[-1]}")
+            else:
+                return
+
+    def close(self) -> None:
+        self._process.stop()
+
+    def _send(self, data: bytes) -> None:
+        # If the probe has died, the listener reports it.
+        with contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+
+    def _listen(self) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            for line in self._process.stdout:
+                _, marker, reply = line.partition(MARKER.encode())
+                if marker and line.endswith(b"\n"):
+                    self._replies.put(reply)
+        self._replies.put(None)
+
+    def _next(self, seconds: float) -> dict[str, Any]:
+        try:
+            line = self._replies.get(timeout=seconds)
+        except queue.Empty:
+            self.close()
+            raise EnvironmentUnavailable(f"the probe gave no answer for {seconds:g} s") from None
+        if line is None:
+            status, errors = self._process.stop()
+            last = errors.strip().splitlines()[-1:] or ["it printed nothing"]
+            raise EnvironmentUnavailable(f"the probe stopped with status {status}: {last[0]}")
+        return dict(json.loads(line))

@@ -1,0 +1,81 @@
+"""Carries out batches, keeping the current environment's probe running between them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from xcompat.errors import EnvironmentUnavailable, XcompatError
+from xcompat.lab.batches import Answer, Batch, Work
+from xcompat.lab.environments import load_catalog
+from xcompat.lab.probe_source import probe_sources
+from xcompat.lab.session import ProbeFailed, Session
+
+_EMULATION_SLOWDOWN = 10
+_PROFILE_SECONDS = 1800
+
+
+class Worker:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._session: Session | None = None
+        self._current = ""
+        self._slowdown = 1
+        self._unstartable: dict[str, str] = {}
+
+    def carry_out(self, batch: Batch) -> Answer:
+        replies: list[Any] = []
+        if not batch.jobs or batch.environment in self._unstartable:
+            return Answer(replies, self._unstartable.get(batch.environment, ""))
+        try:
+            replies.extend(self._ask(self._session_for(batch), batch))
+        except ProbeFailed as error:
+            return Answer(replies, error.cause)
+        except XcompatError as error:
+            self.close()
+            return Answer(replies, one_line(error))
+        return Answer(replies)
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+        self._session = None
+
+    def _ask(self, session: Session, batch: Batch) -> Iterator[Any]:
+        jobs = [self._work.jobs[number] for number in batch.jobs]
+        if batch.action in ("identify", "profile"):
+            return session.ask(batch.action, _PROFILE_SECONDS, **jobs[0])
+        jobs = [{**job, "trusted": batch.trusted} for job in jobs]
+        return session.ask(batch.action, self._work.timeout * self._slowdown, jobs=jobs)
+
+    def _session_for(self, batch: Batch) -> Session:
+        session = self._session
+        needs_fresh = batch.action == "profile" and session and session.has_run_cells
+        if session and self._current == batch.environment and not needs_fresh:
+            return session
+        self.close()
+        try:
+            return self._start(batch)
+        except XcompatError as error:
+            self._unstartable[batch.environment] = one_line(error)
+            raise
+
+    def _start(self, batch: Batch) -> Session:
+        environment = load_catalog(self._work.config, self._work.runner)[batch.environment]
+        if not environment.is_built():
+            environment.build()
+        if environment.fingerprint() != batch.fingerprint:
+            raise EnvironmentUnavailable(
+                "this worker's copy of the environment differs from the controller's",
+                "install the same xcompat on both, and build the environment again on both",
+            )
+        runner = environment.runner()
+        self._slowdown = 1 if runner.kind == "native" else _EMULATION_SLOWDOWN
+        self._session = Session(runner, {**probe_sources(), **self._work.sources})
+        self._current = batch.environment
+        list(self._session.ask("ping", 0))
+        return self._session
+
+
+def one_line(error: XcompatError) -> str:
+    return " ".join(f"{error.cause}; {error.fix}".split()) if error.fix else " ".join(error.cause.split())
