@@ -26,9 +26,8 @@ def render(report: Report) -> str:
     panel_height = _HEAD + _CELL_HEIGHT * len(table.writers) + 12
     height = 76 + panel_height * len(panels)
     builds = sum(environment.measured for environment in table.evidence.environments.values())
-    title = (
-        f"Which torch reads which: {counted(builds, 'real build')}, measured on {table.evidence.date[:10]}"
-    )
+    day = table.evidence.date[:10]
+    title = f"Which torch reads which: {counted(builds, 'real build')}, measured on {day}"
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img"'
         ' font-family="Helvetica, Arial, sans-serif" font-size="11" fill="#1c2229">',

@@ -1,0 +1,112 @@
+import csv
+import io
+import re
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from support.matrices import HOSTILE, OK, environment, full_size, matrix, only
+from xcompat.evidence.schema import Outcome, Payload, Result
+from xcompat.report import grid, terminal, write_report
+from xcompat.report.formats import FORMATS
+from xcompat.report.model import Report
+from xcompat.report.table import Table
+from xcompat.text import one_line, printable
+
+WRONG = Result(Outcome.WRONG, "values differ")
+
+
+def render(name, evidence):
+    return FORMATS[name].render(Report(Table(evidence)))
+
+
+@pytest.fixture
+def mixed():
+    cells = {
+        ("x86-1.6", "tensor", "zip", "x86-1.3"): Result(Outcome.ERROR, HOSTILE),
+        ("x86-1.6", "module", "zip", "x86-1.3"): WRONG,
+        ("x86-1.6", "module", "legacy", "x86-1.6"): None,
+    }
+
+    def result_of(row, reader):
+        if (row.writer, row.setting) == ("x86-1.3", "zip"):
+            return Result(Outcome.UNWRITABLE, "no zip")
+        return only(cells)(row, reader)
+
+    return matrix(["x86-1.3", "x86-1.6", environment("ppc64le-1.13", problem="no QEMU")], result_of)
+
+
+def grid_rows(text, title):
+    block = text.split(f"{title}\n")[1].split("\n\n")[0]
+    return {cells[0]: cells[1:] for cells in (re.split(r"\s{2,}", line) for line in block.splitlines())}
+
+
+def test_grid_counts_and_marks(mixed):
+    text = grid(mixed)
+    assert grid_rows(text, "zip container")["x86-1.6"] == ["0/2 !1", "2/2", "?"]
+    assert grid_rows(text, "zip container")["x86-1.3"] == ["-", "-", "?"]
+    assert grid_rows(text, "legacy container")["x86-1.6"] == ["2/2", "1/1 ?1", "?"]
+    assert "unmeasured: ppc64le-1.13: no QEMU" in text
+
+
+@pytest.mark.parametrize("width", [60, 80, 120, 250])
+def test_a_wide_grid_fits_and_keeps_every_reader(width):
+    names = [f"x86-2.{minor}" for minor in range(15)] + ["ppc64le-1.13", "s390x-1.13"]
+    evidence = matrix(names, lambda row, reader: WRONG if reader == "s390x-1.13" else OK)
+    lines = terminal.render(Table(evidence), width).splitlines()
+    assert max(map(len, lines)) <= width
+    cells = [cell for line in lines if line.startswith("x86-2.3 ") for cell in line.split("|")[1].split()]
+    assert cells == (["2"] * (len(evidence.readers) - 1) + ["0!"]) * 2
+
+
+def test_csv_holds_every_cell_as_text(mixed, tmp_path):
+    write_report(mixed, tmp_path)
+    header, *rows = csv.reader(io.StringIO((tmp_path / "matrix.csv").read_text(encoding="utf-8")))
+    assert header == ["writer", "payload", "setting", "reader", "outcome", "message"]
+    assert [row[:5] for row in rows] == [[*cell[:4], cell.outcome.value] for cell in mixed.cells()]
+    assert [row[5] for row in rows if row[4] == "error"] == [f"'{printable(HOSTILE)}"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["index.html", "matrix.csv"]
+
+
+def test_junit_tells_failing_skipped_and_unmeasured_apart(mixed):
+    root = ElementTree.fromstring(render("junit", mixed).encode())
+    counts = [len(root.findall(f".//{tag}")) for tag in ("testcase", "failure", "error", "skipped")]
+    assert counts == [36, 2, 21, 4]
+    assert [int(root.get(key)) for key in ("tests", "failures", "errors", "skipped")] == counts
+    assert root.find(".//failure[@type='error']").get("message") == printable(HOSTILE)
+
+
+@pytest.mark.parametrize("message", [HOSTILE, "`", "a``b | c", "@someone #1 https://example.org", "a\\|<b>"])
+def test_markdown_keeps_a_message_in_one_code_span(message):
+    evidence = matrix(["x86-1.6"], lambda row, reader: Result(Outcome.ERROR, message))
+    tokens = MarkdownIt().enable("table").parse(render("md", evidence))
+    (last,) = [token for token in tokens if token.type == "inline"][-1].children
+    assert last.type == "code_inline"
+    assert last.content.replace("\\", "") == one_line(message).replace("\\", "")
+
+
+def test_the_picture_marks_wrong_and_unmeasured_cells(mixed):
+    root = ElementTree.fromstring(render("svg", mixed).encode())
+    plain = root.find("{*}g")
+    texts = [text.text for text in plain.findall("{*}text[@text-anchor='middle']")]
+    assert texts == ["100", "100", "?", "0", "100", "?", "?", "?", "?"]
+    assert len(plain.findall("{*}rect[@height='5']")) == 1
+
+
+def test_one_failure_in_a_thousand_is_not_a_hundred_percent():
+    payloads = [Payload(f"p{number}", "f", "", "d", ("zip",)) for number in range(1000)]
+    evidence = matrix(["x86-1.6"], only({("x86-1.6", "p0", "zip", "x86-1.6"): WRONG}), payloads)
+    assert Table(evidence).tallies("x86-1.6", "zip")[0].percent == 99
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("environments", [[], [environment("x86-1.6", problem="absent", date="")]])
+def test_evidence_without_a_measurement_renders(name, environments):
+    text = render(name, matrix(environments))
+    assert text.endswith("\n")
+    assert ",ok," not in text
+
+
+def test_the_summary_of_the_full_matrix_fits_a_github_job():
+    assert len(render("md", full_size()).encode()) < 1 << 20
