@@ -16,6 +16,7 @@ from xcompat.files import storage_error
 
 COMMANDS = {
     "recommend": "the save settings that work on your targets, and what will not travel",
+    "explain": "name the cause of a pasted error or log, and the fix",
     "targets": "list the targets, each with its basis",
     "matrix": "build real torch environments and measure what each reads",
     "env": "list, lock, build, diagnose, run and remove environments",

@@ -1,0 +1,79 @@
+"""Name the cause of an error from loading a checkpoint, and the fix.
+
+  xcompat explain "invalid load key, 'v'"
+  xcompat explain train.log
+  python train.py 2>&1 | xcompat explain
+
+Exits 3 when it knows none of the errors in the text.
+"""
+
+from __future__ import annotations
+
+import argparse
+import codecs
+import os
+import sys
+
+from xcompat.cli.options import add_json
+from xcompat.cli.output import note, say, say_json
+from xcompat.errors import Exit, UsageError
+from xcompat.gate.explanation import explain
+from xcompat.gate.symptoms.symptom import CHECK
+
+MAX_LOG_BYTES = 8 << 20
+_LISTED = 5
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="*", metavar="TEXT", help="the error, or a log file (default: stdin)")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    text = _text(args.text)
+    if not text.strip():
+        raise UsageError(
+            "there is no text to explain", "give the error in quotes, name a log file, or pipe one in"
+        )
+    known, unknown = explain(text)
+    if args.json:
+        say_json({"explanations": [item._asdict() for item in known], "unknown": unknown})
+        return Exit.OK if known else Exit.UNKNOWN
+    for item in known:
+        say(f"{item.code}  {item.message}\n  cause: {item.cause}\n  fix: {item.fix}")
+    for line in unknown[:_LISTED]:
+        say(f"unknown  {line}")
+    if len(unknown) > _LISTED:
+        say(f"unknown  and {len(unknown) - _LISTED} more")
+    if not known:
+        say(f"xcompat does not know this error. If a checkpoint is involved, try: {CHECK}")
+    return Exit.OK if known else Exit.UNKNOWN
+
+
+def _text(words: list[str]) -> str:
+    if words in ([], ["-"]):
+        if sys.stdin is None:
+            return ""
+        if sys.stdin.isatty():
+            note("paste the error, then press Ctrl-D")
+        return _decoded(sys.stdin.buffer.read(MAX_LOG_BYTES + 1), "the input")
+    if len(words) > 1 or "\0" in words[0] or not os.path.isfile(words[0]):
+        return " ".join(words)
+    try:
+        with open(words[0], "rb") as stream:
+            return _decoded(stream.read(MAX_LOG_BYTES + 1), words[0])
+    except OSError as error:
+        raise UsageError(f"cannot read {words[0]}: {error.strerror}", "check its permissions") from error
+
+
+def _decoded(data: bytes, name: str) -> str:
+    if data.startswith((b"PK\x03\x04", b"\x80")):
+        raise UsageError(f"{name} looks like a checkpoint, and explain reads error messages", CHECK)
+    if len(data) > MAX_LOG_BYTES:
+        raise UsageError(
+            f"{name} is longer than {MAX_LOG_BYTES >> 20} MiB",
+            "pass its end: tail -n 5000 LOG | xcompat explain",
+        )
+    # PowerShell redirects output as UTF-16.
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")

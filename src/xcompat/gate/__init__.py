@@ -1,0 +1,1 @@
+"""The release gate: check, inspect and explain checkpoints without running them."""

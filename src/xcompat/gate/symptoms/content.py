@@ -1,0 +1,110 @@
+"""The loader opens the file, then cannot rebuild something in it."""
+
+from __future__ import annotations
+
+from xcompat.gate.symptoms.symptom import CHECK, CONVERT, STATE_DICT, Symptom
+
+_NAME = r"'([\w.<>]{1,200})'"
+_MISSING = rf"(?:can't get attribute|no attribute) {_NAME} on <module "
+_OR_NEWER = f"{CONVERT}; what it cannot rewrite needs a reader that has it"
+
+SYMPTOMS = (
+    Symptom(
+        "main-class",
+        rf"{_MISSING}'__(?:mp_)?main__'",
+        "{0} was defined in the script that saved the file, and the script that loads it has no such name.",
+        f"import or define {{0}} in the loading script; better, {STATE_DICT}",
+    ),
+    Symptom(
+        "missing-global",
+        r"no module named '(numpy\._core[\w.]{0,100})'",
+        "numpy 2 wrote a value in the file, and the reader's numpy has no {0}.",
+        CONVERT,
+    ),
+    Symptom(
+        "missing-global",
+        rf"{_MISSING}'((?:torch|numpy|pathlib|collections|builtins)(?:\.[\w.]{{1,100}})?)'",
+        "The file names {1}.{0}, which the reader's version of that library lacks.",
+        _OR_NEWER,
+    ),
+    Symptom(
+        "missing-global",
+        r"no module named '((?:torch|numpy|pathlib)\.[\w.]{1,100})'",
+        "The file names the module {0}, which the reader's version of that library lacks.",
+        _OR_NEWER,
+    ),
+    Symptom(
+        "missing-global",
+        r"module '(torch[\w.]{0,100})' has no attribute '(\w{1,100})'",
+        "The reader's {0} has no {1}: it came with another version.",
+        _OR_NEWER,
+    ),
+    Symptom(
+        "foreign-class",
+        rf"{_MISSING}{_NAME}",
+        "The file names {1}.{0}, and the reader's {1} has no such name.",
+        f"install the version of {{1}} that the writer had, or {STATE_DICT}",
+    ),
+    Symptom(
+        "foreign-class",
+        rf"no module named {_NAME}",
+        "If loading raised this, the file holds an object from the module {0}, "
+        "which the reader cannot import.",
+        f"install it or put it on sys.path, or {STATE_DICT}",
+    ),
+    Symptom(
+        "rebuild-arguments",
+        r"(_rebuild_\w{1,60})\(\) (?:takes|missing|got an unexpected)",
+        "The writer's torch passes other arguments to {0} than the reader's takes.",
+        CONVERT,
+    ),
+    Symptom(
+        "rebuild-arguments",
+        r"(?:too many|not enough) values to unpack",
+        "If torch.load raised this, the writer's torch stores a sparse tensor or an object's state with "
+        "other "
+        "fields than the reader's expects.",
+        CONVERT,
+    ),
+    Symptom(
+        "legacy-dtype",
+        r"untypedstorage' (?:object )?has no attribute 'dtype'",
+        "The file is in the legacy container and holds a dtype, such as uint16 or float8, that torch writes "
+        "there and cannot read back.",
+        CONVERT,
+    ),
+    Symptom(
+        "read-before-fill",
+        r"size is inconsistent with indices|found negative index|(?:crow|col|ccol|row)_indices\[",
+        "A sparse tensor's indices are checked while it is rebuilt. "
+        "In a legacy file they have not been read by "
+        "then, so the load depends on what lay in memory; between byte orders they are swapped.",
+        CONVERT,
+    ),
+    Symptom(
+        "quantization-engine",
+        r"didn't find engine for operation|noqengine|unknown qengine|"
+        r"quantized engine \w{1,20} is not supported",
+        "The file holds a quantized module, and this torch build has no quantization engine.",
+        "save the float model, or load it on a build whose torch.backends.quantized.supported_engines "
+        "has one",
+    ),
+    Symptom(
+        "dill-bytecode",
+        r"code(?:\(\))? (?:takes|expected|argument)|unknown opcode|bad marshal data",
+        "dill stored a function as bytecode, which only the writer's Python version can run.",
+        f"define the function in a module that the reader can import, or {STATE_DICT}",
+    ),
+    Symptom(
+        "numpy-state",
+        r"is not a known bitgenerator|__\w{1,20}_ctor\(\) takes",
+        "The writer's numpy pickles a random generator in a form that the reader's does not rebuild.",
+        "save generator.bit_generator.state, a plain dict, in place of the generator",
+    ),
+    Symptom(
+        "rng-state",
+        r"rng state is wrong size|invalid (?:mt19937|rng) state|expected either a cpugeneratorimplstate",
+        "The saved random generator state has another layout or byte order than the reader's generator.",
+        f"store the seed and start the generator again; to see the cause: {CHECK}",
+    ),
+)

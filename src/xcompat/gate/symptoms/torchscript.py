@@ -1,0 +1,65 @@
+"""Errors from TorchScript archives."""
+
+from __future__ import annotations
+
+from xcompat.gate.symptoms.symptom import CHECK, CONVERT, Symptom
+
+_EXPORT = "export it again with a torch no newer than the reader's"
+
+SYMPTOMS = (
+    Symptom(
+        "not-torchscript",
+        r"file not found: \S{0,200}constants\.pkl|failed locating file constants\.pkl",
+        "torch.jit.load was given a file that torch.save wrote.",
+        "load it with torch.load, or export the model with torch.jit.save",
+    ),
+    Symptom(
+        "not-torchscript",
+        r"file not found: \S{0,200}bytecode\.pkl|failed locating file bytecode\.pkl",
+        "The lite interpreter was given a TorchScript file that has no bytecode.",
+        "export it with module._save_for_lite_interpreter(path)",
+    ),
+    Symptom(
+        "torchscript-layout",
+        r"legacy model format is not supported",
+        "The archive has TorchScript's old model.json layout, which this torch no longer reads.",
+        "load and save it with a torch that reads both layouts; xcompat inspect FILE lists the readers",
+    ),
+    Symptom(
+        "torchscript-bytecode",
+        r"lite interpreter version number does not match",
+        "The file's lite bytecode is of a version that this runtime does not read.",
+        _EXPORT,
+    ),
+    Symptom(
+        "torchscript-operator",
+        r"unknown builtin op:? ([\w:]{1,100})",
+        "The model calls the operator {0}, which this torch lacks.",
+        f"{_EXPORT}, or import the library that registers the operator before loading",
+    ),
+    Symptom(
+        "torchscript-operator",
+        r"arguments for call are not valid|expected at most \d{1,3} arguments but found|"
+        r"argument \w{1,60} not provided|keyword argument \w{1,60} unknown|expected a value of type '",
+        "The model calls an operator with other arguments than this torch's version of it takes.",
+        f"{_EXPORT}; to see which operator: {CHECK}",
+    ),
+    Symptom(
+        "torchscript-type",
+        r"unknown type name '([^']{1,200})'",
+        "The model uses the type {0}, which this torch's TorchScript lacks.",
+        f"{CONVERT}, or {_EXPORT}",
+    ),
+    Symptom(
+        "torchscript-syntax",
+        r"unexpected end of pickler archive|op_version_set|expected \S{1,30} but found '[^']{1,30}' here",
+        "The archive's code or records are in a form that this torch does not parse.",
+        f"{CONVERT}, or {_EXPORT}",
+    ),
+    Symptom(
+        "torchscript-run",
+        r"the following operation failed in the torchscript interpreter",
+        "An operator of the TorchScript model failed on this build. The last line of the message names it.",
+        f"to see whether this build lacks something that the model needs: {CHECK}",
+    ),
+)

@@ -1,0 +1,74 @@
+"""The file loads, and the trouble comes after: in use, or as other values."""
+
+from __future__ import annotations
+
+from xcompat.gate.symptoms.symptom import CHECK, CONVERT, STATE_DICT, Symptom
+
+_DIFFERS = r"where the writer had |: the writer had none"
+# An attribute that one of these lacks is an ordinary bug, and says nothing of a checkpoint.
+_BUILT_IN = r"(?!(?:nonetype|str|int|float|bool|list|tuple|set|bytes|function|module|type|dict)')"
+
+# What the matrix records of a cell that raised no plain error.
+OUTCOMES = (
+    Symptom(
+        "read-before-fill",
+        r"depends on uninitialised memory",
+        "A legacy file's tensors are filled after its objects are rebuilt. "
+        "This one reads a tensor before that, "
+        "so it works or fails by luck.",
+        CONVERT,
+    ),
+    Symptom(
+        "changed-meaning",
+        rf"in use, .{{0,300}}?(?:{_DIFFERS})",
+        "It loads with no error and then computes something else: the reader ignores an option or a piece of "
+        "state, or reads it otherwise.",
+        f"to see which: {CHECK}",
+    ),
+    Symptom(
+        "wrong-values",
+        _DIFFERS,
+        "It loads with no error and is not what was saved: "
+        "the byte orders differ, a legacy file's tensor was "
+        "read before it was filled, or the writer or reader drops something.",
+        f"to see which: {CHECK}",
+    ),
+)
+
+SYMPTOMS = (
+    Symptom(
+        "key-prefix",
+        r"unexpected key\(s\) in state_dict: \"(module\.|_orig_mod\.)",
+        "The state dict was saved from a wrapped model (DataParallel or torch.compile), "
+        "so its keys start with {0}",
+        "strip that prefix from the keys before load_state_dict, or save the inner model's state_dict()",
+    ),
+    Symptom(
+        "state-dict-mismatch",
+        r"(?:missing|unexpected) key\(s\) in state_dict|size mismatch for \S{1,200} copying a param",
+        "The file loaded, and its names or shapes are not those of the model that it is loaded into.",
+        "build the model as the writer did; xcompat inspect FILE --all lists the names and shapes",
+    ),
+    Symptom(
+        "state-dict-mismatch",
+        r"'(?:collections\.)?ordereddict' object (?:has no attribute '(?:eval|to|cuda|train)'|"
+        r"is not callable)",
+        "The file holds a state dict, and it is being used as a model.",
+        "build the model, then call model.load_state_dict(torch.load(path))",
+    ),
+    Symptom(
+        "missing-attribute",
+        rf"'{_BUILT_IN}(\w{{1,100}})' object has no attribute '(\w{{1,100}})'",
+        "If this {0} came from a file, it has the attributes of the torch that saved it, "
+        "and the reader's code "
+        "also expects {1}.",
+        f"{CONVERT}, or {STATE_DICT}",
+    ),
+    Symptom(
+        "crash",
+        r"segmentation fault|sig(?:segv|abrt|bus|ill|fpe)\b|core dumped",
+        "The process died. Known causes while loading: TorchScript from a newer torch, bytecode that dill "
+        "stored under another Python, and a legacy file whose tensors are read before they are filled.",
+        f"to see which: {CHECK}",
+    ),
+)
