@@ -1,0 +1,33 @@
+"""What `torch.jit.load` accepts and what it then computes, found with hand-made archives."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+import torch
+
+from .features import measure_features, measure_lite, measure_order, measure_versions, writer_marks
+from .meanings import measure_meanings
+from .schemas import changed_in, operators
+
+
+def measure() -> dict[str, Any]:
+    if hasattr(torch._C, "_set_graph_executor_optimize"):
+        # Each archive runs once, so optimising it would only cost time.
+        torch._C._set_graph_executor_optimize(False)
+    orders = measure_order()
+    if not orders:
+        raise RuntimeError("this build does not load the plainest TorchScript archive")
+    versions = measure_versions(orders[0])
+    return {
+        "byteorder": sys.byteorder,
+        "pickle_orders": orders,
+        "versions": versions,
+        "bytecode": measure_lite(orders[0]),
+        "features": measure_features(orders[0], versions),
+        "marks": writer_marks(),
+        "operators": operators(),
+        "changed_in": changed_in(),
+        "meanings": measure_meanings(orders[0], versions),
+    }

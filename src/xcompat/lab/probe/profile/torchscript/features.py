@@ -1,0 +1,123 @@
+"""Loads the hand-made archives. Old readers crash on what they do not know, so each runs in a child."""
+
+from __future__ import annotations
+
+import functools
+import io
+import json
+import sys
+import zipfile
+from typing import Any, Callable, Mapping, TypeVar
+
+import torch
+
+from ...forking import Done, each
+from .archives import Archive, zipped
+from .dialect import experiments
+
+Key = TypeVar("Key")
+_VERSIONS = range(17)
+_USUAL_VERSION = 3
+_TIMEOUT = 120.0
+
+
+def attempts(trials: Mapping[Key, Callable[[], Any]]) -> dict[Key, Any]:
+    """What each trial returns, or None where it raised or crashed."""
+
+    def attempt(key: Key) -> Done:
+        try:
+            return Done(trials[key]())
+        except Exception:
+            return Done(None)
+
+    results = zip(trials, each(attempt, list(trials), _TIMEOUT))
+    return {key: None if isinstance(result, Exception) else result for key, result in results}
+
+
+def _passing(trials: Mapping[Key, Callable[[], Any]]) -> list[Key]:
+    return [key for key, passed in attempts(trials).items() if passed]
+
+
+def _is_identity(load: Callable[[Any], Any], stream: io.BytesIO) -> bool:
+    return bool(load(stream)(torch.ones(2)).tolist() == [1.0, 1.0])
+
+
+def _trial(archive: Archive, order: str) -> Callable[[], bool]:
+    return lambda: _is_identity(torch.jit.load, archive.build(order))
+
+
+def measure_order() -> list[str]:
+    """The byte orders in which the build reads the numbers inside a pickle."""
+    return _passing({order: _trial(Archive(), order) for order in sorted({"little", sys.byteorder})})
+
+
+def measure_versions(order: str) -> list[int]:
+    return _passing({version: _trial(Archive(version=version), order) for version in _VERSIONS})
+
+
+def measure_features(order: str, versions: list[int]) -> dict[str, bool]:
+    usual = min(_USUAL_VERSION, versions[-1])
+    trials = {
+        name: _trial(archive._replace(version=archive.version or usual), order)
+        for name, archive in experiments().items()
+    }
+    trials["layout model.json"] = lambda: _is_identity(torch.jit.load, _json_layout())
+    trials["layout flatbuffer"] = lambda: _is_identity(torch.jit.load, _flatbuffer(order))
+    return {name: bool(passed) for name, passed in sorted(attempts(trials).items())}
+
+
+def _json_layout() -> io.BytesIO:
+    module = {"name": "m", "torchscriptArena": {"key": "code/m.py"}}
+    source = "op_version_set = 0\ndef forward(self, x: Tensor) -> Tensor:\n  return x\n"
+    model = json.dumps({"protoVersion": "1", "mainModule": module})
+    return zipped({"version": "1\n", "code/m.py": source, "model.json": model})
+
+
+def _flatbuffer(order: str) -> io.BytesIO:
+    module = torch.jit.load(Archive().build(order))
+    return io.BytesIO(module._save_to_buffer_for_lite_interpreter(_use_flatbuffer=True))
+
+
+def measure_lite(order: str) -> list[int] | None:
+    """The bytecode versions that the lite interpreter runs, or None when the build has none.
+
+    0 stands for the first bytecode, which had no number.
+    """
+    if not hasattr(torch._C, "_load_for_lite_interpreter_from_buffer"):
+        return None
+    steps = (("STOREN", 1, 2), ("DROPR", 1, 0), ("MOVE", 2, 0), ("RET", 0, 0))
+    code = (
+        ("instructions", steps),
+        ("operators", ()),
+        ("constants", ()),
+        ("types", ()),
+        ("register_size", 2),
+    )
+
+    plain = (("name", "x"), ("type", "Tensor"), ("default_value", None))
+    owner = (("name", "self"), ("type", "__torch__.M"), ("default_value", None))
+    schema = (("arguments", (owner, plain)), ("returns", (plain,)))
+
+    def runs(version: int) -> bool:
+        method = ("__torch__.M.forward", code, schema)[: 3 if version > 4 else 2]
+        archive = Archive(pickles={"bytecode.pkl": (version, method) if version else (method,)})
+        module = torch._C._load_for_lite_interpreter_from_buffer(archive.build(order).getvalue(), None)
+        return bool(module.forward((torch.ones(2),)).tolist() == [1.0, 1.0])
+
+    return _passing({version: functools.partial(runs, version) for version in _VERSIONS})
+
+
+def writer_marks() -> list[str]:
+    """Traits of every archive that this build writes. An archive names no writer, but they narrow it down."""
+    stream = io.BytesIO()
+    torch.jit.save(torch.jit.trace(torch.nn.ReLU(), torch.ones(1), check_trace=False), stream)
+    with zipfile.ZipFile(stream) as archive:
+        records = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    source = b"".join(data for name, data in records.items() if name.endswith(".py"))
+    marks = {
+        "byteorder": "byteorder" in records,
+        "buffers": b"__buffers__" in source,
+        "header": b"op_version_set" in source,
+        "table": any(b"FORMAT_WITH_STRING_TABLE" in data for data in records.values()),
+    }
+    return [name for name, present in marks.items() if present]

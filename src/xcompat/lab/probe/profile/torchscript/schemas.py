@@ -1,0 +1,95 @@
+"""The build's operator schemas, cut down to what decides whether a saved call still binds.
+
+An operator is its overloads joined by `;`, in the order in which torch tries them. An overload is
+`ARGUMENT|ARGUMENT>RESULT`. An argument is `TYPE`, `TYPE NAME` or `TYPE NAME=DEFAULT`, or the `*` before
+the keyword-only ones. Saved code passes all other required arguments by position, so they need no name.
+`?` stands for overloads that are left out to save room.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Iterator
+
+import torch
+
+_CLASSES = "__torch__.torch.classes."
+_ALIAS = re.compile(r"\((?:[a-z*]!?(?:\|[a-z])*!?|[a-z]!? -> [a-z*|]+|[a-z]+\d*!)\)")
+_INTEGERS = re.compile(r"\b(?:SymInt|ScalarType|Layout|MemoryFormat|DeviceIndex|QScheme)\b")
+# Gradients, and the insides of optimizers, compilers and distributed training: saved models do not call them.
+_LEFT_OUT = re.compile(
+    r"_backward|_foreach_|::_fused_(?:ada|sgd)|::_test|miopen|cudnn_(?!is_)|_copy$"
+    r"|^(?:prims|_?c10d\w*|symm_mem|static_runtime|inductor\w*|_test|onednn|_caffe2|mkl|mkldnn|_quantized)::"
+)
+_KEPT = ("aten::index_copy", "aten::_to_copy")
+
+
+def operators() -> dict[str, str]:
+    found: dict[str, list[str]] = {}
+    for name in sorted({schema.name for schema in torch._C._jit_get_all_schemas()}):
+        found[name] = [str(schema) for schema in torch._C._jit_get_schemas_for_operator(name)]
+    for name, entry in _upgraders():
+        found.setdefault(name, []).append(entry.old_schema)
+    for schema in getattr(torch._C, "_jit_get_custom_class_schemas", list)():
+        owner = re.search(re.escape(_CLASSES) + r"([\w.]+)", str(schema))
+        if owner:
+            found.setdefault(f"{owner[1]}.{schema.name}", []).append(str(schema))
+    return {name: _overloads(name, found[name]) for name in sorted(found)}
+
+
+def changed_in() -> dict[str, int]:
+    """The container version at which torch says that an operator took its present meaning."""
+    entries = sorted((name, entry.bumped_at_version) for name, entry in _upgraders())
+    return dict(entries)
+
+
+def _upgraders() -> list[tuple[str, Any]]:
+    table = getattr(torch._C, "_get_operator_version_map", dict)()
+    return [(name.partition(".")[0], entry) for name in sorted(table) for entry in table[name]]
+
+
+def _overloads(name: str, schemas: list[str]) -> str:
+    if _LEFT_OUT.search(name) and name not in _KEPT:
+        return "?"
+    # Named tensors cannot be saved. Forms that write to `out=` are a third of all, and all but unused.
+    wanted = [text for text in schemas if "Dimname" not in text and not re.search(r"\*, .*!\) .*->", text)]
+    return ";".join(dict.fromkeys(_compact(text) for text in wanted)) or "?"
+
+
+def _compact(schema: str) -> str:
+    text = schema[schema.index("(") :]
+    # `Future(t)` looks like an alias annotation.
+    text = _ALIAS.sub("", re.sub(r"\b(Future|RRef|Await)\((\w+)\)", r"\1( \2)", text)).replace("( ", "(")
+    text = _INTEGERS.sub("int", text).replace("SymBool", "bool").replace(_CLASSES, "classes.")
+    head, _, tail = text.rpartition(") -> ")
+    arguments, keywords = [], False
+    for argument in _split(head[1:]):
+        keywords = keywords or argument == "*"
+        declared, equals, default = argument.partition("=")
+        kind, name = _declaration(declared)
+        named = f"{kind} {name}" if name and (equals or keywords) else kind
+        arguments.append(named + equals + re.sub(r"[|;>]", "?", default.replace(", ", ",")))
+    inner = tail[1:-1] if _is_group(tail) else tail
+    results = [_declaration(result)[0] for result in _split(inner)]
+    return "|".join(arguments) + ">" + (results[0] if len(results) == 1 else f"({','.join(results)})")
+
+
+def _declaration(text: str) -> tuple[str, str]:
+    kind, _, name = text.replace(", ", ",").partition(" ")
+    return re.sub(r"\bTensor\b", "T", kind), name
+
+
+def _is_group(text: str) -> bool:
+    return text.startswith("(") and text.endswith(")")
+
+
+def _split(text: str) -> Iterator[str]:
+    """The items between the commas that are outside brackets and quotes."""
+    depth, start = 0, 0
+    for token in re.finditer(r'"(?:[^"\\]|\\.)*"|[(\[\]),]', text):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if token[0] == "," and depth == 0:
+            yield text[start : token.start()].strip()
+            start = token.end()
+    if text[start:].strip():
+        yield text[start:].strip()
