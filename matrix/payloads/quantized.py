@@ -36,7 +36,11 @@ def quantized_per_channel():
 
 
 # Engines round activations differently, and pack the weights in their own ways.
-@payload(use=forward((2, 4), backward=False), opaque=True, tolerance=0.05)
+@payload(
+    use=[lambda module: module[0].weight().dequantize(), forward((2, 4), backward=False)],
+    opaque=True,
+    tolerance=0.05,
+)
 def dynamic_quantized_linear():
     """a dynamically quantized Linear module"""
     return torch.quantization.quantize_dynamic(filled(nn.Sequential(nn.Linear(4, 3))), {nn.Linear})

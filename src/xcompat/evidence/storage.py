@@ -36,7 +36,7 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
             raise ValueError("it is not xcompat evidence")
         if index["version"] > VERSION:
             raise EvidenceError(
-                f"the evidence in {folder} has format {index['version']}, and this xcompat reads up to {VERSION}",
+                f"the evidence in {folder} has format {index['version']}; this xcompat reads up to {VERSION}",
                 "upgrade xcompat",
             )
         if index.pop("sha256") != _digest(_canonical(index)):

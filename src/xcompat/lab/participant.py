@@ -9,7 +9,7 @@ from xcompat.errors import EnvironmentUnavailable
 from xcompat.evidence.schema import Payload, Provenance, Setting
 from xcompat.evidence.storage import from_record
 from xcompat.lab.environments import Environment
-from xcompat.lab.probe_source import probe_digest, section_digests
+from xcompat.lab.probe_source import platform_digests, probe_digest, section_digests
 from xcompat.lab.store import Store
 from xcompat.lab.suite import digest
 from xcompat.lab.worker import one_line
@@ -40,7 +40,8 @@ class Participant:
         return self.environment.name
 
     def key(self, *parts: object) -> str:
-        return digest(self.fingerprint, self.runner, probe_digest(), parts)
+        platform = platform_digests().get(self.environment.target.platform)
+        return digest(self.fingerprint, self.runner, probe_digest(), platform, parts)
 
     def section_key(self, section: str) -> str:
         return self.key("profile", section, section_digests()[section])

@@ -1,6 +1,6 @@
 """The pytest plugin that turns batches into items, so that pytest-xdist schedules them.
 
-Work goes to a worker in its `workerinput` and answers come back in its reports: the two need no shared folder.
+Work goes to a worker in its `workerinput` and answers come back in its reports, so no folder is shared.
 """
 
 from __future__ import annotations

@@ -10,6 +10,7 @@ from xcompat.lab.suite import digest
 
 PACKAGE = "xcompat_probe"
 _PROFILE = f"{PACKAGE}/profile/"
+_PLATFORMS = f"{PACKAGE}/platforms/"
 
 ENVIRONMENT = {
     # Thread pools do not survive a fork.
@@ -32,23 +33,34 @@ def probe_sources() -> Mapping[str, str]:
     root = Path(__file__).parent / "probe"
     return {
         f"{PACKAGE}/{path.relative_to(root).as_posix()}": path.read_text(encoding="utf-8")
-        for path in sorted(root.rglob("*.py"))
+        for path in sorted(root.rglob("*"))
+        if path.suffix in (".py", ".cpp")
     }
 
 
 @functools.cache
 def probe_digest() -> str:
-    """Of all but the profile sections, which have no part in a cell."""
-    return digest({name: text for name, text in probe_sources().items() if not name.startswith(_PROFILE)})
+    """Of the part that every cell depends on."""
+    optional = (_PROFILE, _PLATFORMS)
+    return digest({name: text for name, text in probe_sources().items() if not name.startswith(optional)})
 
 
 @functools.cache
 def section_digests() -> Mapping[str, str]:
-    """Each profile section, with a digest of its files and of those that all share (`_*.py`)."""
+    return _digests(_PROFILE)
+
+
+@functools.cache
+def platform_digests() -> Mapping[str, str]:
+    return _digests(_PLATFORMS)
+
+
+def _digests(folder: str) -> dict[str, str]:
+    """Each module or package in `folder`, with a digest of its files and of those that all share (`_*`)."""
     files: dict[str, dict[str, str]] = {}
     for name, text in probe_sources().items():
-        if name.startswith(_PROFILE):
-            top = name.removeprefix(_PROFILE).split("/")[0].removesuffix(".py")
+        if name.startswith(folder):
+            top = name.removeprefix(folder).split("/")[0].removesuffix(".py")
             files.setdefault("" if top.startswith("_") else top, {})[name] = text
     shared = files.pop("", {})
-    return {section: digest(shared, own) for section, own in files.items()}
+    return {top: digest(shared, own) for top, own in files.items()}

@@ -26,7 +26,8 @@ class ProbeFailed(EnvironmentUnavailable):
 
 
 class Session:
-    def __init__(self, runner: Runner, sources: Mapping[str, str]) -> None:
+    def __init__(self, runner: Runner, sources: Mapping[str, str], platform: str) -> None:
+        self._platform = platform
         self._process = runner.start(["-c", _BOOTSTRAP], ENVIRONMENT)
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._unsent = json.dumps([sources, MARKER]) + "\n"
@@ -37,7 +38,8 @@ class Session:
     def ask(self, action: str, timeout: float, **details: Any) -> Iterator[Any]:
         """The replies to one request, as they come. `timeout` is for one job."""
         self.has_run_cells |= action in ("write", "read")
-        request = self._unsent + json.dumps({"action": action, "timeout": timeout, **details}) + "\n"
+        details.update(action=action, timeout=timeout, platform=self._platform)
+        request = self._unsent + json.dumps(details) + "\n"
         self._unsent = ""
         # On a stalled connection the write would block for ever, where the wait below gives up.
         threading.Thread(target=self._send, args=(request.encode(),), daemon=True).start()

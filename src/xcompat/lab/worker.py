@@ -71,7 +71,9 @@ class Worker:
             )
         runner = environment.runner()
         self._slowdown = 1 if runner.kind == "native" else _EMULATION_SLOWDOWN
-        self._session = Session(runner, {**probe_sources(), **self._work.sources})
+        self._session = Session(
+            runner, {**probe_sources(), **self._work.sources}, environment.target.platform
+        )
         self._current = batch.environment
         list(self._session.ask("ping", 0))
         return self._session

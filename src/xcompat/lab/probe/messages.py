@@ -14,7 +14,7 @@ _NOISE = [
         # The restricted loader wraps its one informative sentence in several of advice.
         (r"(Weights only load failed\.).*?WeightsUnpickler error:", r"\1"),
         (r"\s*(?:Please use `torch\.serialization|Check the documentation of torch\.load).*", ""),
-        (r"(?<![\w.])(?:\.\.)?(?:/[\w.+@=~-]+)+/([\w.+-]+)", r"\1"),
+        (r"(?<![\w.:/])(?:\.\.)?(?:/[\w.+@=~-]+)+/([\w.+-]+)", r"\1"),
         (r"0x[0-9a-fA-F]{6,}", "0x.."),
         # Storage keys are memory addresses.
         (r"(?<![\w.])[0-9]{11,15}(?![\w.])", "N"),

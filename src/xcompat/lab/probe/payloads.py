@@ -7,17 +7,19 @@ from typing import Any, Callable, NamedTuple, Sequence
 
 PACKAGE = "xcompat_payloads"
 
+Use = Callable[[Any], Any]
+
 
 class Payload(NamedTuple):
     build: Callable[[], Any]
-    use: Callable[[Any], Any] | None
+    uses: Sequence[Use]
     opaque: bool
     tolerance: float
 
 
 def payload(
     *,
-    use: Callable[[Any], Any] | None = None,
+    use: Use | Sequence[Use] = (),
     opaque: bool = False,
     tolerance: float = 2e-4,
     settings: str | Sequence[str] = (),
@@ -27,10 +29,11 @@ def payload(
     """Mark a function that builds one object to save. Its docstring describes it in the results.
 
     `use` does with the object what a user would; the reader must get what the writer got from the live
-    object, within `tolerance` of the largest value. `opaque` compares only that, for objects whose
-    insides differ between builds. The lab reads the other arguments from the source (docs/matrix.md).
+    object, within `tolerance` of the largest value. Several uses run in order, and the first to go wrong
+    decides. `opaque` compares only the uses, for objects whose insides differ between builds. The lab
+    reads the other arguments from the source (docs/matrix.md).
     """
-    return lambda build: Payload(build, use, opaque, tolerance)
+    return lambda build: Payload(build, [use] if callable(use) else use, opaque, tolerance)
 
 
 def find(family: str, name: str) -> Payload:

@@ -12,7 +12,7 @@ from .forking import Crashed, Done, each, isolated
 from .memory import GARBAGE, ZEROS, perturb
 from .messages import describe, tidy
 from .observe import difference, observe
-from .payloads import find
+from .payloads import Payload, find
 from .writing import FILE
 
 Job = Mapping[str, Any]
@@ -65,8 +65,10 @@ def _by_luck(on_garbage: Result, on_zeros: Result) -> Result:
 
 
 def _attempt(job: Job, fill: int, use: bool = True) -> Result:
-    payload = find(job["family"], job["payload"])
-    expected = json.loads(job["expected"])
+    try:
+        payload = find(job["family"], job["payload"])
+    except Exception as error:
+        return "unmeasured", tidy(f"the payload's code does not run on this reader: {describe(error)}")
     with open(FILE, "wb") as stream:
         stream.write(base64.b64decode(job["file"]))
     perturb(fill)
@@ -77,13 +79,21 @@ def _attempt(job: Job, fill: int, use: bool = True) -> Result:
     finally:
         perturb(0)
     try:
-        wrong = "" if payload.opaque else difference(expected["content"], observe(value, layout=True))
-        if not wrong and payload.use and (use or payload.opaque):
-            wrong = difference(expected["use"], observe(payload.use(value), layout=False), payload.tolerance)
-            wrong = wrong and f"in use, {wrong}"
+        wrong = _compare(payload, value, json.loads(job["expected"]), use or payload.opaque)
     except Exception as error:
         return "unusable", describe(error)
     return ("wrong", tidy(wrong)) if wrong else OK
+
+
+def _compare(payload: Payload, value: Any, expected: Mapping[str, Any], use: bool) -> str:
+    wrong = "" if payload.opaque else difference(expected["content"], observe(value, layout=True))
+    if wrong or not use:
+        return wrong
+    for function, facts in zip(payload.uses, expected["uses"]):
+        wrong = difference(facts, observe(function(value), layout=False), payload.tolerance)
+        if wrong:
+            return f"in use, {wrong}"
+    return ""
 
 
 def _load(job: Job) -> Any:

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import gc
 import importlib
+import importlib.util
 import inspect
 import json
 import warnings
@@ -41,13 +42,17 @@ def _answer(request: Mapping[str, Any]) -> Iterable[Any]:
     action, timeout = request["action"], request["timeout"]
     if action == "ping":
         return []
+    name = f"{__package__}.platforms.{request['platform']}"
+    platform = importlib.import_module(name) if importlib.util.find_spec(name) else None
     if action == "identify":
-        return [isolated(identify, timeout)]
+        return [isolated(getattr(platform, "identify", identify), timeout)]
     if action == "profile":
         name = f"{__package__}.profile.{request['section']}"
         return [isolated(lambda: importlib.import_module(name).measure(), timeout)]
     _warm_up()
-    return (write_all if action == "write" else read_all)(request["jobs"], timeout)
+    usual = write_all if action == "write" else read_all
+    replies: Iterable[Any] = getattr(platform, usual.__name__, usual)(request["jobs"], timeout)
+    return replies
 
 
 @functools.lru_cache(maxsize=None)

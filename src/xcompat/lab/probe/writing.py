@@ -43,9 +43,12 @@ def _write(job: Mapping[str, Any]) -> Done:
         value = build(payload)
         _save(value, job["setting"])
         # From the live object, so that what the writer loses on saving shows as wrong.
-        expected = {"content": {} if payload.opaque else observe(value, layout=True)}
-        expected["use"] = observe(payload.use(value), layout=False) if payload.use else {}
+        content = {} if payload.opaque else observe(value, layout=True)
+        expected = {"content": content, "uses": [observe(use(value), layout=False) for use in payload.uses]}
     except Exception as error:
+        # A full disk raises here, so that it is not recorded as something this torch cannot write.
+        with open(FILE, "wb") as stream:
+            stream.write(bytes(1 << 20))
         return Done({"problem": describe(error)})
     with open(FILE, "rb") as stream:
         return Done({"file": base64.b64encode(stream.read()).decode(), "expected": json.dumps(expected)})
