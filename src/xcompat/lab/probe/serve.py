@@ -25,7 +25,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], marker: bytes) -> None:
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
     # Legacy files carry each module's source, and finding it parses a whole file every time.
-    inspect.getsourcelines = functools.lru_cache(maxsize=None)(inspect.getsourcelines)
+    vars(inspect)["getsourcelines"] = functools.lru_cache(maxsize=None)(inspect.getsourcelines)
     for line in requests:
         try:
             for value in _answer(json.loads(line)):
