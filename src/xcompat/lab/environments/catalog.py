@@ -13,7 +13,7 @@ from xcompat.lab.environments.base import AbsentEnvironment, Environment
 from xcompat.lab.environments.conda import CondaEnvironment
 from xcompat.lab.environments.debian import DebianEnvironment
 from xcompat.lab.environments.entries import Entry, read_entries
-from xcompat.lab.environments.existing import InterpreterEnvironment, running_interpreter
+from xcompat.lab.environments.existing import InterpreterEnvironment, SshEnvironment, running_interpreter
 from xcompat.targets import Target, nearest, parse_target, select_targets, sort_key, split_names
 
 RUNNERS = ("native", "docker")
@@ -23,6 +23,7 @@ _KINDS: dict[str, type[Environment]] = {
     "spec": CondaEnvironment,
     "debian": DebianEnvironment,
     "python": InterpreterEnvironment,
+    "host": SshEnvironment,
     "absent": AbsentEnvironment,
 }
 

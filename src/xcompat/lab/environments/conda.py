@@ -60,7 +60,7 @@ class CondaEnvironment(CachedEnvironment):
 
     def lock_obstacle(self) -> str | None:
         try:
-            state = self.lock_state()
+            state = self._read_lock_state()
         except ConfigError as error:
             return f"{error.cause}; {error.fix}"
         relock = f"run `xcompat env lock {self.name}`"
@@ -75,6 +75,12 @@ class CondaEnvironment(CachedEnvironment):
         return None
 
     def lock_state(self) -> str:
+        try:
+            return self._read_lock_state()
+        except ConfigError:
+            return "damaged"
+
+    def _read_lock_state(self) -> str:
         spec = read_spec(self.spec_path)
         if not self.lock_path.exists():
             return "absent"

@@ -17,8 +17,8 @@ from xcompat.lab.environments.tools import last_lines, raise_if_disk_full
 from xcompat.lab.runners import Runner
 from xcompat.targets import Target, dotted, minor_version
 
-# A job may wait this long in a cluster's queue.
-_PATIENCE_SECONDS = 900
+# Importing torch from a cold network disk, or under QEMU on a busy machine, takes minutes.
+_PATIENCE_SECONDS = 600
 
 _PLATFORMS = {
     ("linux", "x86_64"): "x86",
@@ -53,7 +53,6 @@ class Examination:
 
 def examined(runner: Runner, warm_up: bool = False) -> Examination:
     source = Path(examine.__file__).read_text(encoding="utf-8")
-    # On one line, since the shell of a far host may be csh; on stdin, since a command line has limits.
     process = runner.start(["-c", "exec(eval(input()))", *(["--warm-up"] if warm_up else [])], {})
     timer = threading.Timer(_PATIENCE_SECONDS, process.stop)
     timer.daemon = True

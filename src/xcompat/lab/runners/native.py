@@ -25,15 +25,12 @@ def clean_environment() -> dict[str, str]:
 class NativeRunner:
     python: Path
     variables: Mapping[str, str] = field(default_factory=dict)
-    wrapper: Sequence[str] = ()
     kind = "native"
 
     def command(self, args: Sequence[str], env: Mapping[str, str]) -> Command:
         base = clean_environment()
-        # A wrapper such as `conda run` or `srun` is one of the user's programs, on the user's PATH.
-        path = os.environ.get("PATH", base["PATH"]) if self.wrapper else base["PATH"]
-        base["PATH"] = f"{self.python.parent}:{path}" if self.python.is_absolute() else path
-        return Command([*self.wrapper, str(self.python), *args], {**base, **self.variables, **env})
+        base["PATH"] = f"{self.python.parent}:{base['PATH']}"
+        return Command([str(self.python), *args], {**base, **self.variables, **env})
 
     def start(self, args: Sequence[str], env: Mapping[str, str]) -> LocalProcess:
         return LocalProcess(self.command(args, env))

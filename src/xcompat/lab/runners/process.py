@@ -39,6 +39,11 @@ class Tail:
         return self._data.decode("utf-8", "replace")
 
 
+def write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
 def close_soon(stream: IO[bytes]) -> None:
     """Close `stream` without waiting: closing blocks for as long as another thread's write does."""
 
@@ -55,7 +60,7 @@ class LocalProcess:
     Python imports from the working folder, where a `torch/` of the user's would shadow the real one.
     """
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Command, cwd: str | None = None) -> None:
         try:
             self._folder = tempfile.mkdtemp(prefix="xcompat-")
         except OSError as error:
@@ -64,7 +69,7 @@ class LocalProcess:
             self._child = subprocess.Popen(
                 command.argv,
                 env={**command.env, "TMPDIR": self._folder},
-                cwd=self._folder,
+                cwd=cwd or self._folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
