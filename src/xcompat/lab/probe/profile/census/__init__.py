@@ -1,0 +1,50 @@
+"""What a build can name, call and open, found by asking and by trying.
+
+The parts `python` and `numpy` hold what depends on those alone, so that a target with another version of
+either can take that part from another build.
+"""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import torch
+
+from ...forking import isolated
+from . import names, specimens
+from .bytecode import measure_bytecode
+from .containers import measure_containers
+from .restricted import measure_restricted
+from .shapes import measure_shapes
+from .tensors import measure_tensors
+from .trials import poison_unfilled_storages
+
+
+def measure() -> dict[str, Any]:
+    warnings.simplefilter("ignore")
+    poison_unfilled_storages()
+    containers = measure_containers()
+    return {
+        "torch": {
+            "containers": containers,
+            "tensors": measure_tensors(["zip"] * (containers["zip"] == "ok") + ["legacy", "inline"]),
+            "weights_only": measure_restricted(),
+            "engines": sorted(set(torch.backends.quantized.supported_engines) - {"none"}),
+            "engine": torch.backends.quantized.engine,
+            "arities": names.arities("torch._utils", "_rebuild"),
+            **measure_shapes(specimens.torch_specimens(), specimens.torch_foreign()),
+            **isolated(names.torch_names),
+        },
+        "python": {
+            **measure_bytecode(),
+            "arities": names.arities("dill._dill", "_(create|load|import|get|eval)"),
+            **measure_shapes(specimens.python_specimens(), specimens.python_foreign()),
+            **isolated(names.python_names),
+        },
+        "numpy": {
+            "arities": {},
+            **measure_shapes(specimens.numpy_specimens(), specimens.numpy_foreign()),
+            **isolated(names.numpy_names),
+        },
+    }

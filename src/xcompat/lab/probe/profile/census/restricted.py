@@ -1,0 +1,45 @@
+"""What the `weights_only` loader accepts."""
+
+from __future__ import annotations
+
+import io
+import pickletools
+from typing import Any
+
+from .recipes import Call, Name, floats, pickled, tar_file
+from .trials import load, run
+
+# An argument for each kind that an opcode takes. Whether the opcode then fails does not matter.
+_ARGUMENT = b"\x01\x00\x00\x00\x00\x00\x00\x00\n\n"
+_SET_ITEM = b"K\x01K\x02s."
+
+
+def measure_restricted() -> dict[str, Any] | None:
+    try:
+        from torch import _weights_only_unpickler as restricted
+    except ImportError:
+        return None
+
+    def refusal(data: bytes) -> str:
+        try:
+            restricted.load(io.BytesIO(data))
+        except Exception as error:
+            return str(error) or type(error).__name__
+        return ""
+
+    def knows(code: str) -> bool:
+        return f"Unsupported operand {ord(code)}" != refusal(code.encode("latin-1") + _ARGUMENT)
+
+    def accepts(data: bytes) -> bool:
+        return not refusal(data)
+
+    names = [name for name in restricted._get_allowed_globals() if accepts(pickled(Name(name))[0])]
+    fillable = ("collections.Counter", "collections.OrderedDict")
+    python2 = {f"builtins.{name}": Name(f"__builtin__.{name}") for name in ("set", "bytearray", "complex")}
+    return {
+        "globals": " ".join(sorted(names)),
+        "old spellings": " ".join(name for name, old in sorted(python2.items()) if accepts(pickled(old)[0])),
+        "opcodes": " ".join(sorted(opcode.name for opcode in pickletools.opcodes if knows(opcode.code))),
+        "fillable": " ".join(name for name in fillable if accepts(pickled(Call(name))[0][:-1] + _SET_ITEM)),
+        "tar": run({"": lambda: load(tar_file(floats()), weights_only=True) is not None})[""],
+    }

@@ -1,0 +1,136 @@
+"""The shapes of the calls that rebuild objects: which kinds of argument and state each callee accepts here.
+
+`xcompat.rules.shapes` spells the calls of a file in the same way.
+"""
+
+from __future__ import annotations
+
+import copyreg
+import inspect
+import io
+import pickle
+from typing import Any, Callable, Iterable, NamedTuple
+
+import torch
+
+from ...forking import Crashed, Done, each
+from .recipes import Call, Name, StockPickler, pickled
+from .trials import load, run
+
+ANY = "*"
+_TIMEOUT = 120
+_KINDS = {type(None): "n", bool: "i", int: "i", float: "f", str: "s", tuple: "t", list: "l", dict: "d"}
+_KINDS.update({bytes: "b", bytearray: "b", Name: "g"})
+# Tensors have forms of their own, and torch.nn's modules have the behaviour section.
+_ELSEWHERE = ("torch._utils.", "torch._tensor.", "torch.storage.", "torch.nn.modules.")
+
+
+class Specimen(NamedTuple):
+    make: Callable[[], Any]
+    use: Callable[[Any], Any] = repr
+    """Gives equal values for the object and for a true copy."""
+    free: bool = False
+    """Its arguments and state are the user's data, so their kinds say nothing about the writer."""
+
+
+class Foreign(NamedTuple):
+    """A call as other builds write it."""
+
+    call: Call
+    check: Callable[[Any], Any] = lambda got: True
+    free: bool = False
+
+
+def measure_shapes(specimens: Iterable[Specimen], foreign: Iterable[Foreign]) -> dict[str, Any]:
+    """`shapes` gives the outcome of each shape. `unfilled` gives it for callees that are handed the tensors
+    of a legacy file, which hold nothing yet."""
+    shapes: dict[str, dict[str, str]] = {}
+    unfilled: dict[str, str] = {}
+    for found in each(lambda specimen: Done(_round_trip(specimen)), list(specimens), _TIMEOUT):
+        for callee, shape, in_legacy in [] if isinstance(found, Crashed) else found:
+            shapes.setdefault(callee, {})[shape] = "ok"
+            if in_legacy and unfilled.get(callee, "ok") == "ok":
+                unfilled[callee] = in_legacy
+    trials = {index: _trial(item) for index, item in enumerate(foreign)}
+    for item, outcome in zip(foreign, run(trials).values()):
+        callee = item.call.callee
+        shape = ANY if item.free else _shape(item.call.args, item.call.state)
+        shapes.setdefault(f"{callee.module}.{callee.name}", {})[shape] = outcome
+    tidy = {callee: {ANY: found[ANY]} if ANY in found else found for callee, found in sorted(shapes.items())}
+    return {"shapes": tidy, "unfilled": dict(sorted(unfilled.items()))}
+
+
+def _trial(item: Foreign) -> Callable[[], bool]:
+    return lambda: bool(item.check(pickle.loads(pickled(item.call)[0])))
+
+
+def _kind(value: Any) -> str:
+    is_global = inspect.isclass(value) or inspect.isroutine(value)
+    return _KINDS.get(type(value)) or (
+        "g" if is_global else "b" if type(value).__name__ == "PickleBuffer" else "o"
+    )
+
+
+def _shape(args: tuple[Any, ...], state: Any) -> str:
+    kinds = "".join(map(_kind, args))
+    if state is None:
+        return kinds
+    if isinstance(state, dict) and all(isinstance(key, str) for key in state):
+        return kinds + "{" + ",".join(sorted(state)) + "}"
+    return f"{kinds}({len(state)})" if type(state) is tuple else f"{kinds}[{_kind(state)}]"
+
+
+def _holds_tensor(value: Any) -> bool:
+    return any(map(_holds_tensor, value)) if type(value) in (tuple, list) else isinstance(value, torch.Tensor)
+
+
+class _Recorder(StockPickler):
+    def __init__(self, stream: io.BytesIO, protocol: int) -> None:
+        super().__init__(stream, protocol)
+        self.calls: list[tuple[str, str, bool]] = []
+
+    def save_reduce(self, func: Any, args: Any, state: Any = None, *rest: Any, **named: Any) -> None:
+        is_new = func is copyreg.__newobj__  # type: ignore[attr-defined]
+        callee, given = (args[0], args[1:]) if is_new else (func, args)
+        name = f"{callee.__module__}.{callee.__qualname__}"
+        if not name.startswith(_ELSEWHERE):
+            # One Python class stands for all of TorchScript's, which the state names.
+            shape = state[1] if name == "torch.ScriptObject" else _shape(given, state)
+            self.calls.append((name, shape, _holds_tensor([given, state])))
+        super().save_reduce(func, args, state, *rest, **named)  # type: ignore[misc,unused-ignore]
+
+
+def _round_trip(specimen: Specimen) -> list[tuple[str, str, str]]:
+    """The calls in the specimen's pickles. There are none when this build cannot make or copy it."""
+    calls: list[tuple[str, str, bool]] = []
+    try:
+        for protocol in (2, pickle.HIGHEST_PROTOCOL):
+            original, stream = specimen.make(), io.BytesIO()
+            recorder = _Recorder(stream, protocol)
+            recorder.dump(original)
+            has_tensors = b"_load_from_bytes" in stream.getvalue()
+            copy = _through_torch(original, legacy=False) if has_tensors else pickle.loads(stream.getvalue())
+            expected = specimen.use(original)
+            if specimen.use(copy) != expected:
+                return []
+            outermost = [(callee, ANY, is_handed) for callee, _, is_handed in recorder.calls[:1]]
+            calls += outermost if specimen.free else recorder.calls
+    except Exception:
+        return []
+    in_legacy = ""
+    if any(is_handed for _, _, is_handed in calls):
+        in_legacy = run({"": lambda: specimen.use(_through_torch(specimen.make(), legacy=True)) == expected})[
+            ""
+        ]
+    return [(callee, shape, in_legacy if is_handed else "") for callee, shape, is_handed in calls]
+
+
+def _through_torch(value: Any, legacy: bool) -> Any:
+    flag = "_use_new_zipfile_serialization"
+    has_choice = flag in inspect.signature(torch.save).parameters
+    if not legacy and not has_choice:
+        # A plain pickle fills each storage before it is used, as a zip does.
+        return pickle.loads(pickle.dumps(value))
+    stream = io.BytesIO()
+    torch.save(value, stream, **({flag: not legacy} if has_choice else {}))
+    return load(stream.getvalue())

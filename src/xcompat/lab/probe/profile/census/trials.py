@@ -1,0 +1,52 @@
+"""Running trials: each gives `ok`, `wrong`, `error` or `crash`."""
+
+from __future__ import annotations
+
+import ctypes
+import inspect
+import tempfile
+from typing import Any, Callable, Mapping
+
+import torch
+
+from ...forking import Crashed, Done, each
+
+Trial = Callable[[], bool]
+Check = Callable[[Any], bool]
+
+_TIMEOUT = 120
+_TRUSTED = {"weights_only": False} if "weights_only" in inspect.signature(torch.load).parameters else {}
+
+
+def run(trials: Mapping[Any, Trial]) -> dict[Any, str]:
+    outcomes = each(lambda trial: Done(_outcome(trial)), list(trials.values()), _TIMEOUT)
+    return {key: "crash" if isinstance(got, Crashed) else got for key, got in zip(trials, outcomes)}
+
+
+def load(data: bytes, **options: Any) -> Any:
+    # The tar loader works only on a real file.
+    with tempfile.NamedTemporaryFile() as stream:
+        stream.write(data)
+        stream.flush()
+        return torch.load(stream.name, **{**_TRUSTED, **options})
+
+
+def loading(build: Callable[[], bytes], check: Check) -> Trial:
+    return lambda: check(load(build()))
+
+
+def poison_unfilled_storages() -> None:
+    """Make a read of a storage that a legacy file has yet to fill go wrong every time, not by luck."""
+
+    def poison(storage: Any, location: str) -> None:
+        if getattr(storage, "_torch_load_uninitialized", False):
+            ctypes.memset(storage.data_ptr(), 0x41, storage.size() * storage.element_size())
+
+    torch.serialization.register_package(1, lambda storage: None, poison)
+
+
+def _outcome(trial: Trial) -> str:
+    try:
+        return "ok" if trial() else "wrong"
+    except Exception:
+        return "error"
