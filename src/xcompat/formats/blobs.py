@@ -129,7 +129,9 @@ class Deflated(Blob):
     def admit(self, what: str) -> None:
         allowed = max(limits.EXPANSION_FLOOR, self.packed.size * limits.MAX_EXPANSION)
         if self.size > allowed:
-            raise damage.past_limit(f"{what} expands from {self.packed.size:,} to {self.size:,} bytes", allowed)
+            raise damage.past_limit(
+                f"{what} expands from {self.packed.size:,} to {self.size:,} bytes", allowed
+            )
         super().admit(what)
 
     def chunks(self) -> Iterator[bytes]:

@@ -27,6 +27,8 @@ class Checkpoint:
         self.kind = kind
         self.source = source
         """The whole file."""
+        self.end = source.size
+        """Where the checkpoint ends. A legacy file or a plain pickle can be followed by more."""
         self.name = ""
         """The path that it was opened by, if any."""
         self.version: int | None = None

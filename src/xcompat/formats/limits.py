@@ -6,6 +6,8 @@ MAX_NESTING = 10_000
 """Objects within objects. Python's pickler stops near 1,000 unless its recursion limit is raised."""
 MAX_PICKLE_BYTES = 1 << 30
 """One pickle. Tensor bytes lie outside it, and have no limit."""
+MAX_OPCODES = 40_000_000
+"""In one pickle. A tensor takes about thirty, and a number in a list one."""
 MAX_OBJECTS = 4_000_000
 """Containers, calls and names in one pickle. A tensor takes about eight."""
 MAX_PENDING = 2_000_000

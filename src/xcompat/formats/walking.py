@@ -105,7 +105,9 @@ def _has_content(value: Value) -> bool:
 
 def _is_plumbing(place: Place) -> bool:
     """Whether this tuple is only the way in which a reducer is handed its arguments or state."""
-    return type(place.node) is Tuple and place.parent is not None and not _is_content(place.parent, place.index)
+    return (
+        type(place.node) is Tuple and place.parent is not None and not _is_content(place.parent, place.index)
+    )
 
 
 def _is_content(holder: Place, index: int) -> bool:

@@ -1,0 +1,114 @@
+"""Verifying the CRCs that a file records. torch does not, and loads flipped bits as weights."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from xcompat.formats import damage
+from xcompat.formats.blobs import CHUNK, Slice
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Iterable, Iterator
+
+    from xcompat.errors import NotACheckpoint
+    from xcompat.formats.blobs import Blob, Buffer
+    from xcompat.formats.checkpoint import Checkpoint
+
+_PIECE = 32 * CHUNK
+_MOST_THREADS = 4
+_POLYNOMIAL = 0xEDB88320
+
+
+class Mismatch(Exception):
+    """A blob that was being copied turned out not to match its CRC."""
+
+    def __init__(self, blob: Blob) -> None:
+        self.blob = blob
+
+
+def checked_chunks(blob: Blob) -> Iterator[Buffer]:
+    crc = 0
+    for chunk in blob.chunks():
+        if blob.crc is not None:
+            crc = zlib.crc32(chunk, crc)
+        yield chunk
+    if blob.crc not in (None, crc):
+        raise Mismatch(blob)
+
+
+def verify(checkpoint: Checkpoint) -> None:
+    """Raise `NotACheckpoint` unless each part matches its CRC."""
+    failed = mismatches(checkpoint.checksummed)
+    if failed:
+        raise mismatch_error(checkpoint, failed)
+    for inner in checkpoint.nested:
+        verify(inner)
+
+
+def mismatch_error(checkpoint: Checkpoint, names: list[str]) -> NotACheckpoint:
+    from xcompat.formats.tensors import tensors
+
+    blob = checkpoint.checksummed[names[0]]
+    place = next((place for tensor, place in tensors(checkpoint) if tensor.storage.data is blob), None)
+    what = f"{names[0]} ({place})" if place else names[0]
+    rest = f", nor do {len(names) - 1:,} more parts" if len(names) > 1 else ""
+    return damage.corrupt(f"{what} does not match its checksum{rest}; torch does not notice that")
+
+
+def mismatches(parts: dict[str, Blob]) -> list[str]:
+    """The names of the parts whose bytes do not match their recorded CRC."""
+    pieces = {name: _pieces(blob) for name, blob in parts.items() if blob.size > CHUNK}
+    sums = _sum_in_threads([piece for split in pieces.values() for piece in split])
+    failed = []
+    for name, blob in parts.items():
+        crc = _combined(pieces[name], sums) if name in pieces else crc_of(blob)
+        if crc != blob.crc:
+            failed.append(name)
+    return failed
+
+
+def crc_of(blob: Blob) -> int:
+    crc = 0
+    for chunk in blob.chunks():
+        crc = zlib.crc32(chunk, crc)
+    return crc
+
+
+def _pieces(blob: Blob) -> list[Blob]:
+    if type(blob) is not Slice:
+        return [blob]
+    return [Slice(blob, start, min(_PIECE, blob.size - start)) for start in range(0, blob.size, _PIECE)]
+
+
+def _sum_in_threads(pieces: list[Blob]) -> dict[Blob, int]:
+    """Both reading and zlib release the interpreter's lock."""
+    if sum(piece.size for piece in pieces) <= _PIECE:
+        return {piece: crc_of(piece) for piece in pieces}
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        return dict(zip(pieces, pool.map(crc_of, pieces)))
+
+
+def _combined(pieces: Iterable[Blob], sums: dict[Blob, int]) -> int:
+    """crc(A + B) = crc(A) * x^(8 * len(B)) + crc(B), as polynomials modulo the CRC's own."""
+    crc = 0
+    for piece in pieces:
+        power, exponent = 1 << 30, 8 * piece.size  # bit 31 stands for x^0
+        while crc and exponent:
+            if exponent & 1:
+                crc = _multiply(crc, power)
+            power, exponent = _multiply(power, power), exponent >> 1
+        crc ^= sums[piece]
+    return crc
+
+
+def _multiply(a: int, b: int) -> int:
+    product = 0
+    for bit in range(31, -1, -1):
+        if a >> bit & 1:
+            product ^= b
+        b = (b >> 1) ^ _POLYNOMIAL if b & 1 else b >> 1
+    return product

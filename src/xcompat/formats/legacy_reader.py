@@ -1,0 +1,103 @@
+"""torch's legacy container: three header pickles, the object, a list of keys, then each storage.
+
+A storage is its count of items in eight bytes, then its items. Both are little-endian on every machine.
+"""
+
+from __future__ import annotations
+
+import zlib
+
+from xcompat.formats import damage, stamps
+from xcompat.formats.assembling import Malformed
+from xcompat.formats.blobs import Slice
+from xcompat.formats.checkpoint import LEGACY, Checkpoint
+from xcompat.formats.nodes import Dict, List
+from xcompat.formats.persistent import Resolver
+from xcompat.formats.unpickling import CutShort, unpickle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from xcompat.formats.blobs import Blob
+    from xcompat.formats.nodes import Storage
+
+MAGIC = 0x1950A86A20F9469CFC6C
+VERSION = 1001
+COUNT_BYTES = 8
+CRC_DIGITS = 8
+
+
+def read_legacy(source: Blob) -> Checkpoint:
+    checkpoint, stored, position = read_structure(source)
+    expected = position + sum(COUNT_BYTES + storage.data.size for storage in stored)
+    for storage in stored:
+        count = source.read(position, COUNT_BYTES)
+        if len(count) == COUNT_BYTES and not count_matches(storage, count):
+            raise damage.corrupt(f"the storage at byte {position:,} does not have its tensor's size")
+        position += COUNT_BYTES + storage.data.size
+    if expected > source.size:
+        raise damage.truncated("in its tensors' values", expected - source.size, exact=True)
+    checkpoint.end = expected
+    return checkpoint
+
+
+def count_matches(storage: Storage, count: bytes) -> bool:
+    return int.from_bytes(count, "little") == storage.numel
+
+
+def read_structure(source: Blob) -> tuple[Checkpoint, list[Storage], int]:
+    """The checkpoint, its storages in file order, and where they start. They may reach past the end."""
+    checkpoint = Checkpoint(LEGACY, source)
+    checkpoint.byteorder = "little"
+    resolver = Resolver(checkpoint)
+    part = "header"
+    try:
+        magic, position = unpickle(source, 0, checkpoint)
+        version, position = unpickle(source, position, checkpoint)
+        if (magic, version) != (MAGIC, VERSION):
+            raise Malformed("its magic number or version is wrong")
+        facts, header_end = unpickle(source, position, checkpoint)
+        part = "pickle"
+        checkpoint.root, position = unpickle(source, header_end, checkpoint, resolver)
+        part = "list of storages"
+        keys, position = unpickle(source, position, checkpoint)
+    except CutShort:
+        missing = sum(COUNT_BYTES + storage.numel * storage.item_size for storage in checkpoint.storages)
+        where = f"in its {part}" + (", as when torch.save fails while pickling" if part == "pickle" else "")
+        raise damage.truncated(where, missing or None) from None
+    except Malformed as error:
+        raise damage.corrupt(f"its {part} is unreadable: {error}") from None
+
+    listed = keys.items if type(keys) is List else [None]
+    if not all(isinstance(key, str) for key in listed) or sorted(listed) != sorted(resolver.storages):
+        raise damage.corrupt("its list of storages does not match its tensors")
+    stored = [resolver.storages[key] for key in listed]
+    start = position
+    for storage in stored:
+        if storage.dtype is None:
+            raise damage.corrupt(
+                f"it has a storage of the type {storage.type.path}, which torch does not have"
+            )
+        storage.data = Slice(source, position + COUNT_BYTES, storage.numel * storage.item_size)
+        position += COUNT_BYTES + storage.data.size
+    if type(facts) is Dict:
+        checkpoint.writer_byteorder = "big" if facts.get("little_endian") is False else "little"
+        _read_stamp(checkpoint, facts, stored, header_end, start)
+    return checkpoint, stored, start
+
+
+def _read_stamp(checkpoint: Checkpoint, facts: Dict, stored: list[Storage], first: int, end: int) -> None:
+    text, digits = facts.get(stamps.KEY), facts.get(stamps.CHECKSUM_KEY)
+    if text is None and digits is None:
+        return
+    try:
+        sums = [int(digits[at : at + CRC_DIGITS], 16) for at in range(0, len(digits), CRC_DIGITS)]
+        stamp_matches = zlib.crc32(text.encode()) == sums[0]
+    except (TypeError, ValueError, AttributeError, IndexError):
+        stamp_matches = False
+    if not stamp_matches or len(sums) != 2 + len(stored):
+        raise damage.corrupt("the record that xcompat left in its header is unreadable")
+    checkpoint.stamp = stamps.decode(text)
+    checkpoint.checksummed["the pickle"] = Slice(checkpoint.source, first, end - first, sums[1])
+    for storage, crc in zip(stored, sums[2:]):
+        storage.data.crc = crc
+        checkpoint.checksummed[f"storage {storage.key}"] = storage.data

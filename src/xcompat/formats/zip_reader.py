@@ -1,0 +1,156 @@
+"""torch's zip container: a folder with `data.pkl`, one member a storage, and a few small records."""
+
+from __future__ import annotations
+
+from xcompat.errors import NotACheckpoint
+from xcompat.formats import damage, stamps
+from xcompat.formats.assembling import Malformed
+from xcompat.formats.checkpoint import TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.memory import reading_large_graph
+from xcompat.formats.persistent import Resolver
+from xcompat.formats.unpickling import unpickle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from xcompat.formats.blobs import Blob
+
+VERSION_RECORDS = (".data/version", "version")
+_SCRIPT_MEMBERS = ("constants.pkl", "model.json", "bytecode.pkl")
+_PT2_MEMBERS = ("archive_format", "serialized_exported_program.json", "serialized_state_dict.pt")
+_LONGEST_RECORD = 64
+
+
+def read_zip(source: Blob, listed: dict[str, Blob]) -> Checkpoint:
+    """`listed` holds the members by their full names."""
+    checkpoint = gather(source, listed)
+    members = checkpoint.members
+    if any(name in members or name in listed for name in _PT2_MEMBERS) and "data.pkl" not in members:
+        raise NotACheckpoint(
+            "pt2",
+            "this is a torch.export archive (.pt2), which torch.load does not read",
+            "load it with torch.export.load on the torch that wrote it, and torch.save its state_dict",
+        )
+    if any(name in members for name in _SCRIPT_MEMBERS):
+        checkpoint.kind = TORCHSCRIPT
+    elif "data.pkl" not in members:
+        raise _without_pickle(checkpoint, listed)
+    outside = next((name for name in listed if not name.startswith(checkpoint.archive + "/")), None)
+    if outside is not None:
+        raise NotACheckpoint(
+            "wrapped",
+            f"the checkpoint was zipped again, and torch refuses it for {outside}, which is outside its folder",
+            f"unpack it, and zip only the folder {checkpoint.archive}",
+        )
+    read_records(checkpoint)
+    if checkpoint.kind == ZIP:
+        _read_pickle(checkpoint, members, "data.pkl")
+    return checkpoint
+
+
+def gather(source: Blob, listed: dict[str, Blob]) -> Checkpoint:
+    """The members in the folder of the first one, which is the only folder that torch looks in."""
+    checkpoint = Checkpoint(ZIP, source)
+    checkpoint.archive = next(iter(listed), "").partition("/")[0]
+    prefix = checkpoint.archive + "/"
+    members = {name[len(prefix) :]: blob for name, blob in listed.items() if name.startswith(prefix)}
+    checkpoint.members = {name: blob for name, blob in members.items() if name and not name.endswith("/")}
+    # torch can be told to compute no CRCs, and then writes zeros.
+    if any(blob.crc for blob in members.values()):
+        checkpoint.checksummed = dict(checkpoint.members)
+    else:
+        for blob in members.values():
+            blob.crc = None
+    return checkpoint
+
+
+def read_records(checkpoint: Checkpoint) -> None:
+    members = checkpoint.members
+    record = next((members[name] for name in VERSION_RECORDS if name in members), None)
+    version = record.read(0, _LONGEST_RECORD).strip() if record else b""
+    if not version.isdigit():
+        raise damage.corrupt("its version record is missing or unreadable")
+    checkpoint.version = int(version)
+    if stamps.MEMBER in members:
+        checkpoint.stamp = stamps.decode(members[stamps.MEMBER].read(0, stamps.LONGEST).decode("latin1"))
+    if "byteorder" in members:
+        checkpoint.byteorder = members["byteorder"].read(0, _LONGEST_RECORD).decode("latin1")
+        checkpoint.byteorder_recorded = True
+        if checkpoint.byteorder not in ("little", "big"):
+            raise damage.corrupt("its byteorder record says neither little nor big")
+
+
+def read_pickle(archive: Checkpoint, name: str) -> Checkpoint:
+    """The member `name` as a checkpoint of its own. The storages of `X.pkl` are the members `X/KEY`."""
+    checkpoint = Checkpoint(ZIP, archive.source)
+    checkpoint.version, checkpoint.byteorder = archive.version, archive.byteorder
+    checkpoint.byteorder_recorded = archive.byteorder_recorded
+    with reading_large_graph():
+        _read_pickle(checkpoint, archive.members, name)
+    return checkpoint
+
+
+def parse_pickle(checkpoint: Checkpoint, member: Blob, name: str) -> None:
+    member.admit(f"the member {name}")
+    try:
+        checkpoint.root, _ = unpickle(member, 0, checkpoint, Resolver(checkpoint))
+    except Malformed as error:
+        raise damage.corrupt(f"{name} is no whole pickle: {error}") from None
+
+
+def _read_pickle(checkpoint: Checkpoint, members: dict[str, Blob], name: str) -> None:
+    if name not in members:
+        raise damage.corrupt(f"it lacks the member {name}")
+    parse_pickle(checkpoint, members[name], name)
+    folder = name.rpartition(".")[0]
+    for storage in checkpoint.storages:
+        # Lite bytecode shares the constants' storages, and torch.package keeps all of them in `.data`.
+        places = (f"{folder}/{storage.key}", f"constants/{storage.key}", f".data/{storage.key}")
+        found = members.get(places[0])
+        if found is None and name != "data.pkl":
+            found = members.get(places[1]) or members.get(places[2])
+        if found is None:
+            raise damage.corrupt(f"it lacks the member {places[0]}, which holds a tensor's values")
+        needed = storage.numel * storage.item_size
+        if found.size < needed or (found.size > needed and storage.dtype and name == "data.pkl"):
+            raise damage.corrupt(f"{places[0]} has {found.size:,} bytes, and its tensor has {needed:,}")
+        storage.data = found
+
+
+def _without_pickle(checkpoint: Checkpoint, listed: dict[str, Blob]) -> NotACheckpoint:
+    from xcompat.formats.sniffing import CHECKPOINT_KINDS, identify
+
+    names = set(checkpoint.members)
+    records = {
+        *VERSION_RECORDS,
+        "byteorder",
+        ".data/serialization_id",
+        ".format_version",
+        ".storage_alignment",
+    }
+    if names <= records and all(name.startswith(checkpoint.archive + "/") for name in listed) and names:
+        return NotACheckpoint(
+            "corrupt",
+            "the archive has no data.pkl: torch.save failed while pickling, and left this file behind",
+            "nothing of the object is in it; save it again, with xcompat.save to keep the old file on failure",
+        )
+    if ".data/extern_modules" in names:
+        return NotACheckpoint(
+            "unrecognized",
+            "this is a torch.package archive, which torch.load does not read",
+            "load it with torch.package.PackageImporter, and torch.save its state_dict",
+        )
+    if any(name in names for name in VERSION_RECORDS):
+        return damage.corrupt("it lacks the member data.pkl")
+    for name, blob in list(listed.items())[:100]:
+        if name.rpartition("/")[2] == "data.pkl":
+            return NotACheckpoint(
+                "wrapped",
+                f"the checkpoint was unpacked and zipped again, and torch does not look for {name}",
+                "zip the folder that holds data.pkl, as the archive's only top folder",
+            )
+        if identify(blob) in CHECKPOINT_KINDS and not name.endswith((".npz", ".jar")):
+            return NotACheckpoint("wrapped", f"this is a zip around {name}", "unzip it, and use that file")
+    what = "a numpy .npz archive" if listed and all(name.endswith(".npy") for name in listed) else "a zip"
+    return NotACheckpoint(
+        "unrecognized", f"this is {what} with no torch checkpoint in it", "name a file that torch.save wrote"
+    )
