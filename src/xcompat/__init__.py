@@ -11,10 +11,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["XcompatError", "__version__"]
+    from xcompat.advice import recommend
+    from xcompat.gate.checking import check
+
+__all__ = ["XcompatError", "__version__", "check", "recommend"]
 
 # Imported on first use, so that each command pays only for what it needs.
-_HOMES: dict[str, str] = {}
+_HOMES: dict[str, str] = {
+    "check": "xcompat.gate.checking",
+    "recommend": "xcompat.advice",
+}
 
 
 def __getattr__(name: str) -> Any:

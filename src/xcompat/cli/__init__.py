@@ -15,6 +15,7 @@ from xcompat.errors import Exit, UsageError, XcompatError
 from xcompat.files import storage_error
 
 COMMANDS = {
+    "check": "whether files will load and work on your targets, without running them",
     "recommend": "the save settings that work on your targets, and what will not travel",
     "explain": "name the cause of a pasted error or log, and the fix",
     "targets": "list the targets, each with its basis",

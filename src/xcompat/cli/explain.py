@@ -16,7 +16,9 @@ import sys
 
 from xcompat.cli.options import add_json
 from xcompat.cli.output import note, say, say_json
+from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
+from xcompat.evidence import load_evidence
 from xcompat.gate.explanation import explain
 from xcompat.gate.symptoms.symptom import CHECK
 
@@ -35,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(
             "there is no text to explain", "give the error in quotes, name a log file, or pipe one in"
         )
-    known, unknown = explain(text)
+    known, unknown = explain(text, load_evidence(load_config(args.config).evidence))
     if args.json:
         say_json({"explanations": [item._asdict() for item in known], "unknown": unknown})
         return Exit.OK if known else Exit.UNKNOWN

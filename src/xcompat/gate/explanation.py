@@ -7,13 +7,16 @@ import re
 import string
 from typing import Iterator, NamedTuple, Pattern
 
+from xcompat.evidence.model import Evidence
+from xcompat.gate.sightings import find_sightings
 from xcompat.gate.symptoms import SYMPTOMS
-from xcompat.gate.symptoms.symptom import Symptom
+from xcompat.gate.symptoms.symptom import Explanation, Symptom
 from xcompat.text import one_line
 
 # An error's message is taken to end here. The restricted loader's is the longest, at about 1,500.
 _BLOCK_CHARACTERS = 4000
 _EXCERPT = 160
+_MOST_LOOKED_UP = 100
 _COLOURS = re.compile(r"\x1b\[[0-9;]{0,20}m|\\x1b\[[0-9;]{0,20}m")
 _ERROR = re.compile(r"(?:Error|Exception|Unsupported\w{0,20}): |^\w{1,40}Error$|what\(\): ")
 _PART_OF_ANOTHER = ("WeightsUnpickler error", "raise ", "except ")
@@ -21,15 +24,6 @@ _SUPERSEDED = ("During handling of the above exception", "The above exception wa
 # Only ASCII changes, so that a match lies at the same place in the text as it was written.
 _FOLD = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
-
-
-class Explanation(NamedTuple):
-    code: str
-    message: str
-    """The words that were recognised."""
-    cause: str
-    fix: str
-    """`FILE` and `TARGETS` stand for the user's own."""
 
 
 class Diagnosis(NamedTuple):
@@ -51,8 +45,8 @@ def explain_message(message: str) -> Explanation | None:
     return None
 
 
-def explain(log: str) -> Diagnosis:
-    """Each distinct error in `log`, in the order of their first appearance."""
+def explain(log: str, evidence: Evidence) -> Diagnosis:
+    """Each distinct error in `log`. The cells of `evidence` are read only for those that no symptom fits."""
     known: dict[str, Explanation] = {}
     unknown: dict[str, None] = {}
     for block in dict.fromkeys(_blocks(log)):
@@ -61,8 +55,12 @@ def explain(log: str) -> Diagnosis:
         if explanation:
             known.setdefault(explanation.cause, explanation)
         elif _starts_an_error(first_line) and not any(words in block for words in _SUPERSEDED):
-            unknown[one_line(first_line, _EXCERPT)] = None
-    return Diagnosis(list(known.values()), list(unknown))
+            unknown[one_line(first_line[:_BLOCK_CHARACTERS])] = None
+    # A fragment that was pasted alone has no exception's name before it.
+    texts = list(unknown)[:_MOST_LOOKED_UP] or ([] if known else [one_line(log[:_BLOCK_CHARACTERS])])
+    seen = find_sightings(texts, evidence) if texts else {}
+    known.update({item.cause: item for item in seen.values()})
+    return Diagnosis(list(known.values()), [one_line(line, _EXCERPT) for line in unknown if line not in seen])
 
 
 @functools.lru_cache(maxsize=None)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
-from xcompat.targets import parse_target
+from xcompat.targets import minor_version, parse_target
 from xcompat.text import counted
 
 
@@ -72,8 +72,8 @@ class Changes(NamedTuple):
 
 
 def compare(old: Evidence, new: Evidence) -> Changes:
-    missing = dict(_missing(old, new))
     added = [name for name in _measured(new) if name not in _measured(old)]
+    missing = dict(_missing(old, new, added))
     cells = [*_changed_cells(old, new, missing), *_breaks(old, new, added)]
     order = list(Kind)
     cells.sort(key=lambda change: (order.index(change.kind), change.after.outcome is not Outcome.WRONG))
@@ -88,11 +88,21 @@ def _has_read(evidence: Evidence, name: str) -> bool:
     return any(result.outcome is not Outcome.UNMEASURED for result in evidence.column(name).values())
 
 
-def _missing(old: Evidence, new: Evidence) -> Iterator[tuple[str, str]]:
+def _was_upgraded(name: str, added: list[str]) -> bool:
+    """`local` is named after its versions, so it takes another name when a new release is installed."""
+    target = parse_target(name)
+    successors = (
+        other for other in map(parse_target, added) if other.python and other.platform == target.platform
+    )
+    return bool(target.python) and any(other.version >= target.version for other in successors)
+
+
+def _missing(old: Evidence, new: Evidence, added: list[str]) -> Iterator[tuple[str, str]]:
     for name in _measured(old):
         environment = new.environments.get(name)
         if environment is None:
-            yield name, "it is not in this run"
+            if not _was_upgraded(name, added):
+                yield name, "it is not in this run"
         elif environment.problem:
             yield name, environment.problem
         elif _has_read(old, name) and not _has_read(new, name):
@@ -147,11 +157,16 @@ def _predecessors(old: Evidence, new: Evidence, added: list[str]) -> dict[str, s
 def _breaks(old: Evidence, new: Evidence, added: list[str]) -> Iterator[Change]:
     """A new release has no earlier cells, so it is held to those of the release before it."""
     predecessors = _predecessors(old, new, added)
+    pythons = {name: minor_version(item.python) for name, item in new.environments.items()}
+    # Bytecode does not travel between Pythons, which is no fault of the new torch.
+    same_python = all(pythons[name] == pythons[elder] for name, elder in predecessors.items())
+    excused = {item.name for item in new.payloads.values() if "python" in item.depends and not same_python}
     for reader in new.readers if predecessors else ():
         name = reader.replace("+trusted", "")
         elder = new.environments[predecessors.get(name, name)].readers[0 if name == reader else -1]
         for row, after in new.column(reader).items():
-            if after.outcome.fails and (name in predecessors or row.writer in predecessors):
+            is_new = name in predecessors or row.writer in predecessors
+            if is_new and after.outcome.fails and row.payload not in excused:
                 before = new.result(
                     row._replace(writer=predecessors.get(row.writer, row.writer)), elder
                 ).outcome

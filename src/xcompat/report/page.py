@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from xcompat._version import __version__
+from xcompat.evidence.basis import basis_of
+from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome
+from xcompat.report.advice import BYTE_ORDER, advice_by_result
 from xcompat.report.changes import Changes, Kind
 from xcompat.report.model import Report
 from xcompat.report.table import Table
@@ -48,7 +51,12 @@ def _hash(text: str) -> str:
 def _document(report: Report) -> dict[str, Any]:
     table, evidence = report.table, report.table.evidence
     columns = dict(table.columns)
-    bases: dict[str, str] = {}
+    bases = {}
+    for target in report.targets:
+        basis = basis_of(target, evidence)
+        if basis.kind == "inferred" and str(target) not in columns:
+            columns[str(target)] = list(map(table.number, map(Predictor(basis, evidence).result, table.rows)))
+            bases[str(target)] = str(basis)
     readers = sorted(columns, key=sort_key)
     size = len(table.files)
     # Neighbouring versions mostly behave alike, so many pairs share one vector of results.
@@ -66,6 +74,9 @@ def _document(report: Report) -> dict[str, Any]:
         for item in report.conflicts[:MAX_LISTED]
     ]
     outcomes = list(Outcome)
+    advice = advice_by_result(table)
+    numbers = {item: number for number, item in enumerate(dict.fromkeys([BYTE_ORDER, *advice.values()]))}
+    known = {result: numbers[item] for result, item in advice.items()}
     return {
         "version": __version__,
         "date": evidence.date,
@@ -74,7 +85,12 @@ def _document(report: Report) -> dict[str, Any]:
         "readers": [{**_label(reader), "inferred": bases.get(reader, "")} for reader in readers],
         "payloads": [[item.name, item.family, item.description] for item in evidence.payloads.values()],
         "files": table.files,
-        "results": [[outcomes.index(item.outcome), printable(item.message)] for item in table.results],
+        "results": [
+            [outcomes.index(item.outcome), printable(item.message), known.get(at)]
+            for at, item in enumerate(table.results)
+        ],
+        "advice": [[printable(cause), printable(fix)] for cause, fix in numbers],
+        "byteOrderAdvice": numbers[BYTE_ORDER],
         "vectors": list(vectors),
         "pairs": pairs,
         "changes": changes,

@@ -32,7 +32,8 @@ def render(report: Report) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img"'
         ' font-family="Helvetica, Arial, sans-serif" font-size="11" fill="#1c2229">',
         f"<title>{xml(title)}</title>",
-        '<pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">'
+        '<pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse"'
+        ' patternTransform="rotate(45)">'
         '<rect width="2" height="5" fill="#d5dae0"/></pattern>',
         f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>',
         f'<text x="14" y="26" font-size="16" font-weight="bold">{xml(title)}</text>',

@@ -80,3 +80,9 @@ def test_a_new_release_is_held_to_the_one_before_it():
 def test_adding_an_older_version_or_a_platform_breaks_nothing(name):
     new = matrix([*PAIR, name], lambda row, reader: ERROR if reader == name else OK)
     assert not compare(matrix(PAIR), new).alarming
+
+
+def test_the_interpreter_that_tracks_the_newest_torch_changes_its_name():
+    old = matrix([*PAIR, "x86-2.13+py3.12+numpy2.3"])
+    assert not compare(old, matrix([*PAIR, "x86-2.14+py3.12+numpy2.3"])).alarming
+    assert list(compare(old, matrix([*PAIR, "x86-2.14"])).missing) == ["x86-2.13+py3.12+numpy2.3"]

@@ -66,14 +66,15 @@ SYMPTOMS = (
     ),
     Symptom(
         "device",
-        r"deserialize object on (\w{1,12}) device (\d{1,4}) but torch\.\w{1,12}\.device_count\(\) is (\d{1,4})",
+        r"deserialize object on (\w{1,12}) device (\d{1,4}) "
+        r"but torch\.\w{1,12}\.device_count\(\) is (\d{1,4})",
         "The tensors were saved from {0} device {1}, and this machine has {2} such devices.",
         f"pass map_location='cpu' to torch.load, or {CONVERT}",
     ),
     Symptom(
         "device",
-        r"deserialize object on an? (\w{1,12}) device|"
-        r"restore data location of \S{1,60} \(tagged with (?:\w{1,12})",
+        r"deserialize object on an? \w{1,12} device|"
+        r"restore data location of \S{1,60} \(tagged with",
         "The tensors were saved from a device that this machine or this torch build lacks.",
         f"pass map_location='cpu' to torch.load, or {CONVERT}",
     ),

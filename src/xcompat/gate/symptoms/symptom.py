@@ -17,3 +17,12 @@ class Symptom(NamedTuple):
     cause: str
     """`{0}`, `{1}`, here and in the fix, stand for the pattern's groups."""
     fix: str
+
+
+class Explanation(NamedTuple):
+    code: str
+    message: str
+    """The words that were recognised."""
+    cause: str
+    fix: str
+    """`FILE` and `TARGETS` stand for the user's own."""

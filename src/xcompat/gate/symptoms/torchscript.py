@@ -20,6 +20,12 @@ SYMPTOMS = (
         "export it with module._save_for_lite_interpreter(path)",
     ),
     Symptom(
+        "container-version",
+        r"file not found: \S{0,200}/version\b|failed locating file version\b",
+        "The archive keeps its version record at .data/version, where this torch does not look.",
+        CONVERT,
+    ),
+    Symptom(
         "torchscript-layout",
         r"legacy model format is not supported",
         "The archive has TorchScript's old model.json layout, which this torch no longer reads.",

@@ -66,8 +66,10 @@ SYMPTOMS = (
     ),
     Symptom(
         "crash",
-        r"segmentation fault|sig(?:segv|abrt|bus|ill|fpe)\b|core dumped",
-        "The process died. Known causes while loading: TorchScript from a newer torch, bytecode that dill "
+        r"segmentation fault|sig(?:segv|abrt|bus|ill|fpe)\b|core dumped|"
+        r"timed out after [0-9.]{1,10} s$|^exited with status",
+        "The process died or hung. Known causes while loading: "
+        "TorchScript from a newer torch, bytecode that dill "
         "stored under another Python, and a legacy file whose tensors are read before they are filled.",
         f"to see which: {CHECK}",
     ),

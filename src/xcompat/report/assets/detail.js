@@ -12,10 +12,10 @@ function names(places) {
 }
 
 function adviceFor(result, writer, reader) {
-  const [outcome, , known] = data.results[result];
+  const [outcome, message, known] = data.results[result];
   if (!FAILURES.includes(data.outcomes[outcome])) return [];
-  const swapped = data.outcomes[outcome] === "wrong" && differInByteOrder(writer, reader);
-  const advice = data.advice?.[swapped ? data.byteOrderAdvice : known];
+  const swapped = data.outcomes[outcome] === "wrong" && !message.startsWith("in use") && differInByteOrder(writer, reader);
+  const advice = data.advice[swapped ? data.byteOrderAdvice : known];
   if (!advice) return [el("p", { class: "quiet" }, "xcompat knows no cause or fix for this message.")];
   const fill = (text) => text.replaceAll("TARGETS", reader.name);
   return [el("p", {}, el("b", {}, "Cause: "), fill(advice[0])), el("p", {}, el("b", {}, "Fix: "), fill(advice[1]))];

@@ -4,6 +4,7 @@ const ROOMY_READERS = 12;
 function shadeOf(tally) {
   const share = tally.ok / read(tally);
   if (share === 1) return "all";
+  if (tally.wrong > tally.ok) return "wrong";
   if (share >= 0.9) return "most";
   if (share >= 0.6) return "many";
   return share > 0 ? "few" : "none";
@@ -20,7 +21,7 @@ function lookOf(tally, files, roomy) {
     return [shade, mark, ""];
   }
   const text = roomy ? `${tally.ok}/${read(tally)}` : String(percent(tally));
-  const badge = tally.wrong ? (roomy ? `≠ ${tally.wrong} wrong` : `≠${tally.wrong}`) : "";
+  const badge = tally.wrong ? (roomy ? `≠${tally.wrong} wrong` : `≠${tally.wrong}`) : "";
   return tally.unmeasured ? ["partial", `${text}?`, badge] : [shadeOf(tally), text, badge];
 }
 

@@ -41,8 +41,9 @@ function settingTotals(setting) {
     const twins = chosenFiles(writer, "default").filter((place) => sample.has(data.files[place][0]));
     tried = Math.max(tried, places.length);
     for (const reader of shownReaders().filter((item) => !item.inferred)) {
+      const before = read(own);
       count(resultsOf(writer, reader), places, own);
-      count(resultsOf(writer, reader), twins, plain);
+      if (read(own) > before) count(resultsOf(writer, reader), twins, plain);
     }
   }
   return { setting, tried, own, plain };
@@ -59,7 +60,7 @@ function drawSettings() {
   const note =
     "Measured cells under the filters above. Work is a share of the files that were written: a file that the writer " +
     "or xcompat refused to write is counted apart. Some settings are tried on a sample, so the last column gives " +
-    "plain torch.save on the same payloads.";
+    "plain torch.save on the same payloads and pairs.";
   byId("settings-body").replaceChildren(el("p", { class: "quiet" }, note), table);
 }
 

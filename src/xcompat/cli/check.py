@@ -1,0 +1,87 @@
+"""Tell whether files will load and work on each target, without torch and without running them.
+
+  xcompat check dist/ --targets ppc64le-1.3,x86-1.6
+  xcompat check 'runs/**/*.pt' --targets 'x86>=1.13' --quick --junit check.xml
+
+Exits 0 when all is ok, 1 when a target fails, 3 when nothing fails but something is unknown,
+and 2 for a missing path or when no checkpoint is found.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from xcompat.cli.options import add_evidence, add_json, add_targets
+from xcompat.cli.output import note, say, say_json
+from xcompat.config import load_config
+from xcompat.errors import Exit, UsageError
+from xcompat.files import write_atomically
+from xcompat.gate.checking import check
+from xcompat.gate.rendering import as_annotations, as_junit, as_text
+from xcompat.gate.results import CheckResult
+
+_FORMATS = {"text": as_text, "junit": as_junit, "github": as_annotations}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="files, folders or globs")
+    add_targets(parser)
+    add_evidence(parser)
+    add("--provides", action="append", metavar="A,B", help="your packages that the targets have")
+    add("--byteorder", type=str.lower, choices=["little", "big"], help="that of zips which record none")
+    add("--quick", action="store_true", help="do not verify CRCs")
+    add("--measured-only", action="store_true", help="count an inferred ok as unknown")
+    add("--allow-unknown", action="store_true", help="exit 0, not 3, when nothing fails")
+    add("--verify", action="store_true", help="also load the files in real builds: THIS RUNS THEIR CODE")
+    add("--format", type=str.lower, choices=[*_FORMATS, "json"], default="text", help="github: annotations")
+    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML here")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    result = check(
+        args.paths,
+        args.targets,
+        evidence=args.evidence,
+        provides=args.provides,
+        byteorder=args.byteorder,
+        quick=args.quick,
+        measured_only=args.measured_only,
+        config=args.config,
+    )
+    if args.verify:
+        result = _verified(result, args.config)
+    if args.junit:
+        _write_junit(result, args.junit)
+    if args.json or args.format == "json":
+        say_json(result.to_json())
+    else:
+        say(_FORMATS[args.format](result))
+    return Exit.OK if args.allow_unknown and result.exit_code is Exit.UNKNOWN else result.exit_code
+
+
+def _write_junit(result: CheckResult, path: Path) -> None:
+    # `--junit *.pt`, with the report's name forgotten, must not replace the first checkpoint.
+    if path.is_file() and path.stat().st_size:
+        with open(path, "rb") as stream:
+            if not stream.read(64).lstrip().startswith(b"<"):
+                raise UsageError(f"--junit would replace {path}, which is no XML file", "name another file")
+    write_atomically(path, f"{as_junit(result)}\n".encode())
+
+
+def _verified(result: CheckResult, config: str | None) -> CheckResult:
+    fix = "install xcompat with its `lab` extra on Python 3.10 or later"
+    if sys.version_info < (3, 10):
+        raise UsageError("--verify uses the lab, which needs Python 3.10 or later", fix)
+    try:
+        from xcompat.lab.verify.loading import verify
+    except ModuleNotFoundError as error:
+        raise UsageError(f"--verify needs the package {error.name!r}", fix) from error
+    note(
+        "--verify loads the files in real torch builds. "
+        "This runs any code in them, as you: press Ctrl-C to stop."
+    )
+    return verify(result, load_config(config), note)

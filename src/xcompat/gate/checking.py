@@ -1,0 +1,119 @@
+"""`xcompat.check`: will these files load and work on these targets?"""
+
+from __future__ import annotations
+
+import os
+from typing import Iterable, Union
+
+from xcompat.config import Config, load_config
+from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.evidence import load_evidence
+from xcompat.evidence.basis import select
+from xcompat.gate import shards
+from xcompat.gate.discovery import find_files, should_be_a_checkpoint
+from xcompat.gate.examining import Examiner
+from xcompat.gate.results import CheckResult, FileResult, Reason, Skipped, TargetResult
+from xcompat.rules.verdicts import Answer, Severity
+from xcompat.targets import split_names
+
+Path = Union[str, "os.PathLike[str]"]
+
+_INFERRED = Reason(
+    "inferred",
+    "nothing was found against it, but this target is inferred and only measured ones count",
+    "measure the target with `xcompat matrix` or `xcompat bundle`, and add the result to your `evidence`",
+    Severity.UNKNOWN,
+)
+
+
+def check(
+    paths: Path | Iterable[Path],
+    targets: str | Iterable[str] | None = None,
+    *,
+    evidence: Path | Iterable[Path] | None = None,
+    provides: str | Iterable[str] | None = None,
+    byteorder: str | None = None,
+    quick: bool = False,
+    measured_only: bool = False,
+    config: Path | None = None,
+) -> CheckResult:
+    """Judge files, folders and globs on each target. Nothing that a file names is imported or called.
+
+    `targets`, `evidence` and `provides` default from the config. `byteorder` is that of zips which record
+    none, and `quick` leaves the CRCs unread. A damaged file is a result; a missing path, or finding no
+    checkpoint at all, raises `UsageError`.
+    """
+    if byteorder not in (None, "little", "big"):
+        raise UsageError(f"unknown byte order {byteorder!r}", "use little or big")
+    settings = load_config(config) if config or None in (targets, evidence, provides) else Config()
+    measured = load_evidence(settings.evidence if evidence is None else evidence)
+    examiner = Examiner(
+        select(settings.targets if targets is None else targets, measured),
+        measured,
+        split_names(settings.provides if provides is None else provides),
+        byteorder,
+        quick,
+    )
+    named = _names(paths)
+    files, skipped = _examine_all(examiner, find_files(named))
+    if not files:
+        raise _nothing_found(named, skipped)
+    return CheckResult([_measured_only(file) for file in files] if measured_only else files, skipped)
+
+
+def _names(paths: Path | Iterable[Path]) -> list[str]:
+    is_one = isinstance(paths, (str, bytes, os.PathLike)) or hasattr(paths, "read")
+    try:
+        return [os.fsdecode(path) for path in ([paths] if is_one else paths)]  # type: ignore[arg-type, union-attr]
+    except TypeError as error:
+        raise UsageError(
+            "check takes paths", "save the object to a file, and pass the file's path"
+        ) from error
+
+
+def _examine_all(examiner: Examiner, found: dict[str, bool]) -> tuple[list[FileResult], list[Skipped]]:
+    files, skipped = [], []
+    parts: dict[str, shards.Part] = {}
+    spellings = {os.path.abspath(path): path for path in found}
+    indexes = set()
+    for path in found:
+        try:
+            wanted = shards.parts_wanted_by(path) if os.path.isfile(path) else {}
+        except (NotACheckpoint, LimitError) as error:
+            files.append(examiner.refused(path, error))
+            indexes.add(path)
+            continue
+        if wanted and shards.is_index(path):
+            indexes.add(path)
+        for other, part in wanted.items():
+            other = spellings.setdefault(os.path.abspath(other), other)
+            if other not in parts or part.keys or part.size:
+                parts[other] = part
+    for path in {**found, **parts}:
+        try:
+            if path not in indexes:
+                files.append(examiner.examine(path, parts.get(path)))
+        except (NotACheckpoint, LimitError) as error:
+            is_due = found.get(path) or path in parts or isinstance(error, LimitError)
+            if is_due or shards.is_distributed(path) or should_be_a_checkpoint(path, error.code):
+                files.append(examiner.refused(path, error))
+            else:
+                skipped.append(Skipped(path, error.code, error.cause))
+    return files, skipped
+
+
+def _nothing_found(named: list[str], skipped: list[Skipped]) -> UsageError:
+    cause = f"there is no checkpoint in {', '.join(named)}" if named else "no path was given"
+    others = sorted({item.code for item in skipped} - {"unrecognized", "empty", "web-page"})
+    if others:
+        cause += f", only files of other kinds ({', '.join(others)})"
+    return UsageError(cause, "name the files that torch.save or torch.jit.save wrote, or their folder")
+
+
+def _measured_only(file: FileResult) -> FileResult:
+    def doubted(result: TargetResult) -> TargetResult:
+        return (
+            result.adding(_INFERRED) if result.verdict is Answer.OK and result.basis != "measured" else result
+        )
+
+    return file._replace(targets={name: doubted(result) for name, result in file.targets.items()})

@@ -1,0 +1,121 @@
+"""One file against all the targets."""
+
+from __future__ import annotations
+
+import os
+from typing import Iterator, NamedTuple, Sequence
+
+from xcompat.errors import LimitError, NotACheckpoint
+from xcompat.evidence.basis import basis_of
+from xcompat.evidence.model import Evidence
+from xcompat.formats import checksums, damage
+from xcompat.formats.checkpoint import Checkpoint
+from xcompat.formats.reading import open_checkpoint, split_archives
+from xcompat.formats.values import as_mapping
+from xcompat.gate.results import ABSENT, NOT_READ, VERIFIED, FileResult, Reason, TargetResult
+from xcompat.gate.shards import DISTRIBUTED, Part, is_distributed
+from xcompat.rules.judging import judge
+from xcompat.rules.verdicts import Severity
+from xcompat.targets import Target
+
+DISTRIBUTED_KIND = "distributed"
+
+
+class Examiner(NamedTuple):
+    targets: Sequence[Target]
+    evidence: Evidence
+    provides: Sequence[str] = ()
+    byteorder: str | None = None
+    quick: bool = False
+
+    def examine(self, path: str, part: Part | None) -> FileResult:
+        """Raises `NotACheckpoint` or `LimitError`."""
+        if not os.path.exists(path):
+            why = f"{part.wanted_by} calls for this file, which is missing" if part else "it is a broken link"
+            raise NotACheckpoint(
+                "missing-file", why, "copy the whole folder again, or see whether its save finished"
+            )
+        if part and os.path.getsize(path) < part.size:
+            raise damage.truncated(
+                f"of what {part.wanted_by} records", part.size - os.path.getsize(path), True
+            )
+        if is_distributed(path):
+            return self._distributed(path)
+        with open_checkpoint(path) as checkpoint:
+            checksum = self._checksum(checkpoint)
+            if part:
+                _require_keys(checkpoint, part)
+            return FileResult(path, checkpoint.kind, checksum, self._judged(checkpoint, self.targets))
+
+    def refused(self, path: str, error: NotACheckpoint | LimitError) -> FileResult:
+        severity = Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS
+        reasons = (Reason(error.code, error.cause, error.fix, severity),)
+        bases = [basis_of(target, self.evidence) for target in self.targets]
+        targets = {
+            str(basis.target): TargetResult(reasons, basis.kind, tuple(basis.rests_on)) for basis in bases
+        }
+        return FileResult(path, None, None, targets)
+
+    def _checksum(self, checkpoint: Checkpoint) -> str:
+        if not checkpoint.checksummed:
+            return ABSENT
+        if self.quick:
+            return NOT_READ
+        checksums.verify(checkpoint)
+        return VERIFIED
+
+    def _judged(self, checkpoint: Checkpoint, judged_as: Sequence[Target]) -> dict[str, TargetResult]:
+        verdicts = judge(
+            checkpoint, judged_as, self.evidence, provides=self.provides, byteorder=self.byteorder
+        )
+        return {
+            str(target): TargetResult.of(verdicts[alias]) for target, alias in zip(self.targets, judged_as)
+        }
+
+    def _distributed(self, path: str) -> FileResult:
+        # torch.distributed.checkpoint unpickles its metadata and its objects without weights_only.
+        trusted = [target._replace(trusted=True) for target in self.targets]
+        joined: dict[str, TargetResult] = {}
+        states = set()
+        for checkpoint in _archives(path):
+            with checkpoint:
+                states.add(self._checksum(checkpoint))
+                for name, result in self._judged(checkpoint, trusted).items():
+                    joined[name] = _joined(joined.get(name, result._replace(reasons=())), result)
+        checksum = next(state for state in (ABSENT, NOT_READ, VERIFIED) if state in states)
+        return FileResult(path, DISTRIBUTED_KIND, checksum, joined)
+
+
+def _archives(path: str) -> Iterator[Checkpoint]:
+    """A shard is one torch.save after another, a tensor or an object each."""
+    extents = split_archives(path) if path.endswith(DISTRIBUTED) else []
+    for start, size in extents:
+        yield open_checkpoint(path, start=start, size=size)
+    if not extents:
+        yield open_checkpoint(path, plain_pickles=True)
+
+
+def _joined(earlier: TargetResult, later: TargetResult) -> TargetResult:
+    reasons = {(item.code, item.message): item for item in earlier.reasons}
+    for item in later.reasons:
+        known = reasons.get((item.code, item.message))
+        # `convert` rewrites one archive, and a distributed checkpoint records where each of its own lies.
+        fix = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
+        first = item._replace(convertible=False, loss="", fix=fix) if item.convertible else item
+        reasons[item.code, item.message] = (
+            known._replace(places=known.places + item.places) if known else first
+        )
+    assumptions = tuple(dict.fromkeys(earlier.assumptions + later.assumptions))
+    return earlier._replace(reasons=(), assumptions=assumptions).adding(*reasons.values())
+
+
+def _require_keys(checkpoint: Checkpoint, part: Part) -> None:
+    mapping = as_mapping(checkpoint.root)
+    absent = part.keys - {key for key, _ in (mapping.entries if mapping else ()) if isinstance(key, str)}
+    if absent:
+        raise NotACheckpoint(
+            "shard-mismatch",
+            f"it lacks {len(absent):,} of the tensors that {part.wanted_by} places in it, "
+            f"such as {min(absent)[:200]}",
+            "take the index and all its shards from one save",
+        )

@@ -1,0 +1,157 @@
+"""A check's result as text, as GitHub annotations and as JUnit."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from typing import Iterator
+
+from xcompat.gate.results import ABSENT, NOT_READ, CheckResult, FileResult, Reason, TargetResult
+from xcompat.rules.verdicts import Answer, Severity
+from xcompat.text import counted, one_line, printable, xml
+
+MAX_REASONS = 12
+"""For one file on one target, in the formats that people read. JSON has all."""
+
+_CHECKSUMS = {
+    ABSENT: "this file has no checksum, so damage to its tensors would go unseen",
+    NOT_READ: "its CRCs were not verified (--quick), so damage to its tensors would go unseen",
+}
+_UNREMARKABLE = ("unrecognized", "empty", "web-page", "missing-file")
+
+
+def as_text(result: CheckResult) -> str:
+    lines = []
+    for file in result.files:
+        for names, found in _grouped(file):
+            lines.append(f"{_shown(file.path)}  {_headline(names, found, file)}")
+            lines += [f"  {line}" for line in _details(file, found)]
+        if file.checksum in _CHECKSUMS:
+            lines.append(f"  note: {_CHECKSUMS[file.checksum]}")
+    lines += [
+        f"{_shown(item.path)}  skipped ({item.code})"
+        for item in result.skipped
+        if item.code not in _UNREMARKABLE
+    ]
+    if len(result.files) > 1 or result.skipped:
+        lines.append(_totals(result))
+    return "\n".join(lines)
+
+
+def as_annotations(result: CheckResult) -> str:
+    """Workflow commands: an error for each failure, and a warning for each unknown."""
+    lines = []
+    for file in result.files:
+        for names, found in _grouped(file):
+            if found.verdict is not Answer.OK:
+                level = "error" if found.verdict is Answer.FAILS else "warning"
+                headline = _headline(names, found, file)
+                body = "\n".join([f"{_shown(file.path)} {headline}", *_details(file, found)])
+                path, title = _property(os.path.normpath(file.path)), _property(f"xcompat: {headline}")
+                lines.append(f"::{level} file={path},title={title}::{_escaped(body)}")
+    return "\n".join([*lines, _totals(result)])
+
+
+def as_junit(result: CheckResult) -> str:
+    """A case for each file and target. `unknown` is an error, since many viewers show a skip as green."""
+    tags = {Answer.FAILS: "failure", Answer.UNKNOWN: "error"}
+    cases, verdicts = [], []
+    for file in result.files:
+        for name, found in file.targets.items():
+            headline, body = xml(_headline([name], found, file)), xml("\n".join(_details(file, found)))
+            inner = f"<system-out>{headline}&#10;{body}</system-out>"
+            if found.verdict in tags:
+                tag = tags[found.verdict]
+                inner = f'<{tag} type="{xml(found.reasons[0].code)}" message="{headline}">{body}</{tag}>'
+            cases.append(f'<testcase classname="{xml(file.path)}" name="{xml(name)}">{inner}</testcase>')
+            verdicts.append(found.verdict)
+    for item in result.skipped:
+        if item.code not in _UNREMARKABLE:
+            inner = f'<skipped message="{xml(item.message)}"/>'
+            cases.append(f'<testcase classname="{xml(item.path)}" name="{item.code}">{inner}</testcase>')
+    counts = (
+        f'tests="{len(cases)}" failures="{verdicts.count(Answer.FAILS)}" '
+        f'errors="{verdicts.count(Answer.UNKNOWN)}" skipped="{len(cases) - len(verdicts)}"'
+    )
+    start = ['<?xml version="1.0" encoding="UTF-8"?>', f"<testsuites {counts}>"]
+    return "\n".join(
+        [*start, f'<testsuite name="xcompat check" {counts}>', *cases, "</testsuite>", "</testsuites>"]
+    )
+
+
+def _grouped(file: FileResult) -> list[tuple[list[str], TargetResult]]:
+    """Targets of which the same is said share their lines."""
+    groups: dict[object, tuple[list[str], TargetResult]] = {}
+    for name, found in file.targets.items():
+        key = (found.reasons, found.assumptions, _basis(found, file))
+        groups.setdefault(key, ([], found))[0].append(name)
+    return list(groups.values())
+
+
+def _basis(found: TargetResult, file: FileResult) -> str:
+    if file.kind is None or found.basis is None:
+        return ""
+    return f" (inferred from {', '.join(found.rests_on)})" if found.basis == "inferred" else " (measured)"
+
+
+def _headline(names: list[str], found: TargetResult, file: FileResult) -> str:
+    return f"{found.verdict} on {', '.join(names)}{_basis(found, file)}"
+
+
+def _details(file: FileResult, found: TargetResult) -> Iterator[str]:
+    shown = found.reasons[:MAX_REASONS]
+    width = max((len(reason.code) for reason in shown), default=0)
+    for reason, following in zip(shown, (*shown[1:], None)):
+        yield f"{reason.code:<{width}}  {_sentence(reason, found)}"
+        if reason.fix and not reason.convertible and not (following and following.fix == reason.fix):
+            yield f"{'':<{width}}  fix: {one_line(reason.fix)}"
+    if len(found.reasons) > len(shown):
+        yield f"and {len(found.reasons) - len(shown):,} more, which --json lists"
+    for assumption in found.assumptions:
+        yield f"assumed: {one_line(assumption)}"
+    obstacles = [reason for reason in found.reasons if reason.severity is not Severity.NOTE]
+    cured = [reason for reason in obstacles if reason.convertible]
+    if cured:
+        scope = (
+            "" if len(cured) == len(obstacles) else f" for {', '.join(dict.fromkeys(r.code for r in cured))}"
+        )
+        yield f"fix{scope}: {_convert_command(file)}"
+        for loss in dict.fromkeys(reason.loss for reason in cured if reason.loss):
+            yield f"     --allow-loss: {one_line(loss)}"
+
+
+def _sentence(reason: Reason, found: TargetResult) -> str:
+    label = "" if reason.severity.value == found.verdict.value else f"({reason.severity}) "
+    others = f" and {reason.places - 1:,} more" if reason.places > 1 else ""
+    place = f"{reason.place}{others}: " if reason.place else ""
+    return one_line(f"{label}{place}{reason.message}")
+
+
+def _convert_command(file: FileResult) -> str:
+    source = os.path.join(".", file.path) if file.path.startswith("-") else file.path
+    stem, suffix = os.path.splitext(source)
+    words = ["xcompat", "convert", source, f"{stem}.portable{suffix}", "--targets", ",".join(file.targets)]
+    if any(reason.loss for found in file.targets.values() for reason in found.reasons):
+        words.append("--allow-loss")
+    return _shown(" ".join(map(shlex.quote, words)))
+
+
+def _totals(result: CheckResult) -> str:
+    verdicts = [file.verdict for file in result.files]
+    parts = [f"{verdicts.count(answer):,} {answer}" for answer in Answer if answer in verdicts]
+    skipped = f"; {counted(len(result.skipped), 'other file')} skipped" if result.skipped else ""
+    return f"{counted(len(verdicts), 'file')}: {', '.join(parts)}{skipped}"
+
+
+def _shown(path: str) -> str:
+    """A name cannot start a line of its own, nor pass for a CI runner's command."""
+    text = printable(path).replace("\n", "\\n")
+    return f"./{text}" if text.lstrip().startswith("::") else text
+
+
+def _escaped(text: str) -> str:
+    return printable(text).replace("%", "%25").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _escaped(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,1 @@
+"""`check --verify`: loading a user's files in the real environments, which runs their code."""

@@ -1,0 +1,111 @@
+"""Adds to each verdict what the target's real build did with the file.
+
+A load that fails overrules an `ok`. One that works overrules nothing, since loading is not passing: the
+values may be wrong, or the first forward may fail.
+"""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from xcompat.config import Config
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
+from xcompat.gate.examining import DISTRIBUTED_KIND
+from xcompat.gate.explanation import explain_message
+from xcompat.gate.results import CheckResult, FileResult, Reason
+from xcompat.lab.environments import Catalog, Environment, announce_builds, load_catalog
+from xcompat.lab.probe_source import PACKAGE, probe_sources
+from xcompat.lab.session import Session
+from xcompat.rules.verdicts import Severity
+from xcompat.targets import Target, parse_target
+
+TIMEOUT = 600.0
+_PIECE = 4 << 20
+# The lab's builds hold torch and numpy alone, so these say nothing about the target.
+_NOT_INSTALLED = ("foreign-class", "main-class")
+
+
+def verify(result: CheckResult, config: Config, tell: Callable[[str], None]) -> CheckResult:
+    """A file that is no whole checkpoint, or is past a limit, is not loaded."""
+    catalog = load_catalog(config)
+    files = [file for file in result.files if file.kind]
+    names = list(files[0].targets) if files else []
+    environments = {name: _environment(parse_target(name), catalog) for name in names}
+    announce_builds({item for item in environments.values() if isinstance(item, Environment)})
+    found: dict[tuple[str, str], Reason] = {}
+    for name, environment in environments.items():
+        if isinstance(environment, str):
+            found.update({(file.path, name): _unverified(environment) for file in files})
+            continue
+        tell(f"loading in {name}")
+        try:
+            for file, reason in zip(files, _loads(files, parse_target(name), environment)):
+                found[file.path, name] = reason
+        except EnvironmentUnavailable as error:
+            for file in files:
+                found.setdefault((file.path, name), _unverified(error.cause))
+
+    def completed(file: FileResult) -> FileResult:
+        return file._replace(
+            targets={name: file.targets[name].adding(found[file.path, name]) for name in names}
+        )
+
+    return CheckResult([completed(file) if file.kind else file for file in result.files], result.skipped)
+
+
+def _environment(target: Target, catalog: Catalog) -> Environment | str:
+    """The environment that is this target, or why there is none."""
+    if target.cuda or target.mps:
+        return "the environments are run without a GPU"
+    try:
+        environment = catalog[target.environment]
+    except KeyError:
+        return f"there is no environment {target.environment}"
+    return environment.obstacle() or environment
+
+
+def _unverified(why: str) -> Reason:
+    fix = "add an environment for the target to your config, or leave out --verify"
+    return Reason("unverified", f"it was not loaded: {why}", fix, Severity.UNKNOWN)
+
+
+def _loads(files: list[FileResult], target: Target, environment: Environment) -> Iterator[Reason]:
+    environment.build()
+    with contextlib.closing(Session(environment.runner(), _sources())) as session:
+        for file in files:
+            if file.kind == DISTRIBUTED_KIND:
+                yield _unverified("it is one part of a distributed checkpoint")._replace(fix="")
+                continue
+            with open(file.path, "rb") as stream:
+                for number, piece in enumerate(iter(lambda: stream.read(_PIECE), b"")):
+                    data = base64.b64encode(piece).decode()
+                    list(session.ask("receive", TIMEOUT, start=number * _PIECE, data=data))
+            scripted = file.kind in (TORCHSCRIPT, FLATBUFFER)
+            (error,) = session.ask("load", TIMEOUT, trusted=target.trusted, scripted=scripted)
+            yield _reason(error, environment.name)
+
+
+def _reason(error: str, name: str) -> Reason:
+    if not error:
+        return Reason("verified", f"{name} loaded it", severity=Severity.NOTE)
+    known = explain_message(error)
+    if known and known.code in _NOT_INSTALLED:
+        fix = "give the target's name to an interpreter that has your packages, in your config"
+        return Reason("unverified", f"{name} lacks code that the file names: {error}", fix, Severity.UNKNOWN)
+    return Reason("load-failed", f"{name} did not load it: {error}", known.fix if known else "")
+
+
+def _sources() -> dict[str, str]:
+    """The probe's start-up and forking, with `inside` serving in place of its own server."""
+    probe = probe_sources()
+    return {
+        **{f"{PACKAGE}/{folder}__init__.py": "" for folder in ("", "probe/", "verify/")},
+        **{f"{PACKAGE}/probe/{name}": probe[f"{PACKAGE}/{name}"] for name in ("forking.py", "messages.py")},
+        f"{PACKAGE}/start.py": probe[f"{PACKAGE}/start.py"],
+        f"{PACKAGE}/serve.py": "from .verify.inside import serve\n",
+        f"{PACKAGE}/verify/inside.py": Path(__file__).with_name("inside.py").read_text(encoding="utf-8"),
+    }

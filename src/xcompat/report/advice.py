@@ -1,0 +1,34 @@
+"""The cause and the fix that a report gives for each distinct result."""
+
+from __future__ import annotations
+
+from xcompat.evidence.schema import Row
+from xcompat.gate.explanation import explain_message
+from xcompat.gate.sightings import explain_rows
+from xcompat.gate.symptoms.symptom import CONVERT
+from xcompat.report.table import Table
+
+BYTE_ORDER = (
+    "Most likely the byte order: the writer's and the reader's differ, "
+    "and the reader does not swap these bytes.",
+    CONVERT,
+)
+"""The message of a wrong value cannot tell this cause from others. The pair of machines can."""
+
+
+def advice_by_result(table: Table) -> dict[int, tuple[str, str]]:
+    """For the index of each failing result."""
+    found = {
+        number: explain_message(result.message)
+        for number, result in enumerate(table.results)
+        if result.outcome.fails
+    }
+    rows: dict[int, list[Row]] = {number: [] for number, known in found.items() if known is None}
+    for column in table.columns.values() if rows else ():
+        for row, number in zip(table.rows, column):
+            if number in rows:
+                rows[number].append(row)
+    for number, seen in rows.items():
+        if seen:
+            found[number] = explain_rows(table.results[number].message, seen, table.evidence)
+    return {number: (known.cause, known.fix) for number, known in found.items() if known}

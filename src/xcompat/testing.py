@@ -1,0 +1,26 @@
+"""For a project's own tests: `assert_portable(path)` fails unless the targets read the file."""
+
+from __future__ import annotations
+
+from typing import Any, Iterable
+
+from xcompat.gate.checking import Path, check
+from xcompat.gate.results import CheckResult
+from xcompat.rules.verdicts import Answer
+
+__all__ = ["assert_portable"]
+
+
+def assert_portable(
+    paths: Path | Iterable[Path],
+    targets: str | Iterable[str] | None = None,
+    *,
+    allow_unknown: bool = False,
+    **options: Any,
+) -> CheckResult:
+    """Raise `AssertionError`, with the reasons and their fixes, unless all is `ok`. Options are `check`'s."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    result = check(paths, targets, **options)
+    if not (result.ok or (allow_unknown and result.verdict is Answer.UNKNOWN)):
+        raise AssertionError(str(result))
+    return result
