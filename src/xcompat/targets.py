@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 import os
 import re
@@ -81,6 +82,7 @@ def sort_key(name: str) -> tuple[int, Version, str]:
     return PLATFORMS.index(target.platform), target.version, name
 
 
+@functools.lru_cache(maxsize=1024)
 def parse_target(text: str) -> Target:
     """Read one target name."""
     head, modifiers = _split(text)
@@ -222,5 +224,6 @@ def _expand(text: str, candidates: list[Target]) -> list[Target]:
     inside |= {edge for _, edge in bounds if all(holds(edge, other) for holds, other in bounds)}
     for major in {version[0] for version in inside}:
         minors = [minor for first, minor in inside if first == major]
-        inside |= {(major, minor) for minor in range(min(minors), max(minors))}
+        lowest = min(minors) if major == min(inside)[0] else 0
+        inside |= {(major, minor) for minor in range(lowest, max(minors))}
     return [_modified(Target(platform, version), modifiers, text) for version in sorted(inside)]

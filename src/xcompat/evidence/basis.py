@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Iterable, NamedTuple
+from typing import Any, Iterable, NamedTuple
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Provenance
-from xcompat.targets import Target, dotted, minor_version, parse_target, select_targets
+from xcompat.targets import PLATFORMS, Target, dotted, minor_version, parse_target, select_targets, sort_key
 
 REFERENCE = "x86"
 """The platform whose versions stand in for those of the others."""
@@ -39,6 +39,14 @@ class Basis(NamedTuple):
         """The column of `environment` that loads as this target does."""
         return environment.readers[-1 if self.target.trusted else 0]
 
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "basis": self.kind,
+            "rests_on": self.rests_on,
+            "assumptions": list(self.assumptions),
+            "why": self.why,
+        }
+
     def __str__(self) -> str:
         if self.kind == "inferred":
             return f"inferred from {', '.join(self.rests_on)}"
@@ -48,6 +56,20 @@ class Basis(NamedTuple):
 def select(selection: str | Iterable[str], evidence: Evidence) -> list[Target]:
     """Read target names; ranges cover the versions that the evidence spans."""
     return select_targets(selection, [target for target, _ in _measured(evidence)])
+
+
+def known_targets(evidence: Evidence) -> list[Target]:
+    """What was measured, and each platform's other versions that can be inferred."""
+    measured = {target for target, _ in _measured(evidence)}
+    if not measured:
+        return []
+    everywhere = select(
+        [f"{platform}>={dotted(min(measured, key=lambda t: t.version).version)}" for platform in PLATFORMS],
+        evidence,
+    )
+    trusting = {target._replace(trusted=True) for target, item in _measured(evidence) if item.weights_only}
+    inferred = {target for target in everywhere if basis_of(target, evidence).kind}
+    return sorted(measured | trusting | inferred, key=lambda target: sort_key(str(target)))
 
 
 def basis_of(target: Target, evidence: Evidence) -> Basis:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Iterable
+from typing import Sequence
 
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
 
-_DISAGREE = Result(Outcome.UNMEASURED, "the measured versions on either side disagree")
-_NO_COMPARISON = Result(Outcome.UNMEASURED, "nothing shows what the architecture does to this file")
+_OK, _UNWRITABLE, _UNMEASURED = Outcome.OK, Outcome.UNWRITABLE, Outcome.UNMEASURED
+_NO_BASIS = Result(_UNMEASURED, "no measurement speaks for this target")
+_DISAGREE = Result(_UNMEASURED, "the measured versions on either side disagree")
+_NO_COMPARISON = Result(_UNMEASURED, "nothing shows what the architecture does to this file")
 
 
 class Predictor:
@@ -22,64 +24,57 @@ class Predictor:
 
     def result(self, row: Row) -> Result:
         """For a file from a measured writer."""
-        result = agreed(self._evidence.result(row, reader) for reader in self._readers)
-        if result.outcome is Outcome.UNWRITABLE:
-            return result
-        if self._basis.differs and self._rests_on_a_library(row):
-            libraries = " and ".join(self._basis.differs)
-            return Result(Outcome.UNMEASURED, f"it was measured with another version of {libraries}")
-        if result.outcome is not Outcome.OK or not self._basis.architecture:
+        result = agreed([self._evidence.result(row, reader) for reader in self._readers])
+        if self._basis.differs:
+            result = self._with_other_libraries(self._basis, result, row.payload, row.setting)
+        if result.outcome is not _OK or not self._basis.architecture:
             return result
         build, twin = self._basis.architecture
         # Where the twin cannot read this writer's file, the comparison is made on the twin's own.
-        for compared in (row, row._replace(writer=twin.name)):
-            if self._evidence.result(compared, self._basis.reader(twin)).outcome is Outcome.OK:
+        for writer in (row.writer, twin.name):
+            compared = Row(writer, row.payload, row.setting)
+            if self._evidence.result(compared, self._basis.reader(twin)).outcome is _OK:
                 return self._evidence.result(compared, self._basis.reader(build))
         return _NO_COMPARISON
 
     def result_from(self, writer: Basis, payload: str, setting: str) -> Result:
         """For a file from a writer that may itself be inferred."""
-        if not writer.architecture:
-            result = agreed(self.result(Row(item.name, payload, setting)) for item in writer.versions)
-            return self._with_libraries(writer, result, Row("", payload, setting))
-        result = self.result_from(writer._replace(architecture=None), payload, setting)
+        # With one architecture at both ends, it counts once: as that build reading its own file.
+        is_alike = writer.architecture is not None and writer.target.platform == self._basis.target.platform
+        predictor = Predictor(self._basis._replace(architecture=None), self._evidence) if is_alike else self
+        result = agreed([predictor.result(Row(item.name, payload, setting)) for item in writer.versions])
+        if writer.differs:
+            result = self._with_other_libraries(writer, result, payload, setting)
+        if result.outcome is not _OK or not writer.architecture:
+            return result
         build, twin = writer.architecture
-        if result.outcome is Outcome.UNWRITABLE:
-            return result
-        if self._basis.target.platform == writer.target.platform:
-            # Both ends have this architecture, so the x86 version axis and its own round trip decide.
-            on_x86 = Predictor(self._basis._replace(architecture=None), self._evidence)
-            result = on_x86.result_from(writer._replace(architecture=None), payload, setting)
-            own = self._evidence.result(Row(build.name, payload, setting), self._basis.reader(build))
-            return own if result.outcome is Outcome.OK else result
-        if result.outcome is not Outcome.OK:
-            return result
-        reader = self._basis.reader(twin)
-        if self._evidence.result(Row(twin.name, payload, setting), reader).outcome is not Outcome.OK:
+        if (
+            self._evidence.result(Row(twin.name, payload, setting), self._basis.reader(twin)).outcome
+            is not _OK
+        ):
             return _NO_COMPARISON
+        reader = self._basis.reader(build if is_alike else twin)
         return self._evidence.result(Row(build.name, payload, setting), reader)
 
-    def _with_libraries(self, writer: Basis, result: Result, row: Row) -> Result:
-        if result.outcome is Outcome.UNWRITABLE or not self._rests_on_a_library(row, writer):
+    def _with_other_libraries(self, basis: Basis, result: Result, payload: str, setting: str) -> Result:
+        """Unmeasured, where the cell rests on a Python or numpy that the target does not have."""
+        how = self._evidence.settings[setting]
+        depends = set(self._evidence.payloads[payload].depends)
+        if how.protocol > 4 or how.pickle_module != "pickle":
+            depends.add("python")
+        libraries = " and ".join(sorted(depends.intersection(basis.differs)))
+        if not libraries or result.outcome is _UNWRITABLE:
             return result
-        return Result(
-            Outcome.UNMEASURED, f"it was written with another version of {' and '.join(writer.differs)}"
-        )
-
-    def _rests_on_a_library(self, row: Row, basis: Basis | None = None) -> bool:
-        differs = (basis or self._basis).differs
-        setting = self._evidence.settings[row.setting]
-        if "python" in differs and (setting.protocol > 4 or setting.pickle_module != "pickle"):
-            return True
-        return any(library in differs for library in self._evidence.payloads[row.payload].depends)
+        return Result(_UNMEASURED, f"it was measured with another version of {libraries}")
 
 
-def agreed(results: Iterable[Result]) -> Result:
+def agreed(results: Sequence[Result]) -> Result:
     """What neighbouring versions agree on. They agree on failing even if they fail in different ways."""
-    found = list(results)
-    if not found:
-        return Result(Outcome.UNMEASURED, "no measurement speaks for this target")
-    first, last = found[0], found[-1]
-    if first.outcome is last.outcome or (first.outcome.fails and last.outcome.fails):
+    if not results:
+        return _NO_BASIS
+    first, last = results[0], results[-1]
+    if first.outcome is last.outcome:
+        return first
+    if first.outcome.fails and last.outcome.fails:
         return last if last.outcome is Outcome.WRONG else first
     return _DISAGREE

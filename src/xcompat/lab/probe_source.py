@@ -10,6 +10,7 @@ from xcompat.lab.suite import digest
 
 PACKAGE = "xcompat_probe"
 _PROFILE = f"{PACKAGE}/profile/"
+SAVING = f"{PACKAGE}/saving.py"
 _PLATFORMS = f"{PACKAGE}/platforms/"
 
 ENVIRONMENT = {
@@ -41,7 +42,7 @@ def probe_sources() -> Mapping[str, str]:
 @functools.cache
 def probe_digest() -> str:
     """Of the part that every cell depends on."""
-    optional = (_PROFILE, _PLATFORMS)
+    optional = (_PROFILE, _PLATFORMS, SAVING)
     return digest({name: text for name, text in probe_sources().items() if not name.startswith(optional)})
 
 

@@ -37,7 +37,7 @@ class Session:
 
     def ask(self, action: str, timeout: float, **details: Any) -> Iterator[Any]:
         """The replies to one request, as they come. `timeout` is for one job."""
-        self.has_run_cells |= action in ("write", "read")
+        self.has_run_cells |= action in ("write", "save", "read")
         details.update(action=action, timeout=timeout, platform=self._platform)
         request = self._unsent + json.dumps(details) + "\n"
         self._unsent = ""

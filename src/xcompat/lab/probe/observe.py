@@ -89,7 +89,9 @@ class _Observer:
 
     def composite(self, value: Any, place: str) -> None:
         if self.layout:
-            self.note(place, "type", type(value).__name__)
+            # Tracing, scripting and loading each give a class of their own.
+            is_scripted = isinstance(value, torch.jit.ScriptModule)
+            self.note(place, "type", "ScriptModule" if is_scripted else type(value).__name__)
         if isinstance(value, torch.Tensor):
             self.tensor(value, place)
         elif isinstance(value, dict):

@@ -13,9 +13,8 @@ from .memory import GARBAGE, ZEROS, perturb
 from .messages import describe, tidy
 from .observe import difference, observe
 from .payloads import Payload, find
-from .writing import FILE
+from .writing import FILE, Job
 
-Job = Mapping[str, Any]
 Result = Tuple[str, str]
 OK = ("ok", "")
 

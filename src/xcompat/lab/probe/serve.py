@@ -50,6 +50,10 @@ def _answer(request: Mapping[str, Any]) -> Iterable[Any]:
         name = f"{__package__}.profile.{request['section']}"
         return [isolated(lambda: importlib.import_module(name).measure(), timeout)]
     _warm_up()
+    if action == "save":
+        from .saving import save_all
+
+        return save_all(request["jobs"], timeout)
     usual = write_all if action == "write" else read_all
     replies: Iterable[Any] = getattr(platform, usual.__name__, usual)(request["jobs"], timeout)
     return replies

@@ -7,7 +7,7 @@ import importlib
 import inspect
 import json
 import random
-from typing import Any, Iterator, Mapping, Sequence
+from typing import Any, Callable, Iterator, Mapping, Sequence
 
 import numpy
 import torch
@@ -20,13 +20,17 @@ from .payloads import Payload, find
 CONTAINER_FLAG = "_use_new_zipfile_serialization"
 FILE = "checkpoint.pt"
 
+Job = Mapping[str, Any]
+Save = Callable[[Any, Job], None]
+
 
 def has_container_flag() -> bool:
     return CONTAINER_FLAG in inspect.signature(torch.save).parameters
 
 
-def write_all(jobs: Sequence[Mapping[str, Any]], timeout: float) -> Iterator[dict[str, str]]:
-    for reply in each(_write, jobs, timeout):
+def write_all(jobs: Sequence[Job], timeout: float, save: Save | None = None) -> Iterator[dict[str, str]]:
+    """`save(value, job)` writes `FILE`; by default with torch, as the job's setting says."""
+    for reply in each(lambda job: _write(job, save or _save), jobs, timeout):
         yield {"problem": f"the writer crashed: {reply}"} if isinstance(reply, Crashed) else reply
 
 
@@ -37,11 +41,11 @@ def build(payload: Payload) -> Any:
     return payload.build()
 
 
-def _write(job: Mapping[str, Any]) -> Done:
+def _write(job: Job, save: Save) -> Done:
     try:
         payload = find(job["family"], job["payload"])
         value = build(payload)
-        _save(value, job["setting"])
+        save(value, job)
         # From the live object, so that what the writer loses on saving shows as wrong.
         content = {} if payload.opaque else observe(value, layout=True)
         expected = {"content": content, "uses": [observe(use(value), layout=False) for use in payload.uses]}
@@ -54,7 +58,8 @@ def _write(job: Mapping[str, Any]) -> Done:
         return Done({"file": base64.b64encode(stream.read()).decode(), "expected": json.dumps(expected)})
 
 
-def _save(value: Any, setting: Mapping[str, Any]) -> None:
+def _save(value: Any, job: Job) -> None:
+    setting = job["setting"]
     if setting["container"] == "torchscript":
         torch.jit.save(value, FILE)
         return

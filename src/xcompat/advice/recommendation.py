@@ -1,0 +1,84 @@
+"""The answer that `recommend` gives."""
+
+from __future__ import annotations
+
+from typing import Any, Mapping, NamedTuple, Sequence
+
+from xcompat.errors import Exit
+from xcompat.evidence.basis import Basis
+from xcompat.evidence.schema import Outcome, Payload
+
+CONTAINER_FLAG = "_use_new_zipfile_serialization"
+
+
+class Loss(NamedTuple):
+    """A kind of content that does not reach some targets, or is not known to."""
+
+    payload: Payload
+    setting: str
+    outcome: Outcome
+    message: str
+    targets: tuple[str, ...]
+    writers: tuple[str, ...]
+    by_setting: bool = False
+    """The other container would keep it, so the setting itself does the harm."""
+    needs_trust: bool = False
+    """Only `weights_only` is in the way."""
+
+    def to_json(self) -> dict[str, Any]:
+        payload = self.payload
+        names = {"payload": payload.name, "family": payload.family, "description": payload.description}
+        lists = {"targets": list(self.targets), "writers": list(self.writers)}
+        return {**self._asdict(), **names, **lists, "outcome": self.outcome.value}
+
+
+class Recommendation(NamedTuple):
+    save_kwargs: dict[str, Any] | None
+    """For `torch.save`. None when no setting is known to serve."""
+    targets: Mapping[str, Basis]
+    writers: Mapping[str, Basis]
+    """The writers that the answer holds for."""
+    losses: Sequence[Loss]
+    """What will not travel with `save_kwargs`; without those, what rules out each setting."""
+    exit_code: Exit
+    evidence_date: str
+
+    @property
+    def save_call(self) -> str | None:
+        return None if self.save_kwargs is None else _call("torch.save(obj, path", self.save_kwargs)
+
+    @property
+    def writers_without_flag(self) -> list[str]:
+        """Writers that must leave out `save_kwargs`: they have only the container that it asks for."""
+        lacking = [
+            name for name, basis in self.writers.items() if any(len(v.containers) < 2 for v in basis.versions)
+        ]
+        return lacking if self.save_kwargs else []
+
+    def load_kwargs(self, target: str) -> dict[str, Any]:
+        basis = self.targets[target]
+        is_restricted = any(version.weights_only for version in basis.versions)
+        return {"weights_only": False} if basis.target.trusted and is_restricted else {}
+
+    def load_call(self, target: str) -> str | None:
+        is_served = self.save_kwargs is not None and self.targets[target].kind
+        return _call("torch.load(path", self.load_kwargs(target)) if is_served else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "save_kwargs": self.save_kwargs,
+            "save": self.save_call,
+            "writers": {name: basis.to_json() for name, basis in self.writers.items()},
+            "writers_without_flag": self.writers_without_flag,
+            "targets": {
+                name: {**basis.to_json(), "load": self.load_call(name), "load_kwargs": self.load_kwargs(name)}
+                for name, basis in self.targets.items()
+            },
+            "will_not_travel": [loss.to_json() for loss in self.losses if loss.outcome.fails],
+            "unknown": [loss.to_json() for loss in self.losses if not loss.outcome.fails],
+            "evidence_date": self.evidence_date,
+        }
+
+
+def _call(start: str, kwargs: Mapping[str, Any]) -> str:
+    return start + "".join(f", {name}={value!r}" for name, value in kwargs.items()) + ")"

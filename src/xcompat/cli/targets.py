@@ -1,0 +1,48 @@
+"""List targets, each with its basis: measured, inferred or unknown.
+
+examples:
+  xcompat targets
+  xcompat targets --targets 'ppc64le>=1.3,local'
+"""
+
+from __future__ import annotations
+
+import argparse
+
+from xcompat.cli.options import add_evidence, add_json
+from xcompat.cli.output import say, say_json
+from xcompat.config import load_config
+from xcompat.errors import Exit
+from xcompat.evidence import load_evidence
+from xcompat.evidence.basis import basis_of, known_targets, select
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--targets", action="append", metavar="A,B", help="only these (default: all that are known)"
+    )
+    add_evidence(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    evidence = load_evidence(args.evidence or load_config(args.config).evidence)
+    targets = select(args.targets, evidence) if args.targets else known_targets(evidence)
+    bases = {str(target): basis_of(target, evidence) for target in targets}
+    if args.json:
+        say_json(
+            {
+                "targets": {name: basis.to_json() for name, basis in bases.items()},
+                "evidence_date": evidence.date,
+            }
+        )
+    else:
+        width = max(map(len, bases), default=0)
+        for name, basis in bases.items():
+            build = basis.versions[0] if basis.kind == "measured" else None
+            details = (
+                build
+                and f"torch {build.torch}, Python {build.python}, numpy {build.numpy}; {build.runner}, {build.date}"
+            )
+            say(f"{name:{width}}  {basis}" + (f"  ({details})" if details else ""))
+    return Exit.OK if all(basis.kind for basis in bases.values()) else Exit.UNKNOWN
