@@ -1,0 +1,82 @@
+"""Numbers that every build makes alike, digests of results, and attribute values as JSON."""
+
+from __future__ import annotations
+
+import functools
+import math
+import types
+import zlib
+from typing import Any, Iterator
+
+import torch
+
+ABSENT = "<absent>"
+# A digest is the first five decimals of a sum. Two are compared within a tolerance, never for equality:
+# a hash of rounded values would flip whenever float noise straddles a rounding edge.
+MODULUS = 100_000
+TOLERANCE = 3
+_LONGEST_LIST = 8
+
+
+@functools.lru_cache(maxsize=None)
+def _wave(count: int) -> Any:
+    """Values in (-1, 1) without ties. torch's generators differ between builds; sine does not."""
+    return torch.tensor([math.sin(0.4 + 1.7 * i + 0.013 * i * i) for i in range(count)], dtype=torch.float64)
+
+
+def data(*shape: int, seed: str = "") -> Any:
+    count = functools.reduce(int.__mul__, shape, 1)
+    start = zlib.crc32(seed.encode()) % 61
+    return _wave(-(-(count + 61) // 512) * 512)[start : start + count].clone().reshape(shape)
+
+
+def tensors_in(value: Any) -> Iterator[Any]:
+    if isinstance(value, torch.Tensor):
+        yield value
+    elif isinstance(value, (list, tuple)):
+        for item in value:
+            yield from tensors_in(item)
+
+
+def digest(named: dict[str, Any]) -> int:
+    """A weighted sum of the values and shapes. Each value is squashed, so none drowns the others."""
+    total = 0.0
+    for name, value in named.items():
+        for tensor in tensors_in(value):
+            tensor = tensor.detach()
+            if tensor.is_sparse:
+                tensor = tensor.to_dense()
+            if tensor.is_quantized:
+                tensor = tensor.dequantize()
+            flat = tensor.double().reshape(-1)
+            total += float((flat.atan() * data(len(flat), seed=name + "weights")).sum())
+            total += sum(math.sin(size + 0.3 * place) for place, size in enumerate(tensor.shape))
+    if math.isnan(total):
+        raise ArithmeticError("the result is not a number")
+    return round(total * MODULUS) % MODULUS
+
+
+def agree(first: int, second: int) -> bool:
+    return (first - second + TOLERANCE) % MODULUS <= 2 * TOLERANCE
+
+
+def describe(value: Any) -> Any:
+    """Plain values as they are, and any other as a word in angle brackets."""
+    if value is None or isinstance(value, (bool, int, str)):
+        return value
+    if isinstance(value, float):
+        return float(f"{value:.10g}") if math.isfinite(value) else f"<float {value}>"
+    if isinstance(value, torch.Tensor):
+        return "<tensor>"
+    if isinstance(value, torch.nn.Module):
+        return "<module>"
+    if isinstance(value, (list, tuple)):
+        if value and all(isinstance(item, dict) for item in value):
+            return f"<{len(value)} dicts>"
+        is_plain = all(item is None or isinstance(item, (int, float)) for item in value)
+        return [describe(item) for item in value] if is_plain and len(value) <= _LONGEST_LIST else "<list>"
+    if isinstance(value, (dict, set)):
+        return f"<{'' if value else 'empty '}{type(value).__name__}>"
+    if isinstance(value, (types.FunctionType, types.BuiltinFunctionType)):
+        return f"<function {value.__name__}>"
+    return f"<{value}>" if isinstance(value, torch.dtype) else "<object>"
