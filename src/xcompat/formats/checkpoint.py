@@ -55,6 +55,7 @@ class Checkpoint:
         """Each name that loading imports, but for those of nested checkpoints."""
         self.storages: list[Storage] = []
         self.nested: list[Checkpoint] = []
+        """Those held as bytes in its pickle, at any depth."""
 
         self.archive = "archive"
         """The folder that holds a zip's members."""

@@ -40,11 +40,10 @@ def checked_chunks(blob: Blob) -> Iterator[Buffer]:
 
 def verify(checkpoint: Checkpoint) -> None:
     """Raise `NotACheckpoint` unless each part matches its CRC."""
-    failed = mismatches(checkpoint.checksummed)
-    if failed:
-        raise mismatch_error(checkpoint, failed)
-    for inner in checkpoint.nested:
-        verify(inner)
+    for part in (checkpoint, *checkpoint.nested):
+        failed = mismatches(part.checksummed)
+        if failed:
+            raise mismatch_error(part, failed)
 
 
 def mismatch_error(checkpoint: Checkpoint, names: list[str]) -> NotACheckpoint:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from xcompat.formats.nodes import Call, Collection, Dict, Nested, Node, Persistent, Storage
+from xcompat.formats.checkpoint import LEGACY, Checkpoint
+from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Collection, Dict, Nested, Node, Persistent, Storage
+from xcompat.formats.values import call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable
 
-    from xcompat.formats.checkpoint import Checkpoint
     from xcompat.formats.nodes import Value
 
 
@@ -45,6 +46,18 @@ def apply_replacements(checkpoint: Checkpoint) -> None:
     if noted:
         substitute(checkpoint, lambda value: noted.get(value, value) if isinstance(value, Node) else value)
         checkpoint.replacements = {}
+
+
+def embed(checkpoint: Checkpoint, storage: Storage) -> None:
+    """Have `storage` written inside the pickle, so that it is filled before anything reads it.
+
+    `weights_only` refuses that form, and its bytes pass through memory.
+    """
+    if storage in checkpoint.replacements:
+        return
+    inner = Checkpoint(LEGACY)
+    inner.root, inner.byteorder = storage, checkpoint.byteorder
+    checkpoint.replace(storage, call(LOAD_FROM_BYTES, Nested(inner)))
 
 
 def _map_roots(checkpoint: Checkpoint, visit: Callable[[Value], Value]) -> None:

@@ -18,7 +18,7 @@ from xcompat.formats.unpickling import CutShort, unpickle
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from xcompat.formats.blobs import Blob
-    from xcompat.formats.nodes import Storage
+    from xcompat.formats.nodes import Storage, Value
 
 MAGIC = 0x1950A86A20F9469CFC6C
 VERSION = 1001
@@ -67,7 +67,7 @@ def read_structure(source: Blob) -> tuple[Checkpoint, list[Storage], int]:
     except Malformed as error:
         raise damage.corrupt(f"its {part} is unreadable: {error}") from None
 
-    listed = keys.items if type(keys) is List else [None]
+    listed: list[Value] = keys.items if type(keys) is List else [None]
     if not all(isinstance(key, str) for key in listed) or sorted(listed) != sorted(resolver.storages):
         raise damage.corrupt("its list of storages does not match its tensors")
     stored = [resolver.storages[key] for key in listed]

@@ -25,6 +25,9 @@ NEW = "new"  # func.__new__(func, *args, **kwargs)
 INSTANCE = "instance"  # an instance of a Python 2 old-style class
 ITSELF = "itself"  # nothing is called: the steps apply to `func`, which exists already
 
+LOAD_FROM_BYTES = "torch.storage._load_from_bytes"
+"""What a storage reduces to outside torch.save. Its argument is a legacy file."""
+
 
 class Py2Str(str):
     """A Python 2 `str`. It equals its UTF-8 reading, which is what torch.load makes of it."""

@@ -75,7 +75,7 @@ class _Pickler:
                 elif kind is float:
                     out += struct.pack(">cd", b"G", value)
                 else:
-                    key = value if kind is str or isinstance(value, Node) else id(value)
+                    key: Value = value if kind is str or isinstance(value, Node) else id(value)
                     if key in memo:
                         out += memo[key]
                     elif kind is str:
@@ -83,7 +83,7 @@ class _Pickler:
                         out += struct.pack("<cI", b"X", len(text)) + text
                         self.put(value)
                     else:
-                        stack.append(self.node(value) if key is value else self.buffer(value))
+                        stack.append(self.node(key) if key is value else self.buffer(value))
                         # A cycle through a call's arguments is entered twice.
                         if len(stack) > 3 * limits.MAX_NESTING:
                             raise damage.past_limit("objects are nested too deeply", limits.MAX_NESTING)

@@ -12,7 +12,7 @@ from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, ZIP, Che
 from xcompat.formats.editing import substitute
 from xcompat.formats.legacy_reader import read_legacy
 from xcompat.formats.memory import reading_large_graph
-from xcompat.formats.nodes import Call, Nested
+from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Nested
 from xcompat.formats.sources import open_source
 from xcompat.formats.unpickling import CutShort, unpickle
 from xcompat.formats.values import as_bytes
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from xcompat.formats.nodes import Value
     from xcompat.formats.sources import Source
 
-LOAD_FROM_BYTES = "torch.storage._load_from_bytes"
-"""What a storage reduces to outside torch.save. Its argument is a legacy file."""
 
 
 def open_checkpoint(
@@ -54,7 +52,7 @@ def open_checkpoint(
 
 
 def split_archives(source: Source) -> list[tuple[int, int]]:
-    """The start and size of each zip in a file that holds several, as a distributed checkpoint's shards do."""
+    """The start and size of each zip in a file of several, such as a distributed checkpoint's shard."""
     blob, stream = open_source(source)
     found: list[tuple[int, int]] = []
     end = blob.size
@@ -151,7 +149,7 @@ def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
         if id(text) not in opened:
             inner = _read_inner(as_bytes(held), depth + 1, required)
             opened[id(text)] = text, inner and Nested(inner)
-            checkpoint.nested += [inner] if inner else []
+            checkpoint.nested += [inner, *inner.nested] if inner else []
         return opened[id(text)][1] or held
 
     def change(value: Value) -> Value:
@@ -163,16 +161,19 @@ def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
 
 
 def _read_inner(data: bytes | None, depth: int, required: bool) -> Checkpoint | None:
-    if data is None or not (required or data.startswith((*sniffing.LEGACY_STARTS, zip_layout.LOCAL_MAGIC))):
+    if data is None:
+        return None
+    is_pickle = not required and data.startswith(b"\x80") and b"_load_from_bytes" in data
+    if not (required or is_pickle or data.startswith((*sniffing.LEGACY_STARTS, zip_layout.LOCAL_MAGIC))):
         return None
     if depth > limits.MAX_CHECKPOINT_NESTING:
         raise damage.past_limit("checkpoints are nested too deeply", limits.MAX_CHECKPOINT_NESTING)
     try:
-        inner = _read(Memory(data), False, depth)
+        inner = _read(Memory(data), is_pickle, depth)
     except NotACheckpoint as error:
         if not required:
             return None
         cause = f"the file is damaged: a storage inside its pickle is unreadable ({error.cause})"
         raise NotACheckpoint("corrupt", cause, "get a fresh copy") from None
     # Anything else could not be written back as it was.
-    return inner if inner.kind in (ZIP, LEGACY) and inner.end == inner.size else None
+    return inner if inner.kind in (ZIP, LEGACY, PICKLE) and inner.end == inner.size else None

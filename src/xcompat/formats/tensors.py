@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xcompat.formats.dtypes import ITEM_SIZES
-from xcompat.formats.nodes import Call, Global, Storage, StorageView, Tuple
+from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Global, Nested, Storage, StorageView, Tuple
 from xcompat.formats.walking import walk
 
 TYPE_CHECKING = False
@@ -85,7 +85,10 @@ def as_tensor(value: Value, unwrap: bool = False) -> Tensor | None:
     if type(offset) is not int or shape is None or strides is None:
         return None
     if type(storage) is StorageView:
-        storage, offset = storage.base, offset + storage.offset
+        offset += storage.offset
+        storage = storage.base
+    elif type(storage) is Call:
+        storage = embedded_storage(storage)
     if type(storage) is not Storage:
         return None
     tensor = Tensor()
@@ -94,6 +97,13 @@ def as_tensor(value: Value, unwrap: bool = False) -> Tensor | None:
     names_dtype = func.name == "_rebuild_tensor_v3" and len(args) > 6 and type(args[6]) is Global
     tensor.dtype = args[6].name if names_dtype else storage.dtype
     return tensor
+
+
+def embedded_storage(value: Value) -> Storage | None:
+    """The storage that `value` loads from bytes within the pickle, if that is what it does."""
+    is_loader = type(value) is Call and value.path == LOAD_FROM_BYTES and len(value.args) == 1
+    root = value.args[0].checkpoint.root if is_loader and type(value.args[0]) is Nested else None
+    return root if type(root) is Storage else None
 
 
 def tensors(start: Checkpoint | Value) -> Iterator[tuple[Tensor, Place]]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xcompat.errors import CannotCarry
 from xcompat.formats import stamps
 from xcompat.formats.blobs import Memory, Slice
-from xcompat.formats.checkpoint import LEGACY, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checkpoint import LEGACY, PICKLE, TORCHSCRIPT, ZIP, Checkpoint
 from xcompat.formats.dtypes import ITEM_SIZES, word_size
 from xcompat.formats.editing import apply_replacements
 from xcompat.formats.images import Image, Summed
@@ -101,6 +101,8 @@ class _PersistentIds:
         view = None
         if isinstance(node, Nested):
             inner = node.checkpoint
+            if inner.kind == PICKLE:
+                return bytes(dump(inner.root, self.protocol, self, inner.strays))
             layout = Layout(ZIP if inner.kind == ZIP else LEGACY, self.protocol)
             return b"".join(lay_out(inner, layout, {}).pieces())
         if isinstance(node, StorageView):

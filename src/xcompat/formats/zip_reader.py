@@ -38,7 +38,7 @@ def read_zip(source: Blob, listed: dict[str, Blob]) -> Checkpoint:
     if outside is not None:
         raise NotACheckpoint(
             "wrapped",
-            f"the checkpoint was zipped again, and torch refuses it for {outside}, which is outside its folder",
+            f"the checkpoint was zipped again, and torch refuses it: {outside} is outside its folder",
             f"unpack it, and zip only the folder {checkpoint.archive}",
         )
     read_records(checkpoint)
@@ -131,7 +131,7 @@ def _without_pickle(checkpoint: Checkpoint, listed: dict[str, Blob]) -> NotAChec
         return NotACheckpoint(
             "corrupt",
             "the archive has no data.pkl: torch.save failed while pickling, and left this file behind",
-            "nothing of the object is in it; save it again, with xcompat.save to keep the old file on failure",
+            "nothing of the object is in it: save it again (xcompat.save keeps the old file on failure)",
         )
     if ".data/extern_modules" in names:
         return NotACheckpoint(
