@@ -64,6 +64,7 @@ def recommend(
         (choice, list(trial.misses(choice.containers, evidence.payloads.values()))) for choice in serving
     ]
     choice, misses = min(measured, key=lambda pair: _harm(pair[1]))
+    misses += trial.self_inflicted(choice.containers)
     return answer(choice.kwargs, misses, Exit.OK if len(known) == len(bases) else Exit.UNKNOWN)
 
 

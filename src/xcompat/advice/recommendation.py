@@ -19,6 +19,7 @@ class Loss(NamedTuple):
     outcome: Outcome
     message: str
     targets: tuple[str, ...]
+    """Empty where not even the writer reads it back."""
     writers: tuple[str, ...]
     by_setting: bool = False
     """The other container would keep it, so the setting itself does the harm."""

@@ -19,6 +19,7 @@ class Miss(NamedTuple):
     payload: str
     setting: str
     target: str
+    """Empty where the reader is the writer itself."""
     result: Result
 
 
@@ -28,13 +29,18 @@ class Trial:
     ) -> None:
         self._evidence = evidence
         self._writers = writers
-        self._targets = targets
+        self._settings: dict[tuple[str, str], str] = {}
         self._predictors = {name: Predictor(basis, evidence) for name, basis in targets.items()}
+        self._trusting = {
+            name: Predictor(basis._replace(target=basis.target._replace(trusted=True)), evidence)
+            for name, basis in targets.items()
+            if basis.versions[-1].weights_only and not basis.target.trusted
+        }
 
     def misses(self, containers: Mapping[str, str], payloads: Iterable[Payload]) -> Iterator[Miss]:
         """Each cell that is not known to work, when each writer uses its container in `containers`."""
         for payload in payloads:
-            settings = {container: self._setting(payload, container) for container in _OTHER_CONTAINER}
+            settings = {container: self._setting(payload.name, container) for container in _OTHER_CONTAINER}
             # Content that a writer cannot make is no loss, unless every checkpoint has it.
             fine = _NO_MISS[:1] if payload.essential else _NO_MISS
             for name, writer in self._writers.items():
@@ -44,56 +50,65 @@ class Trial:
                     if result.outcome not in fine:
                         yield Miss(name, payload.name, setting, target, result)
 
+    def self_inflicted(self, containers: Mapping[str, str]) -> Iterator[Miss]:
+        """Each file that its own writer cannot read back, though it can in the other container."""
+        for name, writer in self._writers.items():
+            build = writer.versions[-1]
+            column = self._evidence.column(build.readers[-1]) if len(build.containers) > 1 else {}
+            for payload in self._evidence.payloads.values() if column else ():
+                setting = self._setting(payload.name, containers[name])
+                result = column.get(Row(build.name, payload.name, setting))
+                if result and result.outcome.fails:
+                    other = self._setting(payload.name, _OTHER_CONTAINER[containers[name]])
+                    avoided = column.get(Row(build.name, payload.name, other))
+                    if avoided and avoided.outcome is Outcome.OK:
+                        yield Miss(name, payload.name, setting, "", result)
+
     def losses(self, misses: Iterable[Miss]) -> list[Loss]:
         """The misses of each payload and outcome together, the most harmful first."""
-        groups: dict[tuple[str, Outcome, bool], list[Miss]] = {}
+        groups: dict[tuple[str, Outcome, bool, bool, bool], list[Miss]] = {}
         for miss in misses:
-            groups.setdefault((miss.payload, miss.result.outcome, self._needs_trust(miss)), []).append(miss)
-        losses = [self._loss(group, needs_trust) for (_, _, needs_trust), group in groups.items()]
+            by_setting = not miss.target or self._has_better_container(miss)
+            needs_trust = bool(miss.target) and self._needs_trust(miss)
+            key = (miss.payload, miss.result.outcome, not miss.target, by_setting, needs_trust)
+            groups.setdefault(key, []).append(miss)
+        losses = [self._loss(group, *key[3:]) for key, group in groups.items()]
         order = (*FAILURES, Outcome.UNWRITABLE, Outcome.UNMEASURED)
         return sorted(losses, key=lambda loss: (not loss.by_setting, order.index(loss.outcome)))
 
-    def _loss(self, group: Sequence[Miss], needs_trust: bool) -> Loss:
+    def _loss(self, group: Sequence[Miss], by_setting: bool, needs_trust: bool) -> Loss:
         # The newest writer's is the case that most people will meet.
         example = max(group, key=lambda miss: self._writers[miss.writer].target.version)
         return Loss(
             self._evidence.payloads[example.payload],
             example.setting,
             *example.result,
-            targets=tuple(dict.fromkeys(miss.target for miss in group)),
+            targets=tuple(dict.fromkeys(miss.target for miss in group if miss.target)),
             writers=tuple(dict.fromkeys(miss.writer for miss in group)),
-            by_setting=example.result.outcome.fails and self._is_by_setting(example),
+            by_setting=by_setting,
             needs_trust=needs_trust,
         )
 
-    def _setting(self, payload: Payload, container: str) -> str:
+    def _setting(self, payload: str, container: str) -> str:
         """The setting that saves `payload` in this container. TorchScript has a container of its own."""
-        suitable = (container, "torchscript")
-        return next(
-            (name for name in payload.settings if self._evidence.settings[name].container in suitable), ""
-        )
+        if (payload, container) not in self._settings:
+            names = self._evidence.payloads[payload].settings
+            suitable = (
+                name
+                for name in names
+                if self._evidence.settings[name].container in (container, "torchscript")
+            )
+            self._settings[payload, container] = next(suitable, "")
+        return self._settings[payload, container]
 
     def _needs_trust(self, miss: Miss) -> bool:
-        basis = self._targets[miss.target]
-        if basis.target.trusted or not basis.versions[-1].weights_only:
-            return False
-        trusting = Predictor(basis._replace(target=basis.target._replace(trusted=True)), self._evidence)
-        return (
-            trusting.result_from(self._writers[miss.writer], miss.payload, miss.setting).outcome is Outcome.OK
-        )
+        trusting = self._trusting.get(miss.target)
+        return trusting is not None and self._works(trusting, miss, miss.setting)
 
-    def _is_by_setting(self, miss: Miss) -> bool:
-        """Whether the other container works where this one does not: on the target, or on the writer itself."""
+    def _has_better_container(self, miss: Miss) -> bool:
         container = _OTHER_CONTAINER.get(self._evidence.settings[miss.setting].container)
-        other = container and self._setting(self._evidence.payloads[miss.payload], container)
-        if not other:
-            return False
-        writer = self._writers[miss.writer]
-        if self._predictors[miss.target].result_from(writer, miss.payload, other).outcome is Outcome.OK:
-            return True
-        build = writer.versions[-1]
-        chosen, avoided = (
-            self._evidence.result(Row(build.name, miss.payload, setting), build.readers[-1]).outcome
-            for setting in (miss.setting, other)
-        )
-        return chosen.fails and avoided is Outcome.OK
+        other = container and miss.result.outcome.fails and self._setting(miss.payload, container)
+        return bool(other) and self._works(self._predictors[miss.target], miss, str(other))
+
+    def _works(self, predictor: Predictor, miss: Miss, setting: str) -> bool:
+        return predictor.result_from(self._writers[miss.writer], miss.payload, setting).outcome is Outcome.OK

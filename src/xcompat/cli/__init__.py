@@ -17,13 +17,16 @@ from xcompat.files import storage_error
 COMMANDS = {
     "check": "whether files will load and work on your targets, without running them",
     "recommend": "the save settings that work on your targets, and what will not travel",
+    "inspect": "what a file is, what it needs, and the torch versions that read it",
     "explain": "name the cause of a pasted error or log, and the fix",
     "targets": "list the targets, each with its basis",
     "matrix": "build real torch environments and measure what each reads",
+    "bundle": "pack the lab into one file, for a machine that cannot be reached",
     "env": "list, lock, build, diagnose, run and remove environments",
     "report": "merge evidence, compare it with an earlier run, and render it",
+    "agreement": "compare the verdicts of `check` with what the real builds did",
 }
-_LAB_COMMANDS = ("matrix", "env", "report", "bundle")
+_LAB_COMMANDS = ("matrix", "env", "report", "bundle", "agreement")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

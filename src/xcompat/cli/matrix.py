@@ -32,19 +32,11 @@ from xcompat.report import grid, write_report
 
 
 def add_selection(add: Callable[..., Any]) -> None:
-    """The options that `pytest matrix/` has too."""
+    """What to measure, for `pytest matrix/` and `bundle` too."""
     add("--envs", action="append", metavar="A,B", help="names, ranges or `all` (default: the catalog's four)")
     add("--payloads", action="append", metavar="A,B", help="names, families or globs (default: all)")
     add("--settings", action="append", metavar="A,B", help="names or globs (default: all)")
-    add(
-        "--shard",
-        type=_shard,
-        default=(1, 1),
-        metavar="I/N",
-        help="read with only the I-th of N parts of the readers",
-    )
     add("--runner", choices=["docker"], help="run the environments in Docker, not natively or under QEMU")
-    add("--out", type=Path, default=Path("xcompat-out"), metavar="DIR", help="default: xcompat-out")
     add(
         "--results",
         type=Path,
@@ -68,6 +60,18 @@ def add_selection(add: Callable[..., Any]) -> None:
     )
 
 
+def add_reading(add: Callable[..., Any]) -> None:
+    add(
+        "--shard",
+        type=_shard,
+        default=(1, 1),
+        metavar="I/N",
+        help="read with only the I-th of N parts of the readers",
+    )
+    add("--out", type=Path, default=Path("xcompat-out"), metavar="DIR", help="default: xcompat-out")
+    add("--repairs", action="store_true", help="also measure `convert` and `xcompat.save` for each reader")
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-n", dest="workers", type=_workers, default="auto", help="workers (default: one a core)"
@@ -76,6 +80,7 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_selection(parser.add_argument)
+    add_reading(parser.add_argument)
     add_workers(parser)
     parser.add_argument(
         "--tx", action="append", default=[], metavar="SPEC", help="a worker, as in pytest-xdist"

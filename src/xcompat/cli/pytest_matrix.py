@@ -20,6 +20,7 @@ _GRID = pytest.StashKey[str]()
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     command.add_selection(parser.getgroup("xcompat").addoption)
+    command.add_reading(parser.getgroup("xcompat").addoption)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -146,7 +146,7 @@ def _group(group: Sequence[Loss], answer: Recommendation, is_alike: bool) -> Ite
 
 
 def _entry(title: str, loss: Loss, answer: Recommendation) -> Iterator[str]:
-    where = f"on {_ranges(loss.targets, list(answer.targets))}"
+    where = f"on {_ranges(loss.targets, list(answer.targets))}" if loss.targets else "on the writer itself"
     if len(loss.writers) < len(answer.writers):
         where += f", from {_ranges(loss.writers, list(answer.writers))}"
     yield textwrap.fill(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
-import itertools
 import json
 import os
 import re
@@ -14,8 +13,9 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from xcompat.errors import EvidenceError, TargetError
+from xcompat.evidence.columns import PackedColumn, pack_column
 from xcompat.evidence.model import Column, Evidence, Section
-from xcompat.evidence.schema import Outcome, Payload, Provenance, Result, Row, Setting
+from xcompat.evidence.schema import Payload, Provenance, Setting
 from xcompat.files import write_atomically
 
 FORMAT = "xcompat-evidence"
@@ -80,8 +80,7 @@ def write_evidence(evidence: Evidence, folder: Path) -> None:
         "payloads": [item._asdict() for item in evidence.payloads.values()],
         "settings": [item._asdict() for item in evidence.settings.values()],
         "columns": {
-            reader: part(_encode_column(evidence.column(reader)))
-            for reader in sorted(evidence.column_sources)
+            reader: part(pack_column(evidence.column(reader))) for reader in sorted(evidence.column_sources)
         },
         "profiles": profiles,
     }
@@ -155,32 +154,7 @@ def _read_part(path: Path) -> Section:
         return dict(json.loads(_part_text(path)))
 
 
-def _encode_column(column: Column) -> dict[str, Any]:
-    """A table of distinct results, and for each writer one index into it a file; -1 is no result."""
-    results = sorted(set(column.values()))
-    numbers = {result: number for number, result in enumerate(results)}
-    files = sorted({row[1:] for row in column})
-    places = {file: place for place, file in enumerate(files)}
-    writers = {writer: [-1] * len(files) for writer in sorted({row.writer for row in column})}
-    for row, result in column.items():
-        writers[row.writer][places[row[1:]]] = numbers[result]
-    return {"results": results, "files": files, "writers": writers}
-
-
 def _read_column(path: Path) -> Column:
     document = _read_part(path)
     with _damage_reported(path):
-        results = [Result(Outcome(outcome), str(message)) for outcome, message in document["results"]]
-        column: dict[Any, Result] = {}
-        for writer, numbers in document["writers"].items():
-            rows = _rows(writer, tuple(map(tuple, document["files"])))
-            present = [number >= 0 for number in numbers]
-            found = map(results.__getitem__, itertools.compress(numbers, present))
-            column.update(zip(itertools.compress(rows, present), found))
-        return column
-
-
-@functools.lru_cache(maxsize=256)
-def _rows(writer: str, files: tuple[tuple[str, str], ...]) -> list[Row]:
-    """Readers have the same rows, so their columns share the keys."""
-    return [Row(writer, payload, setting) for payload, setting in files]
+        return PackedColumn(document)

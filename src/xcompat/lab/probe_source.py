@@ -13,21 +13,6 @@ _PROFILE = f"{PACKAGE}/profile/"
 SAVING = f"{PACKAGE}/saving.py"
 _PLATFORMS = f"{PACKAGE}/platforms/"
 
-ENVIRONMENT = {
-    # Thread pools do not survive a fork.
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    # glibc does not overwrite the chunks that it hands out from its per-thread cache.
-    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
-    # On macOS: fill new memory, and allow a fork after Objective-C has started.
-    "MallocPreScribble": "1",
-    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
-    # A bare target has no GPU.
-    "CUDA_VISIBLE_DEVICES": "",
-    "PYTHONHASHSEED": "0",
-}
-
 
 @functools.cache
 def probe_sources() -> Mapping[str, str]:

@@ -1,4 +1,4 @@
-"""A started probe, spoken to over its standard input and output."""
+"""A started probe, spoken to over its standard input and output. Bundles carry this file to Python 3.7."""
 
 from __future__ import annotations
 
@@ -7,17 +7,32 @@ import json
 import queue
 import threading
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.lab.probe_source import ENVIRONMENT, PACKAGE
-from xcompat.lab.runners import Runner
+
+if TYPE_CHECKING:
+    from xcompat.lab.runners import Runner
 
 MARKER = "@xcompat "
+_VARIABLES = {
+    # Thread pools do not survive a fork.
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # glibc does not overwrite the chunks that it hands out from its per-thread cache.
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",
+    # On macOS: fill new memory, and allow a fork after Objective-C has started.
+    "MallocPreScribble": "1",
+    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+    # A bare target has no GPU.
+    "CUDA_VISIBLE_DEVICES": "",
+    "PYTHONHASHSEED": "0",
+}
 _START_SECONDS = 600
 _BOOTSTRAP = (
     "import json,sys;r=sys.stdin.buffer;s,m=json.loads(r.readline());"
-    f"exec(s['{PACKAGE}/start.py']);start(s,m,r)"
+    "exec(s['xcompat_probe/start.py']);start(s,m,r)"
 )
 
 
@@ -28,7 +43,7 @@ class ProbeFailed(EnvironmentUnavailable):
 class Session:
     def __init__(self, runner: Runner, sources: Mapping[str, str], platform: str) -> None:
         self._platform = platform
-        self._process = runner.start(["-c", _BOOTSTRAP], ENVIRONMENT)
+        self._process = runner.start(["-c", _BOOTSTRAP], _VARIABLES)
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._unsent = json.dumps([sources, MARKER]) + "\n"
         self.has_run_cells = False

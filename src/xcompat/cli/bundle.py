@@ -1,0 +1,43 @@
+"""Pack the lab into one file, for a machine that cannot be reached. It needs only Python and torch there.
+
+example:
+  here:   xcompat bundle lab.pyz --envs x86-1.6,x86-2.13
+  there:  python lab.pyz
+  here:   xcompat matrix --envs x86-1.6,x86-2.13 --files ppc64le-1.3.xcompat.gz
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import dataclasses
+from pathlib import Path
+
+from xcompat.cli.matrix import add_selection, add_workers, request_from, status
+from xcompat.cli.options import add_json
+from xcompat.cli.output import say, say_json
+from xcompat.cli.progress import measure
+from xcompat.files import require_writable
+from xcompat.lab.bundle import write_bundle
+from xcompat.lab.run import Run
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", type=Path, metavar="BUNDLE.pyz")
+    add_selection(parser.add_argument)
+    add_workers(parser)
+    add_json(parser)
+    parser.set_defaults(shard=(1, 1), repairs=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    require_writable(args.path.parent)
+    matrix = Run(dataclasses.replace(request_from(args, args.config, None, remote=False), reads=False))
+    with contextlib.closing(matrix.store):
+        measure("writing", matrix.first_work(), matrix.receive, args.workers)
+        count = write_bundle(matrix, args.path)
+        if args.json:
+            say_json({"path": str(args.path), "files": count})
+        else:
+            say(f"{args.path} holds {count} files to read. Run it there with the Python that has torch.")
+        return status(matrix)

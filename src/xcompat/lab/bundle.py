@@ -1,0 +1,49 @@
+"""Packs the probe and this run's files into one zipapp, for a machine that no runner can reach."""
+
+from __future__ import annotations
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from xcompat.files import write_atomically
+from xcompat.lab import exchange
+from xcompat.lab.probe_source import probe_digest, probe_sources, section_digests
+from xcompat.lab.run import Run
+from xcompat.lab.written import write_job
+
+_PACKAGE = Path(__file__).parent.parent
+_MODULES = (
+    "__init__",
+    "_version",
+    "errors",
+    "files",
+    "targets",
+    "lab/__init__",
+    "lab/session",
+    "lab/carried",
+)
+
+
+def write_bundle(run: Run, path: Path) -> int:
+    """Give the number of files that the bundle will read, besides those that it writes there."""
+    reads = [[row.writer, run.job_for(row)] for row, file in run.files.items() if file.file]
+    plan = {
+        "header": exchange.header(run.suite),
+        "suffix": exchange.SUFFIX,
+        "probe": probe_digest(),
+        "sources": {**probe_sources(), **run.suite.sources},
+        "sections": list(section_digests()) if run.request.profiles else [],
+        "timeout": run.request.timeout,
+        "writes": [write_job(*file) for file in run.suite.files()],
+        "reads": reads,
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("__main__.py", "from xcompat.lab.carried import main\n\nraise SystemExit(main())\n")
+        archive.writestr("xcompat/lab/plan.json", json.dumps(plan))
+        for module in _MODULES:
+            archive.writestr(f"xcompat/{module}.py", (_PACKAGE / f"{module}.py").read_bytes())
+    write_atomically(path, buffer.getvalue())
+    return len(reads)
