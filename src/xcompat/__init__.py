@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 
 from xcompat._version import __version__
-from xcompat.errors import XcompatError
+from xcompat.errors import NotACheckpoint, XcompatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +13,34 @@ if TYPE_CHECKING:
 
     from xcompat.advice import recommend
     from xcompat.gate.checking import check
+    from xcompat.repair.converting import convert
+    from xcompat.repair.loading import load
+    from xcompat.repair.local import CompatibilityWarning
+    from xcompat.repair.results import Refused
+    from xcompat.repair.saving import save
 
-__all__ = ["XcompatError", "__version__", "check", "recommend"]
+__all__ = [
+    "CompatibilityWarning",
+    "NotACheckpoint",
+    "Refused",
+    "XcompatError",
+    "__version__",
+    "check",
+    "convert",
+    "load",
+    "recommend",
+    "save",
+]
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES: dict[str, str] = {
     "check": "xcompat.gate.checking",
     "recommend": "xcompat.advice",
+    "convert": "xcompat.repair.converting",
+    "save": "xcompat.repair.saving",
+    "load": "xcompat.repair.loading",
+    "Refused": "xcompat.repair.results",
+    "CompatibilityWarning": "xcompat.repair.local",
 }
 
 

@@ -16,6 +16,7 @@ from xcompat.files import storage_error
 
 COMMANDS = {
     "check": "whether files will load and work on your targets, without running them",
+    "convert": "write one file that all your targets read",
     "recommend": "the save settings that work on your targets, and what will not travel",
     "inspect": "what a file is, what it needs, and the torch versions that read it",
     "explain": "name the cause of a pasted error or log, and the fix",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import zlib
 
@@ -44,6 +45,25 @@ def verify(checkpoint: Checkpoint) -> None:
         failed = mismatches(part.checksummed)
         if failed:
             raise mismatch_error(part, failed)
+
+
+@contextlib.contextmanager
+def verifying(checkpoint: Checkpoint, meanwhile: bool) -> Iterator[None]:
+    """Verify before the block, or in another thread while it runs. Damage outranks the block's own error."""
+    if not meanwhile or checkpoint.size <= _PIECE:
+        verify(checkpoint)
+        yield
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        verified = pool.submit(verify, checkpoint)
+        try:
+            yield
+        except Exception:
+            verified.result()
+            raise
+        verified.result()
 
 
 def mismatch_error(checkpoint: Checkpoint, names: list[str]) -> NotACheckpoint:

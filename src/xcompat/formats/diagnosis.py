@@ -81,7 +81,8 @@ def _missing(source: Blob, found: Scan) -> int | None:
         zip_reader.parse_pickle(checkpoint, checkpoint.members["data.pkl"], "data.pkl")
     except XcompatError:
         return None
-    sizes = {f"data/{item.key}": item.numel * item.item_size for item in checkpoint.storages}
+    folder = "tensors" if any("/tensors/" in name for name in (*found.members, found.cut)) else "data"
+    sizes = {f"{folder}/{item.key}": item.numel * item.item_size for item in checkpoint.storages}
     missing = sum(size for name, size in sizes.items() if name not in checkpoint.members)
     is_stored = not hasattr(checkpoint.members["data.pkl"], "packed")
     partly = min(sizes.get(found.cut.partition("/")[2], 0), max(source.size - found.cut_at, 0))

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from xcompat.formats.sources import Source
 
 
-
 def open_checkpoint(
     source: Source, *, plain_pickles: bool = False, start: int = 0, size: int | None = None
 ) -> Checkpoint:

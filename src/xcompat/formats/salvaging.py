@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from xcompat.formats.checkpoint import Checkpoint
     from xcompat.formats.nodes import Storage, Value
 
-_REBUILDERS = ("torch._utils._rebuild", "torch._tensor._rebuild", "torch.tensor._rebuild", "torch.nn.parameter.")
+_REBUILDERS = (
+    "torch._utils._rebuild",
+    "torch._tensor._rebuild",
+    "torch.tensor._rebuild",
+    "torch.nn.parameter.",
+)
 
 
 def salvage(source: Blob, error: NotACheckpoint) -> tuple[Checkpoint, list[str]]:
@@ -57,7 +62,7 @@ def _salvage_zip(source: Blob) -> tuple[Checkpoint, list[Storage]] | None:
     checkpoint.byteorder_recorded = checkpoint.byteorder is not None
     zip_reader.parse_pickle(checkpoint, members["data.pkl"], "data.pkl")
     for storage in checkpoint.storages:
-        storage.data = members.get(f"data/{storage.key}", storage.data)
+        storage.data = zip_reader.storage_member(members, "data", storage.key) or storage.data
     return checkpoint, [item for item in checkpoint.storages if item.data.size != item.numel * item.item_size]
 
 
@@ -72,7 +77,9 @@ def _salvage_legacy(source: Blob) -> tuple[Checkpoint, list[Storage]] | None:
         position += COUNT_BYTES + storage.data.size
         is_there.append(position <= source.size or not storage.data.size)
     if checkpoint.checksummed:
-        return checkpoint, [item for item, there in zip(stored, is_there) if not (there and _is_intact(item.data))]
+        return checkpoint, [
+            item for item, there in zip(stored, is_there) if not (there and _is_intact(item.data))
+        ]
     # Without CRCs, all that is known is where bytes went astray: in the storage before the first wrong count.
     sound = max(starts_right.index(False) - 1, 0) if False in starts_right else len(stored)
     return checkpoint, [item for index, item in enumerate(stored) if index >= sound or not is_there[index]]

@@ -37,7 +37,6 @@ class Layout(NamedTuple):
     protocol: int = LOWEST_PROTOCOL
     byteorder: str = "little"
     """Of the tensors in a zip. Those of a legacy file are always little-endian."""
-    version: int = ZIP_VERSION
 
 
 def lay_out(checkpoint: Checkpoint, layout: Layout, stamp: dict[str, str]) -> Image:
@@ -60,7 +59,7 @@ def lay_out(checkpoint: Checkpoint, layout: Layout, stamp: dict[str, str]) -> Im
     members = [("data.pkl", Memory(pickled)), ("byteorder", Memory(layout.byteorder.encode())), *record]
     data = [(f"data/{key}", storage.data) for key, storage in enumerate(storages)]
     others = [item for item in checkpoint.members.items() if is_foreign_member(item[0])]
-    return zip_image("archive", [*members, *data, *others, ("version", Memory(b"%d\n" % layout.version))])
+    return zip_image("archive", [*members, *data, *others, ("version", Memory(b"%d\n" % ZIP_VERSION))])
 
 
 def is_foreign_member(name: str) -> bool:

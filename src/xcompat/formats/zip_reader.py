@@ -103,17 +103,20 @@ def _read_pickle(checkpoint: Checkpoint, members: dict[str, Blob], name: str) ->
     parse_pickle(checkpoint, members[name], name)
     folder = name.rpartition(".")[0]
     for storage in checkpoint.storages:
-        # Lite bytecode shares the constants' storages, and torch.package keeps all of them in `.data`.
-        places = (f"{folder}/{storage.key}", f"constants/{storage.key}", f".data/{storage.key}")
-        found = members.get(places[0])
-        if found is None and name != "data.pkl":
-            found = members.get(places[1]) or members.get(places[2])
+        found, place = storage_member(members, folder, storage.key), f"{folder}/{storage.key}"
         if found is None:
-            raise damage.corrupt(f"it lacks the member {places[0]}, which holds a tensor's values")
+            raise damage.corrupt(f"it lacks the member {place}, which holds a tensor's values")
         needed = storage.numel * storage.item_size
         if found.size < needed or (found.size > needed and storage.dtype and name == "data.pkl"):
-            raise damage.corrupt(f"{places[0]} has {found.size:,} bytes, and its tensor has {needed:,}")
+            raise damage.corrupt(f"{place} has {found.size:,} bytes, and its tensor has {needed:,}")
         storage.data = found
+
+
+def storage_member(members: dict[str, Blob], folder: str, key: str) -> Blob | None:
+    """torch 1.4 keeps a checkpoint's storages in `tensors`, and lite bytecode shares the constants'."""
+    return members.get(f"{folder}/{key}") or members.get(
+        f"{'tensors' if folder == 'data' else 'constants'}/{key}"
+    )
 
 
 def _without_pickle(checkpoint: Checkpoint, listed: dict[str, Blob]) -> NotACheckpoint:

@@ -1,0 +1,121 @@
+"""Write one file that plain torch.load reads on all the targets. The file is never run.
+
+Exits with 0 when every target reads the output, 1 when no file serves them or the input is damaged, and 3
+when the output was written but something about it is unknown.
+"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import time
+
+from xcompat.cli.options import add_evidence, add_json, add_targets
+from xcompat.cli.output import say, say_json
+from xcompat.config import load_config
+from xcompat.errors import Exit, NotACheckpoint
+from xcompat.repair.converting import convert
+from xcompat.repair.results import Conversion, Refused, list_reasons
+from xcompat.rules.verdicts import Severity
+
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("input", metavar="IN")
+    add("output", metavar="OUT", help="replaced whole or not at all; it may be IN")
+    add_targets(parser)
+    add("--allow-loss", action="store_true", help="accept repairs that lose something; each is listed")
+    add("--salvage", action="store_true", help="keep the intact tensors of a cut or damaged file")
+    add(
+        "--rename",
+        action="append",
+        metavar="OLD=NEW",
+        help="a class or module that moved: __main__.Net=pkg.Net",
+    )
+    add("--strip-prefix", action="append", metavar="PREFIX", help="take this off state dict keys: module.")
+    add("--byteorder", choices=("little", "big"), help="of the tensors in a zip that records none")
+    add("--provides", action="append", metavar="A,B", help="your own packages that the targets have")
+    add("--dry-run", action="store_true", help="show the plan, and write nothing")
+    add_evidence(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    config = load_config(args.config)
+    files = {"input": args.input, "output": args.output}
+    try:
+        with _Meter() as meter:
+            result = convert(
+                args.input,
+                args.output,
+                args.targets or config.targets,
+                allow_loss=args.allow_loss,
+                salvage=args.salvage,
+                rename=args.rename,
+                strip_prefix=args.strip_prefix,
+                byteorder=args.byteorder,
+                dry_run=args.dry_run,
+                evidence=args.evidence or config.evidence,
+                provides=args.provides or config.provides,
+                progress=meter.show if sys.stderr.isatty() else None,
+            )
+    except Refused as error:
+        if not args.json:
+            raise
+        say_json({**files, "written": False, **error.to_json()})
+        return error.exit_code
+    except NotACheckpoint as error:
+        if not args.json:
+            raise NotACheckpoint(
+                error.code, f"{args.input}: {error.code}: {error.cause}", error.fix
+            ) from None
+        reason = {"code": error.code, "message": error.cause, "fix": error.fix}
+        say_json({**files, "written": False, "outcome": "unreadable", **reason})
+        return error.exit_code
+    if args.json:
+        say_json({**files, "written": not args.dry_run, **result.to_json()})
+    else:
+        say("\n".join(_lines(args, result)))
+    return Exit.OK if result.ok else Exit.UNKNOWN
+
+
+def _lines(args: argparse.Namespace, result: Conversion) -> list[str]:
+    form = result.container + (f", protocol {result.protocol}" if result.protocol is not None else "")
+    action = "copied unchanged" if result.copied else "converted"
+    lines = [f"{args.input} {'would be ' if args.dry_run else ''}{action} to {args.output}"]
+    lines[0] += f" ({form}, {result.size:,} bytes)"
+    lines += [f"  {change}" for change in result.changes]
+    lines += [f"  lost  {place}" for place in result.lost]
+    lines += [f"  note  {note}" for note in result.notes]
+    for name, verdict in result.verdicts.items():
+        lines.append(f"{verdict.answer} on {name}" + ("" if verdict.obstacles else f" ({verdict.basis})"))
+        lines += [f"  assumes: {text}" for text in verdict.assumptions]
+    return lines + list_reasons(result.verdicts, Severity.UNKNOWN)
+
+
+class _Meter:
+    """One line on a terminal, drawn once a conversion has proved long, and wiped at its end."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._width = 0
+
+    def show(self, written: int, total: int) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _REDRAW_SECONDS
+            self._draw(f"writing {written >> 20:,} of {total >> 20:,} MiB ({written / total:.0%})")
+
+    def _draw(self, text: str) -> None:
+        sys.stderr.write(f"\r{text:{self._width}}\r")
+        sys.stderr.flush()
+        self._width = len(text)
+
+    def __enter__(self) -> _Meter:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._width:
+            self._draw("")

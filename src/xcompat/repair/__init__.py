@@ -1,0 +1,1 @@
+"""Writing files that every target reads: convert, save and load."""

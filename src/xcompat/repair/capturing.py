@@ -1,0 +1,115 @@
+"""A live object as the inert model, with its storages still in the tensors' own memory.
+
+torch.save does the pickling, so that each build's own checks and persistent ids apply. It is handed a
+`pickle_module` whose pickler notes each storage, and which stops it before it writes any of them.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import io
+import sys
+from typing import Any, Iterator
+
+from xcompat.formats.blobs import CHUNK, Blob, Memory
+from xcompat.formats.checkpoint import ZIP, Checkpoint
+from xcompat.formats.reading import open_nested
+from xcompat.formats.zip_reader import parse_pickle
+
+_ZIP_ID_FIELDS = 5
+
+
+class Uncapturable(Exception):
+    """Only torch.save itself can write this object."""
+
+
+class _Pickled(BaseException):
+    """Leaves torch.save."""
+
+
+class Live(Blob):
+    """The memory of a torch storage. One on a GPU is on the host only while it is being read."""
+
+    __slots__ = ("_storage",)
+
+    def __init__(self, storage: Any, size: int) -> None:
+        super().__init__(size)
+        self._storage = storage
+
+    def chunks(self) -> Iterator[memoryview]:
+        memory = self._memory()
+        for start in range(0, self.size, CHUNK):
+            yield memory[start : start + CHUNK]
+
+    def _read(self, start: int, length: int) -> bytes:
+        return bytes(self._memory()[start : start + length])
+
+    def _memory(self) -> memoryview:
+        if not self.size:
+            return memoryview(b"")
+        storage = self._storage if self._storage.device.type == "cpu" else self._storage.cpu()
+        array: Any = (ctypes.c_char * self.size).from_address(storage.data_ptr())
+        array.owner = storage
+        return memoryview(array).cast("B")
+
+
+def pickle_object(torch: Any, obj: object, pickle_module: Any, protocol: int) -> tuple[bytes, dict[str, Any]]:
+    """The pickle as a zip would hold it, and the storages by key. Errors are those of torch.save."""
+    pickled = io.BytesIO()
+    storages: dict[str, Any] = {}
+
+    class Recorder:
+        persistent_id: Any
+
+        def __init__(self, file: object, protocol: int) -> None:
+            pass
+
+        def dump(self, value: object) -> None:
+            torch_id = self.persistent_id
+
+            def persistent_id(_: object, item: object) -> object:
+                # A legacy file would carry the source of each module class.
+                saved = None if isinstance(item, type) else torch_id(item)
+                if saved is None:
+                    return None
+                storages.setdefault(str(saved[2]), item)
+                return tuple(saved[:_ZIP_ID_FIELDS])
+
+            pickler = type("Pickler", (pickle_module.Pickler,), {"persistent_id": persistent_id})
+            pickler(pickled, protocol=protocol).dump(value)
+            raise _Pickled
+
+    class Module:
+        Pickler = Recorder
+
+        def __getattr__(self, name: str) -> Any:
+            return getattr(pickle_module, name)
+
+    with contextlib.suppress(_Pickled):
+        torch.save(obj, io.BytesIO(), pickle_module=Module(), pickle_protocol=protocol)
+    return pickled.getvalue(), storages
+
+
+def as_checkpoint(torch: Any, pickled: bytes, storages: dict[str, Any]) -> Checkpoint:
+    if not pickled:
+        raise Uncapturable("this torch.save does not use its pickle_module")
+    if getattr(getattr(torch.serialization, "_serialization_tls", None), "skip_data", False):
+        raise Uncapturable("torch.serialization.skip_data is in force")
+    checkpoint = Checkpoint(ZIP)
+    checkpoint.byteorder = sys.byteorder
+    parse_pickle(checkpoint, Memory(pickled), "the object's pickle")
+    for node in checkpoint.storages:
+        storage = _untyped(storages[node.key])
+        size = node.numel * node.item_size
+        if size != storage.size() * storage.element_size() or (size and storage.device.type == "meta"):
+            raise Uncapturable(f"a storage of the type {node.type.path} on {node.device} has no plain bytes")
+        node.data = Live(storage, size)
+    open_nested(checkpoint)
+    return checkpoint
+
+
+def _untyped(storage: Any) -> Any:
+    """From torch 1.11 a typed storage wraps one of bytes."""
+    held = getattr(storage, "__dict__", {})
+    return held.get("_untyped_storage", held.get("_storage", storage))

@@ -1,0 +1,112 @@
+"""`xcompat.convert`: one file that all the targets read. It needs no torch, and never runs the file."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import IO, TYPE_CHECKING
+
+from xcompat.errors import NotACheckpoint
+from xcompat.formats.blobs import Blob, Deflated
+from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checksums import Mismatch, verify
+from xcompat.formats.memory import reading_large_graph
+from xcompat.formats.reading import open_checkpoint
+from xcompat.formats.sources import open_source
+from xcompat.repair.destinations import is_path
+from xcompat.repair.output import Progress, verify_structure, write_image
+from xcompat.repair.planning import Plan, groups
+from xcompat.repair.preparing import doubted_values, plan_file
+from xcompat.repair.refusals import refusal
+from xcompat.repair.requests import Prefixes, Renames, Requests
+from xcompat.repair.results import Change, Conversion, Refused, describe
+from xcompat.repair.settings import EvidenceSource, Names, make_goal
+
+if TYPE_CHECKING:
+    from xcompat.formats.sources import Source
+
+
+def convert(
+    src: Source,
+    dst: str | os.PathLike[str] | IO[bytes],
+    targets: Names = None,
+    *,
+    allow_loss: bool = False,
+    salvage: bool = False,
+    rename: Renames = None,
+    strip_prefix: Prefixes = None,
+    byteorder: str | None = None,
+    dry_run: bool = False,
+    evidence: EvidenceSource = None,
+    provides: Names = None,
+    progress: Progress | None = None,
+) -> Conversion:
+    """Write `src` to `dst` so that plain `torch.load` reads it on each of `targets`.
+
+    Raises `Refused` when no one file serves them, and `NotACheckpoint` when `src` is damaged. A path `dst`
+    is replaced whole or not at all, and may be `src`. Targets are optional with `salvage`, `rename` or
+    `strip_prefix`.
+    """
+    requests = Requests.parse(rename, strip_prefix, byteorder)
+    is_edit = bool(salvage or requests.renames or requests.prefixes)
+    goal = make_goal(targets, evidence, provides, allow_loss, targets_optional=is_edit)
+    is_path(dst)
+    subject = os.fsdecode(src) if isinstance(src, (str, os.PathLike)) else "the checkpoint"
+    source, stream = open_source(src)
+    with stream or contextlib.nullcontext(), reading_large_graph():
+        checkpoint, salvaged, lost = _read(source, salvage)
+        edits, notes = requests.apply(checkpoint)
+        goal = goal._replace(stamp={**checkpoint.stamp, **goal.stamp})
+        verdicts = goal.judge(checkpoint)
+        doubt = doubted_values(verdicts)
+        if doubt:
+            raise Refused(f"the values in {subject} are in doubt\n  {describe(doubt)}", doubt.way_out)
+        plan = plan_file(checkpoint, goal, verdicts, salvaged + edits)
+        if not plan.serves(goal):
+            raise refusal(subject, plan, goal, groups(checkpoint, goal) if len(goal.targets) > 1 else ())
+        if not dry_run:
+            _write(checkpoint, plan, dst, progress)
+    if salvaged and not checkpoint.checksummed:
+        notes.append("the file has no checksums, so the tensors that were kept could not be verified")
+    if plan.layout and checkpoint.kind == ZIP and checkpoint.storages and not checkpoint.byteorder:
+        notes.append("the zip states no byte order, so it was taken to be little-endian (see --byteorder)")
+    if plan.layout and checkpoint.end < checkpoint.size:
+        notes.append(f"the {checkpoint.size - checkpoint.end:,} bytes after the checkpoint were left out")
+    kind, protocol = plan.layout[:2] if plan.layout else (checkpoint.kind, checkpoint.protocol)
+    return Conversion(
+        copied=plan.layout is None,
+        container=kind,
+        protocol=None if kind in (TORCHSCRIPT, FLATBUFFER) else protocol,
+        size=plan.image.size,
+        verdicts={str(target): verdict for target, verdict in plan.verdicts.items()},
+        changes=plan.changes,
+        lost=tuple(lost),
+        notes=tuple(notes),
+    )
+
+
+def _read(source: Blob, salvage: bool) -> tuple[Checkpoint, list[Change], list[str]]:
+    try:
+        checkpoint = open_checkpoint(source, plain_pickles=True)
+        # Tensors are otherwise verified as they are copied.
+        (verify if salvage else verify_structure)(checkpoint)
+    except NotACheckpoint as error:
+        if not salvage or error.code not in ("truncated", "corrupt"):
+            raise
+        from xcompat.formats.salvaging import salvage as read_intact
+
+        checkpoint, lost = read_intact(source, error)
+        return checkpoint, [Change(error.code, error.cause)], lost
+    return checkpoint, [], []
+
+
+def _write(checkpoint: Checkpoint, plan: Plan, dst: object, progress: Progress | None) -> None:
+    if plan.layout is None and any(type(blob) is Deflated for blob in checkpoint.checksummed.values()):
+        verify(checkpoint)
+    try:
+        write_image(plan.image, dst, progress)
+    except Mismatch:
+        verify(open_checkpoint(checkpoint.source, plain_pickles=True))
+        raise NotACheckpoint(
+            "corrupt", "the file changed while it was read", "wait until its writer has finished"
+        ) from None

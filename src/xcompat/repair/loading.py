@@ -1,0 +1,195 @@
+"""`xcompat.load`: torch.load for files that other machines wrote.
+
+It runs the file's pickle exactly as far as torch.load would, given the same arguments.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import warnings
+from typing import IO, Any, Callable
+
+from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checksums import verifying
+from xcompat.formats.images import Image
+from xcompat.formats.memory import reading_large_graph
+from xcompat.formats.pickling import LOWEST_PROTOCOL
+from xcompat.formats.reading import open_checkpoint
+from xcompat.repair import local
+from xcompat.repair.output import verify_structure
+from xcompat.repair.planning import Goal
+from xcompat.repair.preparing import doubted_values, plan_file
+from xcompat.repair.refusals import refusal
+from xcompat.repair.requests import Prefixes, Renames, Requests
+from xcompat.repair.results import Change, describe
+from xcompat.repair.settings import EvidenceSource, make_goal
+from xcompat.repair.streams import as_stream
+
+# If one of these holds, torch.load raises. The process may have lifted it, with add_safe_globals or by
+# defining the name, and evidence cannot know that.
+_TORCH_DECIDES = frozenset({"weights-only", "missing-global"})
+_ANY_GPU = 1 << 16
+
+
+def load(
+    f: str | os.PathLike[str] | IO[bytes],
+    map_location: Any = None,
+    pickle_module: Any = None,
+    *,
+    weights_only: bool | None = None,
+    mmap: bool | None = None,
+    allow_loss: bool = False,
+    rename: Renames = None,
+    strip_prefix: Prefixes = None,
+    byteorder: str | None = None,
+    checksums: bool | None = None,
+    evidence: EvidenceSource = None,
+    **pickle_load_args: Any,
+) -> Any:
+    """Load `f`, converting it on the way if this torch would not read it right.
+
+    Raises `NotACheckpoint` for a damaged file, and `Refused` for one that would load with another meaning.
+    Tensors' CRCs are verified unless `checksums` is False, or is None and `mmap` is on.
+    """
+    torch = local.import_torch("xcompat.load")
+    requests = Requests.parse(rename, strip_prefix, byteorder)
+    is_restricted = _is_restricted(torch, weights_only, pickle_module)
+    given = {"pickle_module": pickle_module, "weights_only": weights_only, "mmap": mmap}
+    options = {
+        name: value for name, value in given.items() if value is not None and local.takes(torch.load, name)
+    }
+    options.update(pickle_load_args, map_location=map_location)
+    is_path = isinstance(f, (str, os.PathLike))
+    if is_path:
+        os.stat(f)  # type: ignore[arg-type]  # torch.load's own FileNotFoundError is what callers catch
+    rewind = _rewinder(f)
+    try:
+        checkpoint = open_checkpoint(f, plain_pickles=True)
+    except (LimitError, NotACheckpoint) as error:
+        # The newest torches hand these to the safetensors package.
+        is_torchs = error.code == "safetensors" and is_path and str(f).endswith(".safetensors")
+        if requests.renames or requests.prefixes or not (is_torchs or isinstance(error, LimitError)):
+            raise
+        rewind(0)
+        with _instead_of_failure(error) if is_torchs else contextlib.nullcontext():
+            loaded = torch.load(f, **options)
+        if not is_torchs:
+            warnings.warn(f"it was loaded unchecked: {error.cause}", local.CompatibilityWarning, stacklevel=2)
+        return loaded
+
+    with checkpoint:
+        verify_structure(checkpoint)
+        goal = make_goal((), evidence, (), allow_loss, targets_optional=True)
+        goal = _local_goal(torch, checkpoint, goal, is_restricted, options)
+        with reading_large_graph():
+            image, remarks = _prepare(checkpoint, goal, requests, is_restricted, pickle_load_args)
+        for remark in remarks:
+            warnings.warn(remark, local.CompatibilityWarning, stacklevel=2)
+        if image is not None or checkpoint.kind == LEGACY:
+            options.update({"mmap": False} if local.takes(torch.load, "mmap") else {})
+        if checksums is None:
+            checksums = not options.get("mmap") and str(map_location) != "meta"
+        # A file object has one position, which torch and the checksums cannot share.
+        with verifying(checkpoint, meanwhile=is_path) if checksums else contextlib.nullcontext():
+            rewind(0)
+            source = as_stream(image) if image is not None else os.fspath(f) if is_path else f  # type: ignore[arg-type]
+            # A torch.load that has `weights_only` hands TorchScript on by itself, if that allows it.
+            if checkpoint.kind in (TORCHSCRIPT, FLATBUFFER) and not local.takes(torch.load, "weights_only"):
+                loaded = torch.jit.load(source, map_location=options["map_location"])
+            else:
+                loaded = torch.load(source, **options)
+        rewind(checkpoint.end)
+    return loaded
+
+
+def _is_restricted(torch: Any, weights_only: bool | None, pickle_module: Any) -> bool:
+    """Whether torch.load will use `weights_only`. This steers the conversion only: torch enforces it."""
+    if not local.takes(torch.load, "weights_only"):
+        if weights_only:
+            raise UsageError(
+                f"torch {torch.__version__} has no weights_only, and would run whatever the file names",
+                "leave the argument out if you trust the file; `xcompat inspect` lists what it names",
+            )
+        return False
+    if _is_set("TORCH_FORCE_WEIGHTS_ONLY_LOAD") or weights_only is not None:
+        return _is_set("TORCH_FORCE_WEIGHTS_ONLY_LOAD") or bool(weights_only)
+    default = getattr(torch.serialization, "_default_to_weights_only", None)
+    return bool(default and default(pickle_module)) and not _is_set("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD")
+
+
+def _is_set(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in ("1", "y", "yes", "true")
+
+
+def _rewinder(f: Any) -> Callable[[int], object]:
+    """Seeks within a file object, from where it stood at the call."""
+    try:
+        start = f.tell()
+    except (AttributeError, OSError):
+        return lambda offset: None
+    return lambda offset: f.seek(start + offset)
+
+
+@contextlib.contextmanager
+def _instead_of_failure(diagnosis: Exception) -> Any:
+    try:
+        yield
+    except Exception as error:
+        raise diagnosis from error
+
+
+def _local_goal(
+    torch: Any, checkpoint: Checkpoint, goal: Goal, is_restricted: bool, options: dict[str, Any]
+) -> Goal:
+    """On a build that is unmeasured, absent devices are mapped to the CPU in `options` instead."""
+    tags = {storage.device for part in (checkpoint, *checkpoint.nested) for storage in part.storages}
+    is_scripted = checkpoint.kind in (TORCHSCRIPT, FLATBUFFER)
+    target = local.measured_local(
+        torch, goal.evidence, ("cuda", "mps") if is_scripted else tags, not is_restricted
+    )
+    mapping = options["map_location"]
+    if target is None or isinstance(mapping, dict):
+        absent = {tag: "cpu" for tag in tags if _is_absent(torch, tag)}
+        if absent and (mapping is None or isinstance(mapping, dict)):
+            options["map_location"] = {**absent, **(mapping or {})}
+    # `map_location` must see the tags as they are. It never reaches a storage inside the pickle.
+    if target is not None and mapping is not None and not checkpoint.nested:
+        target = target._replace(cuda=_ANY_GPU, mps=True)
+    return goal._replace(targets=(target,) if target else (), tolerated=_TORCH_DECIDES)
+
+
+def _is_absent(torch: Any, tag: str) -> bool:
+    kind, _, index = tag.partition(":")
+    if kind == "cuda":
+        return (int(index) if index.isdecimal() else 0) >= local.gpu_count(torch)
+    return kind == "mps" and not local.has_mps(torch)
+
+
+def _prepare(
+    checkpoint: Checkpoint, goal: Goal, requests: Requests, is_restricted: bool, pickle_args: dict[str, Any]
+) -> tuple[Image | None, list[str]]:
+    """The converted file, or None if it is fine as it is; and what to warn of."""
+    edits, remarks = requests.apply(checkpoint)[0], []
+    if pickle_args.get("encoding", "utf-8") != "utf-8":
+        goal = goal._replace(tolerated=goal.tolerated | {"python2-string"})
+    verdicts = goal.judge(checkpoint)
+    doubt = doubted_values(verdicts)
+    if doubt:
+        remarks.append(f"{describe(doubt)}; they are read as they are, unless byteorder= says otherwise")
+        checkpoint.byteorder = checkpoint.byteorder or sys.byteorder
+        verdicts = goal.judge(checkpoint)
+    # The evidence is of `weights_only` as a default; it can be asked for on more builds than that.
+    is_refused = is_restricted and checkpoint.protocol != LOWEST_PROTOCOL
+    # torch reads a tar only from the start of a real file.
+    if checkpoint.kind == TAR or (is_refused and checkpoint.kind in (ZIP, LEGACY, PICKLE)):
+        checkpoint.protocol = LOWEST_PROTOCOL
+        edits.append(Change("weights-only", "it reads only protocol 2, in a zip or legacy file"))
+    plan = plan_file(checkpoint, goal, verdicts, edits)
+    if not plan.serves(goal):
+        raise refusal(checkpoint.name or "the checkpoint", plan, goal)
+    if plan.losses:
+        remarks.append("\n  ".join(["it was loaded with loss", *map(str, plan.losses)]))
+    return plan.image if plan.layout else None, remarks

@@ -1,0 +1,33 @@
+"""From a file as it was read to the plan for it: the steps that `convert` and `load` share."""
+
+from __future__ import annotations
+
+from xcompat.formats.checkpoint import PICKLE, Checkpoint
+from xcompat.formats.editing import substitute
+from xcompat.formats.tensors import embedded_storage
+from xcompat.repair.planning import Goal, Plan, best_plan, unchanged
+from xcompat.repair.results import Change
+from xcompat.rules.verdicts import Reason, Verdict
+from xcompat.targets import Target
+
+
+def doubted_values(verdicts: dict[Target, Verdict]) -> Reason | None:
+    """A doubt about the byte order of the file's values. A rewritten file would state one, and hide it."""
+    reasons = (reason for verdict in verdicts.values() for reason in verdict.obstacles)
+    return next((reason for reason in reasons if reason.code == "swapped-values"), None)
+
+
+def plan_file(
+    checkpoint: Checkpoint, goal: Goal, verdicts: dict[Target, Verdict], edits: list[Change]
+) -> Plan:
+    """`edits` have been made to `checkpoint` already, and `verdicts` are of it as it is now."""
+    if checkpoint.kind == PICKLE:
+        substitute(checkpoint, lambda value: embedded_storage(value) or value, enter_nested=False)
+    elif not edits:
+        copy = unchanged(checkpoint, goal, verdicts)
+        if copy is not None:
+            return copy
+    reasons = {reason.code: reason for verdict in verdicts.values() for reason in verdict.obstacles}
+    edits = [*edits, *(Change.of(reason) for reason in reasons.values() if reason.by_layout)]
+    plan = best_plan(checkpoint, goal)
+    return plan._replace(changes=(*edits, *plan.changes))

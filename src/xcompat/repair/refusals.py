@@ -1,0 +1,34 @@
+"""Wording a plan that does not serve: what is in the way, where, and the nearest way out."""
+
+from __future__ import annotations
+
+from typing import Sequence
+
+from xcompat.repair.planning import Goal, Plan
+from xcompat.repair.results import Refused, list_reasons
+from xcompat.rules.verdicts import Severity
+from xcompat.targets import Target
+
+
+def refusal(subject: str, plan: Plan, goal: Goal, groups: Sequence[Sequence[Target]] = ()) -> Refused:
+    verdicts = {str(target): verdict for target, verdict in plan.verdicts.items()}
+    names = [[str(target) for target in group] for group in groups]
+    fixes = []
+    if plan.failures(goal):
+        lines = [
+            f"{subject} cannot be carried to {', '.join(verdicts)}",
+            *list_reasons(verdicts, Severity.FAILS),
+        ]
+    else:
+        lines = [f"{subject} can be carried to {', '.join(verdicts)} only with loss"]
+        lines += [f"  {change}" for change in plan.losses]
+        fixes.append("accept that with --allow-loss (allow_loss=True)")
+        if any(change.code == "weights-only" for change in plan.losses):
+            fixes.append("add +trusted to the targets whose readers pass weights_only=False")
+    if names:
+        each = " and one for ".join(f"--targets {','.join(group)}" for group in names)
+        left = [name for name in verdicts if not any(name in group for group in names)]
+        fixes.append(f"write one file for {each}" + (f", leaving out {', '.join(left)}" if left else ""))
+    error = Refused("\n".join(lines), ", or ".join(fixes))
+    error.verdicts, error.losses, error.groups = verdicts, plan.losses, names
+    return error

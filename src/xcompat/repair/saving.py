@@ -1,0 +1,147 @@
+"""`xcompat.save`: torch.save for files that other machines will read."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import warnings
+from typing import IO, Any, Callable, NamedTuple
+
+from xcompat.errors import XcompatError
+from xcompat.formats.checkpoint import LEGACY, ZIP, Checkpoint
+from xcompat.formats.images import Image
+from xcompat.formats.memory import reading_large_graph
+from xcompat.repair.capturing import as_checkpoint, pickle_object
+from xcompat.repair.destinations import can_only_overwrite, is_device, is_path, replacing
+from xcompat.repair.local import CompatibilityWarning, import_torch, measured_local, writer_stamp
+from xcompat.repair.output import overwrite, write_image
+from xcompat.repair.planning import Goal, Plan, best_plan
+from xcompat.repair.refusals import refusal
+from xcompat.repair.results import Refused, list_reasons
+from xcompat.repair.settings import EvidenceSource, Names, make_goal
+from xcompat.rules.verdicts import Severity
+from xcompat.targets import Target
+
+KEPT_SUFFIX = ".local"
+
+
+class _Choice(NamedTuple):
+    image: Image | None
+    """None when only torch.save can write the file."""
+    problem: XcompatError | None = None
+    """Why the targets are not served."""
+    remarks: tuple[str, ...] = ()
+
+
+def save(
+    obj: object,
+    f: str | os.PathLike[str] | IO[bytes],
+    pickle_module: Any = pickle,
+    pickle_protocol: int = 2,
+    _use_new_zipfile_serialization: bool = True,
+    _disable_byteorder_record: bool = False,
+    *,
+    targets: Names = None,
+    strict: bool = False,
+    allow_loss: bool = False,
+    evidence: EvidenceSource = None,
+    provides: Names = None,
+) -> None:
+    """Save `obj` so that plain `torch.load` reads it on each of `targets`. `obj` is never changed.
+
+    The container and protocol that are asked for are used where the targets read them. When no file serves
+    the targets, one that this torch reads is written, with a `CompatibilityWarning`. With `strict` it goes
+    beside `f` instead, as `NAME.local`, and `Refused` is raised.
+    """
+    torch = import_torch("xcompat.save")
+    path = os.fsdecode(f) if is_path(f) else None  # type: ignore[arg-type]
+    subject = path or "the checkpoint"
+    pickled, storages = pickle_object(torch, obj, pickle_module, pickle_protocol)
+    try:
+        goal = make_goal(targets, evidence, provides, allow_loss)._replace(stamp=writer_stamp(torch))
+        with reading_large_graph():
+            checkpoint = as_checkpoint(torch, pickled, storages)
+            checkpoint.kind = ZIP if _use_new_zipfile_serialization else LEGACY
+            choice = _choose(torch, checkpoint, goal, subject)
+    except XcompatError as error:
+        choice = _Choice(None, error)
+    except Exception as error:  # Whatever goes wrong in judging it, the job keeps its checkpoint.
+        choice = _Choice(None, Refused(f"{subject} could not be judged: {type(error).__name__}: {error}"))
+
+    def save_with_torch(stream: IO[bytes]) -> None:
+        # In torch's default container: the legacy flag makes files that some torches read wrongly.
+        torch.save(obj, stream, pickle_module, pickle_protocol)
+
+    kept = path + KEPT_SUFFIX if strict and choice.problem and path and not is_device(path) else None
+    remarks = [*choice.remarks, *_write(choice.image, save_with_torch, kept or path or f)]
+    if choice.problem and strict:
+        raise _with_kept(choice.problem, kept)
+    if choice.problem:
+        remarks.insert(0, f"{subject} was saved for this torch only: {choice.problem}")
+    # Last, since a filter can turn a warning into an error.
+    for remark in remarks:
+        warnings.warn(remark, CompatibilityWarning, stacklevel=2)
+
+
+def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str) -> _Choice:
+    """A file that this torch reads too is preferred, since the job may have to resume from it."""
+    devices = {storage.device for storage in checkpoint.storages}
+    local = measured_local(torch, goal.evidence, devices, trusted=True)
+    everyone = goal._replace(targets=tuple(dict.fromkeys((*goal.targets, local)))) if local else goal
+    plan = best_plan(checkpoint, everyone)
+    remarks = []
+    if local and not plan.serves(everyone):
+        plan = best_plan(checkpoint, goal)
+        remarks.append(f"{subject} serves its targets, but torch.load may not read it here: use xcompat.load")
+    plan = plan._replace(verdicts={target: plan.verdicts[target] for target in goal.targets})
+    if not plan.serves(goal):
+        return _Choice(_for_local(checkpoint, goal, local), refusal("it", plan, goal))
+    return _Choice(plan.image, None, (*remarks, *_remarks(plan, subject)))
+
+
+def _for_local(checkpoint: Checkpoint, goal: Goal, local: Target | None) -> Image | None:
+    if local is None:
+        return None
+    alone = goal._replace(targets=(local,), allow_loss=False)
+    plan = best_plan(checkpoint, alone)
+    return plan.image if plan.serves(alone) else None
+
+
+def _remarks(plan: Plan, subject: str) -> list[str]:
+    remarks = []
+    if plan.losses:
+        remarks.append("\n  ".join([f"{subject} was saved with loss", *map(str, plan.losses)]))
+    unknown = list_reasons({str(target): item for target, item in plan.verdicts.items()}, Severity.UNKNOWN)
+    if unknown:
+        remarks.append(
+            "\n".join([f"{subject} was saved, but it is unknown if every target reads it", *unknown])
+        )
+    return remarks
+
+
+def _write(image: Image | None, save_with_torch: Callable[[IO[bytes]], None], destination: Any) -> list[str]:
+    in_place = isinstance(destination, str) and can_only_overwrite(destination)
+    if image is not None and in_place:
+        overwrite(image, destination)
+    elif image is not None:
+        write_image(image, destination)
+    elif not isinstance(destination, str):
+        save_with_torch(destination)
+    elif in_place or is_device(destination):
+        with open(destination, "wb") as stream:
+            save_with_torch(stream)
+    else:
+        with replacing(destination) as raw, open(raw.fileno(), "wb", closefd=False) as stream:
+            save_with_torch(stream)
+    return [f"{destination} was overwritten in place, as its folder is not writable"] if in_place else []
+
+
+def _with_kept(problem: XcompatError, kept: str | None) -> Refused:
+    cause = (
+        f"the checkpoint was {f'kept as {kept}' if kept else 'written'}, for this torch only: {problem.cause}"
+    )
+    error = Refused(cause, problem.fix)
+    if isinstance(problem, Refused):
+        error.verdicts, error.losses = problem.verdicts, problem.losses
+    error.kept = kept
+    return error
