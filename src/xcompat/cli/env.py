@@ -87,15 +87,14 @@ def _lock(args: argparse.Namespace, catalog: Catalog) -> int:
     chosen = catalog.select(args.names) if args.names else [e for e in catalog.values() if e.is_obtainable()]
     # `all` and ranges may take in an interpreter, which has no lock. Alone, it is refused in its own words.
     chosen = [each for each in chosen if each.lock_state()] or chosen
-    outdated = {
-        each.name: state for each in chosen if (state := each.lock_state()) in ("stale", "damaged", "absent")
-    }
+    states = {each.name: each.lock_state() for each in chosen}
+    outdated = {name: state for name, state in states.items() if state in ("stale", "damaged", "absent")}
     if args.check:
-        states = {each.name: {"lock": each.lock_state()} for each in chosen}
+        rows = {name: {"lock": state} for name, state in states.items()}
         lines = [
             f"{name}: its lock is {state}; run `xcompat env lock {name}`" for name, state in outdated.items()
         ]
-        _answer(args, states, lines or ["every lock matches its spec"])
+        _answer(args, rows, lines or ["every lock matches its spec"])
         return Exit.FAILS if outdated else Exit.OK
     if not args.names:
         chosen = [each for each in chosen if each.name in outdated]

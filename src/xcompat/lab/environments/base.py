@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 from xcompat.errors import EnvironmentUnavailable, UsageError
+from xcompat.files import cache_dir
 from xcompat.lab.environments.entries import Entry
 from xcompat.lab.runners import Runner
 
@@ -64,7 +65,7 @@ class Environment(abc.ABC):
         return []
 
     def lock_state(self) -> str | None:
-        """`current`, `stale`, `damaged` or `absent`; None for a kind that has no lock."""
+        """`current`, `stale`, `drifted`, `damaged` or `absent`; None for a kind that has no lock."""
         return None
 
     def lock(self) -> Path:
@@ -72,8 +73,12 @@ class Environment(abc.ABC):
         raise UsageError(f"{self.name} has no spec to lock", "only conda and Debian environments have locks")
 
     def disk_need(self) -> int:
-        """The bytes that a build will take in the cache folder."""
+        """The bytes that a build will take."""
         return 0
+
+    def place(self) -> Path | None:
+        """Where a build goes; None when that is on another machine's disk."""
+        return cache_dir()
 
     def remove(self) -> bool:
         """Delete what xcompat built for it, and tell whether there was anything."""

@@ -85,7 +85,7 @@ class CachedEnvironment(Environment):
     def _build(self, descriptor: int) -> None:
         started = time.monotonic()
         self._discard_unfinished()
-        require_room([self])
+        require_room([self], cache_dir())
         try:
             scratch = self._home / "scratch"
             scratch.mkdir(parents=True)

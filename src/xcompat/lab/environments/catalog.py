@@ -102,7 +102,13 @@ def load_catalog(config: Config, runner: str | None = None) -> Catalog:
 
 
 def _environment(entry: Entry, runner: str | None) -> Environment:
-    return _KINDS[entry.kind](entry)
+    plain = _KINDS[entry.kind](entry)
+    is_linux = not entry.target.platform.startswith("macos")
+    if runner == "docker" and is_linux and isinstance(plain, CondaEnvironment | DebianEnvironment):
+        from xcompat.lab.environments.image import ImageEnvironment
+
+        return ImageEnvironment(plain)
+    return plain
 
 
 def _distance(one: Target, other: Target) -> tuple[int, tuple[int, ...]]:

@@ -93,6 +93,11 @@ class CondaEnvironment(CachedEnvironment):
         self.__dict__.pop("locked", None)
         return self.lock_path
 
+    def require_no_obstacle(self) -> None:
+        # A malformed spec or lock is bad input, and no mere want of this machine.
+        self._read_lock_state()
+        super().require_no_obstacle()
+
     def is_built(self) -> bool:
         try:
             return super().is_built()

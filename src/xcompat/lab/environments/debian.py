@@ -76,7 +76,10 @@ class DebianEnvironment(CachedEnvironment):
         return parse_package_list(read_text(path)) if self.is_built() else None
 
     def fingerprint(self) -> str:
-        packages = self.installed() or self.recorded()
+        return self.fingerprint_of(self.installed())
+
+    def fingerprint_of(self, installed: list[str] | None) -> str:
+        packages = installed or self.recorded()
         if not packages:
             raise EnvironmentUnavailable(f"{self.name} is not built", f"run `xcompat env build {self.name}`")
         return digest(packages)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from xcompat.errors import StorageError
-from xcompat.files import cache_dir
 from xcompat.lab.environments.base import Environment
 from xcompat.lab.environments.progress import tell
 
@@ -22,26 +21,35 @@ def free_bytes(path: Path) -> int:
 
 def announce_builds(environments: Iterable[Environment]) -> None:
     """Say what the unbuilt ones need together. Raises `StorageError` when they do not fit."""
-    waiting = [each for each in environments if each.disk_need() and not (each.is_built() or each.obstacle())]
-    if waiting:
-        need, free = require_room(waiting)
-        tell(
-            f"to build: {', '.join(each.name for each in waiting)}\n"
-            f"needs about {_gigabytes(need)} in {cache_dir()}, which has {_gigabytes(free)} free"
-        )
+    waiting: dict[Path | None, list[Environment]] = {}
+    for each in environments:
+        if each.disk_need() and not each.is_built() and not each.obstacle():
+            waiting.setdefault(each.place(), []).append(each)
+    for place, group in waiting.items():
+        where = "on the Docker engine's disk"
+        if place:
+            where = f"in {place}, which has {_gigabytes(require_room(group, place))} free"
+        tell(f"to build: {_names(group)}\nneeds about {_gigabytes(_need(group))} {where}")
 
 
-def require_room(environments: list[Environment]) -> tuple[int, int]:
-    """The bytes needed and the bytes free."""
-    need = sum(each.disk_need() for each in environments) + _DOWNLOAD_BYTES
-    free = free_bytes(cache_dir())
+def require_room(environments: list[Environment], place: Path) -> int:
+    """The bytes that are free at `place`, if they are enough."""
+    need, free = _need(environments), free_bytes(place)
     if need > free:
-        names = ", ".join(each.name for each in environments)
         raise StorageError(
-            f"building {names} needs about {_gigabytes(need)}, and {cache_dir()} has {_gigabytes(free)} free",
+            f"building {_names(environments)} needs about {_gigabytes(need)}, "
+            f"and {place} has {_gigabytes(free)} free",
             "free some space (`xcompat env remove NAME`), or set XCOMPAT_CACHE_DIR to a larger disk",
         )
-    return need, free
+    return free
+
+
+def _need(environments: list[Environment]) -> int:
+    return sum(each.disk_need() for each in environments) + _DOWNLOAD_BYTES
+
+
+def _names(environments: list[Environment]) -> str:
+    return ", ".join(each.name for each in environments)
 
 
 def _gigabytes(count: int) -> str:

@@ -26,8 +26,8 @@ _PLATFORMS = {
     ("darwin", "x86_64"): "macos-x86",
 }
 _LIBRARY_FAILURES = (
-    r"([\w.+-]+\.so[\w.]*): cannot open shared object file",
-    r"([\w.+-]+\.so[\w.]*): (?:undefined symbol|invalid ELF|file too short|wrong ELF|version `|cannot enable)",
+    r"([\w.+-]+\.so[\w.]*): cannot (?:open shared object file|enable executable stack)",
+    r"([\w.+-]+\.so[\w.]*): (?:undefined symbol|invalid ELF|file too short|wrong ELF|version `)",
     r"Library not loaded: '?\S*?([\w.+-]+\.dylib)",
     r"MKL FATAL ERROR: [Cc]annot load \S*?([\w.+-]+\.so[\w.]*\w|[\w.+-]+\.so)",
 )
@@ -149,7 +149,7 @@ def _library(output: str, name: str) -> Problem | None:
     is_mkl = "mkl" in match[1]
     return Problem(
         "shared-library",
-        f"{name} needs the shared library {match[1]}{' (MKL)' if is_mkl else ''}, which does not load ({line})",
+        f"{name} needs the {'MKL' if is_mkl else 'shared'} library {match[1]}, which does not load ({line})",
         f"install {'the mkl that it was built with' if is_mkl else 'the package that has it'}, "
         "or put its folder on LD_LIBRARY_PATH",
     )

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import asyncio
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import rattler
-from rattler import exceptions
-
-from xcompat.errors import EnvironmentUnavailable
 from xcompat.lab.environments.download import download
 from xcompat.lab.environments.locks import PIP_VARIABLE, Lock, Package
 from xcompat.lab.environments.progress import step
-from xcompat.lab.environments.tools import raise_if_disk_full, run_tool
+from xcompat.lab.environments.tools import run_tool
 
 # These would send the packages somewhere other than the prefix, or let pip see those of another.
 _NOT_FOR_PIP = ("PYTHON", "PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "VIRTUAL_ENV")
@@ -25,21 +21,15 @@ def install_lock(name: str, lock: Lock, prefix: Path, scratch: Path, lock_descri
     with step(f"{name}: downloading and verifying {len(packages)} conda packages", len(packages)) as advance:
         archives = download(packages, scratch, advance)
     with step(f"{name}: unpacking"):
-        try:
-            asyncio.run(_link(archives, prefix, scratch / "unpacked"))
-        except (exceptions.InstallerError, exceptions.IoError, exceptions.ExtractError) as error:
-            raise_if_disk_full(str(error))
-            raise EnvironmentUnavailable(f"cannot unpack the packages of {name}: {error}") from error
+        run_tool(
+            [sys.executable, "-m", f"{__package__}.unpack", prefix, scratch / "unpacked", *archives],
+            f"cannot unpack the packages of {name}",
+            "try again",
+            holding=[lock_descriptor],
+        )
     if wheels:
         with step(f"{name}: installing {', '.join(wheel.name for wheel in wheels)} with pip"):
             _pip_install(name, wheels, prefix, scratch, lock_descriptor)
-
-
-async def _link(archives: Sequence[Path], prefix: Path, unpacked: Path) -> None:
-    records = [await rattler.RepoDataRecord.from_package_archive(path) for path in archives]
-    await rattler.install(
-        records, prefix, cache_dir=unpacked, execute_link_scripts=False, show_progress=False
-    )
 
 
 def _pip_install(name: str, wheels: Sequence[Package], prefix: Path, scratch: Path, descriptor: int) -> None:

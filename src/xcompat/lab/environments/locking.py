@@ -26,6 +26,12 @@ _HEADER = """\
 # The variables in each url stand for the registries of your own conda and pip configuration.
 # `xcompat env lock --export FILE` fills them in, for other tools.
 """
+# conda-lock 4 takes no wheel for a macOS after 13, whatever virtual-packages.yml says, and torch's need 14.
+_CONDA_LOCK = """
+from conda_lock import main, pypi_solver
+pypi_solver.MACOS_VERSION = max(pypi_solver.MACOS_VERSION, (14, 0))
+main()
+"""
 
 
 def write_lock(name: str, spec_path: Path, subdir: str, lock_path: Path) -> None:
@@ -49,8 +55,8 @@ def write_lock(name: str, spec_path: Path, subdir: str, lock_path: Path) -> None
         run_tool(
             [
                 sys.executable,
-                "-m",
-                "conda_lock",
+                "-c",
+                _CONDA_LOCK,
                 "lock",
                 *(f"{key}={value}" for key, value in options.items()),
             ],
@@ -109,6 +115,6 @@ async def _install_micromamba(work: Path) -> None:
         await rattler.install(records, work / "prefix", cache_dir=work / "unpacked", show_progress=False)
     except (exceptions.SolverError, exceptions.GatewayError, exceptions.InstallerError) as error:
         raise EnvironmentUnavailable(
-            f"locking needs a conda program, and micromamba cannot be fetched: {without_credentials(str(error))}",
+            f"cannot fetch micromamba, which locking needs: {without_credentials(str(error))}",
             "put micromamba, mamba or conda on PATH",
         ) from error

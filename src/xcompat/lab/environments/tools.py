@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import os
 import re
-import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.lab.runners.process import GRACE_SECONDS
+from xcompat.lab.runners.process import end_group
 
 _LINES_SHOWN = 12
 
@@ -47,7 +45,7 @@ def run_tool(
     try:
         output = child.communicate()[0].decode("utf-8", "replace")
     except BaseException:
-        _end(child)
+        end_group(child)
         raise
     if child.returncode:
         raise_if_disk_full(output)
@@ -61,18 +59,12 @@ def raise_if_disk_full(message: str) -> None:
 
 
 def last_lines(output: str) -> str:
-    lines = [line for line in without_credentials(output).splitlines() if line.strip()]
+    """The end of a program's output, without the frames of its tracebacks."""
+    text = re.sub(r"^Traceback \(most recent call last\):\n(?: .*\n)*", "", output, flags=re.MULTILINE)
+    lines = [line for line in without_credentials(text).splitlines() if line.strip()]
     return "\n".join(f"    {line[:400]}" for line in lines[-_LINES_SHOWN:])
 
 
 def without_credentials(text: str) -> str:
     """`text` without the passwords and channel tokens of the addresses in it."""
     return re.sub(r"/t/[^/\s]+/", "/t/.../", re.sub(r"://[^/\s]*@", "://", text))
-
-
-def _end(child: subprocess.Popen[bytes]) -> None:
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, number)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            child.wait(GRACE_SECONDS)

@@ -44,6 +44,17 @@ def write_all(descriptor: int, data: bytes) -> None:
         data = data[os.write(descriptor, data) :]
 
 
+def end_group(leader: subprocess.Popen[bytes]) -> int:
+    """End a process group. It is asked first, so that a wrapper can end what it started elsewhere."""
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        # macOS answers EPERM for a group that holds only zombies.
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader.pid, number)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            leader.wait(GRACE_SECONDS)
+    return leader.wait()
+
+
 def close_soon(stream: IO[bytes]) -> None:
     """Close `stream` without waiting: closing blocks for as long as another thread's write does."""
 
@@ -102,10 +113,7 @@ class LocalProcess:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(GRACE_SECONDS)
         finally:
-            # macOS answers EPERM for a group that holds only zombies.
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-            status = self._child.wait()
+            status = end_group(self._child)
             shutil.rmtree(self._folder, ignore_errors=True)
         self._drain.join(GRACE_SECONDS)
         return status, str(self._stderr)

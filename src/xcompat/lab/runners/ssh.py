@@ -90,7 +90,7 @@ class SshRunner(WrappedRunner):
             return EnvironmentUnavailable(f"on {self.host}, {error.cause}", error.fix)
         return EnvironmentUnavailable(
             f"ssh cannot log in to {self.host}: {said}",
-            f"make `ssh {shlex.quote(self.host)} true` work without a prompt: a key, an agent or ControlMaster",
+            f"make `ssh {shlex.quote(self.host)} true` work without a prompt (a key, or ControlMaster)",
         )
 
 

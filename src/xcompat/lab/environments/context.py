@@ -1,0 +1,77 @@
+"""The files that Docker builds an image from, laid out as in a checkout."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import tarfile
+from pathlib import Path
+
+import yaml
+
+import xcompat
+from xcompat.lab.datafiles import data_dir
+from xcompat.lab.environments.entries import Entry
+from xcompat.lab.environments.mirrors import conda_settings, pip_index
+
+# Only what `xcompat env build` imports, so that a change elsewhere leaves Docker's cached layers valid.
+_SOURCES = (
+    "*.py",
+    "cli/__init__.py",
+    "cli/env.py",
+    "cli/options.py",
+    "cli/output.py",
+    "lab/__init__.py",
+    "lab/datafiles.py",
+    "lab/environments/*.py",
+    "lab/runners/*.py",
+)
+
+
+def build_context(entry: Entry) -> io.BytesIO:
+    """A tar file whose catalog holds `entry` alone, which may be one of the user's own."""
+    package, docker = Path(xcompat.__file__).parent, data_dir("docker")
+    files = {
+        f"src/xcompat/{path.relative_to(package)}": path.read_bytes()
+        for pattern in _SOURCES
+        for path in package.glob(pattern)
+    }
+    files |= {f"docker/{p.relative_to(docker)}": p.read_bytes() for p in docker.rglob("*") if p.is_file()}
+    files |= {f"docker/site/{name}": data for name, data in _site_files().items()}
+    files["conda/pypi-names.json"] = (data_dir("conda") / "pypi-names.json").read_bytes()
+    keys: dict[str, object] = {"disk_gb": entry.disk_gb, **({"debian": entry.debian} if entry.debian else {})}
+    for key, path in (("spec", entry.spec), ("lock", entry.lock)):
+        if path and path.exists():
+            files[f"conda/{key}"] = path.read_bytes()
+            keys[key] = f"../conda/{key}"
+    lines = [f'[environments."{entry.target}"]', *(f"{key} = {json.dumps(v)}" for key, v in keys.items())]
+    files["matrix/catalog.toml"] = "\n".join(lines).encode()
+
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, data in sorted(files.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    buffer.seek(0)
+    return buffer
+
+
+def _site_files() -> dict[str, bytes]:
+    """This machine's mirrors and certificates."""
+    settings = conda_settings()
+    values = {key: value for key, value in settings.values.items() if key != "ssl_verify"}
+    if settings.certificates is False:
+        values["ssl_verify"] = False
+    files = {"condarc": yaml.safe_dump(values).encode()}
+    if index := pip_index():
+        files["pip.conf"] = f"[global]\nindex-url = {index}\n".encode()
+    bundles = [
+        settings.certificates,
+        *map(os.environ.get, ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "PIP_CERT")),
+    ]
+    bundle = next((path for path in bundles if isinstance(path, str) and os.path.isfile(path)), None)
+    if bundle:
+        files["ca.crt"] = Path(bundle).read_bytes()
+    return files

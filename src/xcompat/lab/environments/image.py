@@ -1,0 +1,175 @@
+"""A conda or Debian environment built into a Docker image, from the Dockerfiles in `docker/`."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import io
+import os
+import re
+import tarfile
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from docker.errors import ImageNotFound
+
+from xcompat.errors import ConfigError, EnvironmentUnavailable
+from xcompat.lab.environments.base import Environment, digest
+from xcompat.lab.environments.cached import exclusively
+from xcompat.lab.environments.conda import CondaEnvironment
+from xcompat.lab.environments.context import build_context
+from xcompat.lab.environments.debian import PACKAGE_LIST, DebianEnvironment, drift, parse_package_list
+from xcompat.lab.environments.doctor import require_healthy
+from xcompat.lab.environments.progress import tell
+from xcompat.lab.environments.tools import last_lines, raise_if_disk_full
+from xcompat.lab.runners.docker import LABEL, DockerRunner, connect, engine
+
+_PLATFORMS = {
+    "x86": "linux/amd64",
+    "aarch64": "linux/arm64",
+    "ppc64le": "linux/ppc64le",
+    "s390x": "linux/s390x",
+}
+_PASSED_ON = ("XCOMPAT_DEBIAN_MIRROR", "http_proxy", "https_proxy", "no_proxy")
+_TOOLS_BYTES = 600 * 10**6
+
+
+class ImageEnvironment(Environment):
+    """Has the fingerprint of `plain`, since it is built by the same code from the same lock."""
+
+    def __init__(self, plain: CondaEnvironment | DebianEnvironment) -> None:
+        super().__init__(plain.entry)
+        self.kind = plain.kind
+        self._plain = plain
+        self._base = os.environ.get("XCOMPAT_DOCKER_BASE_IMAGE")
+
+    @property
+    def image(self) -> str:
+        return f"xcompat:{self.name.replace('+', '-')}-{digest([self._plain.recipe(), self._base])[:12]}"
+
+    def obstacle(self) -> str | None:
+        plain = self._plain
+        if isinstance(plain, CondaEnvironment) and (own := plain.lock_obstacle() or plain.licence_obstacle()):
+            return own
+        try:
+            connect().close()
+        except EnvironmentUnavailable as error:
+            return f"{error.cause}; {error.fix}"
+        return None
+
+    def is_obtainable(self) -> bool:
+        return self._plain.is_obtainable()
+
+    def is_built(self) -> bool:
+        try:
+            with engine(f"look for {self.image}") as api, contextlib.suppress(ImageNotFound):
+                return bool(api.inspect_image(self.image))
+        except (ConfigError, EnvironmentUnavailable):
+            pass
+        return False
+
+    def build(self) -> None:
+        self.require_no_obstacle()
+        if self.is_built():
+            return
+        with exclusively(f"{self.name}.image"):
+            if not self.is_built():
+                self._build()
+
+    def fingerprint(self) -> str:
+        if isinstance(self._plain, CondaEnvironment):
+            return self._plain.fingerprint()
+        return self._plain.fingerprint_of(self._installed if self.is_built() else None)
+
+    def runner(self) -> DockerRunner:
+        return DockerRunner(self.image)
+
+    def warnings(self) -> list[str]:
+        if isinstance(self._plain, DebianEnvironment) and self.is_built():
+            return drift(self._installed, self._plain.recorded())
+        return []
+
+    def lock_state(self) -> str | None:
+        return self._plain.lock_state()
+
+    def disk_need(self) -> int:
+        return self._plain.disk_need() + _TOOLS_BYTES
+
+    def place(self) -> Path | None:
+        with engine("say where it keeps images") as api:
+            root = Path(api.info()["DockerRootDir"])
+        # On a Mac, or through DOCKER_HOST, that folder is another machine's.
+        return root if os.path.isdir(root) else None
+
+    def remove(self) -> bool:
+        with engine(f"remove the images of {self.name}") as api:
+            images = api.images(quiet=True, filters={"label": f"{LABEL}={self.name}"})
+            for image in images:
+                api.remove_image(image, force=True)
+        self.__dict__.pop("_installed", None)
+        return bool(images)
+
+    def _build(self) -> None:
+        started = time.monotonic()
+        is_conda = isinstance(self._plain, CondaEnvironment)
+        given = {name: os.environ.get(name) or os.environ.get(name.upper()) for name in _PASSED_ON}
+        given |= {"ENVIRONMENT": self.name, "BASE_IMAGE": self._base}
+        tell(f"{self.name}: building the image {self.image}")
+        with engine(f"build {self.image}") as api:
+            events = api.build(
+                fileobj=build_context(self.entry),
+                custom_context=True,
+                dockerfile=f"docker/{'x86_64' if is_conda else 'ppc64le'}/Dockerfile",
+                platform=_PLATFORMS[self.target.platform] if is_conda else None,
+                buildargs={name: value for name, value in given.items() if value},
+                labels={LABEL: self.name},
+                # A mirror that only this machine's own network settings reach is common on clusters.
+                network_mode="host",
+                rm=True,
+                forcerm=True,
+                decode=True,
+            )
+            identifier = self._follow(events)
+            # Tagged last: it has to work as the calling user and without a network too.
+            require_healthy(self.target, DockerRunner(identifier))
+            api.tag(identifier, *self.image.split(":"))
+        for warning in self.warnings():
+            tell(f"{self.name}: warning: {warning}")
+        tell(f"{self.name}: built in {time.monotonic() - started:.0f} s")
+
+    def _follow(self, events: Iterable[dict[str, Any]]) -> str:
+        """Show the build's steps, and give the identifier of its image."""
+        output = identifier = ""
+        for event in events:
+            text = re.sub(r"\x1b\[[0-9;]*m", "", event.get("stream", "") + event.get("error", ""))
+            output = (output + text)[-8192:]
+            identifier = event.get("aux", {}).get("ID", identifier)
+            for line in text.splitlines():
+                if re.match(r"Step \S+ : (FROM|RUN)", line) or line.startswith(f"{self.name}: "):
+                    tell(f"  {line}")
+            if "error" in event:
+                identifier = ""
+                break
+        if not identifier:
+            raise_if_disk_full(output)
+            raise EnvironmentUnavailable(
+                f"Docker cannot build {self.name}:\n{last_lines(output)}",
+                "check the network; XCOMPAT_DOCKER_BASE_IMAGE names a Debian 12 image to start from",
+            )
+        return identifier
+
+    @functools.cached_property
+    def _installed(self) -> list[str]:
+        with engine(f"read the package list of {self.image}") as api:
+            container = api.create_container(self.image, network_disabled=True)
+            try:
+                chunks, _ = api.get_archive(container, f"/opt/environment/{PACKAGE_LIST}")
+                data = io.BytesIO(b"".join(chunks))
+            finally:
+                api.remove_container(container, force=True)
+        with tarfile.open(fileobj=data) as archive:
+            stream = archive.extractfile(PACKAGE_LIST)
+            assert stream is not None
+            return parse_package_list(stream.read().decode())

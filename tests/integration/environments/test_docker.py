@@ -1,0 +1,160 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import docker
+import pytest
+
+from support.servers import BASE_IMAGE, docker_engine, import_base_image, wait_until
+from xcompat.config import Config
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.environments import load_catalog
+from xcompat.lab.environments.context import build_context
+from xcompat.lab.runners.docker import DockerRunner
+
+NAMES = ("x86-1.3", "ppc64le-1.13")
+ENV = [sys.executable, "-m", "xcompat", "env"]
+
+_NEVER_WRITTEN = """
+import time
+
+from xcompat_probe.payloads import payload
+
+
+@payload()
+def never_written():
+    "nothing"
+    time.sleep(600)
+"""
+
+
+@pytest.fixture(scope="module")
+def api(tmp_path_factory):
+    with docker_engine() as host, pytest.MonkeyPatch.context() as patch, docker.APIClient(host) as client:
+        patch.setenv("DOCKER_HOST", host)
+        patch.setenv("XCOMPAT_DOCKER_BASE_IMAGE", BASE_IMAGE)
+        import_base_image(client, tmp_path_factory.mktemp("base"))
+        yield client
+
+
+@pytest.fixture(scope="module")
+def images(api):
+    builds = [subprocess.Popen([*ENV, "build", "--runner", "docker", name]) for name in NAMES]
+    assert [build.wait() for build in builds] == [0, 0]
+    return load_catalog(Config(), "docker")
+
+
+def test_cells_in_docker_equal_those_measured_natively_and_under_qemu(api, images, environment, matrix):
+    for name in NAMES:
+        environment(name)
+    options = (
+        "--envs",
+        ",".join(NAMES),
+        "--payloads",
+        "state_dicts,sparse,numpy_values",
+        "--settings",
+        "zip,legacy",
+    )
+    inside, outside = matrix("--runner", "docker", *options), matrix(*options)
+    assert (inside.code, outside.code) == (0, 0)
+    assert [inside.environments[name].runner for name in NAMES] == ["docker", "docker"]
+    assert [outside.environments[name].runner for name in NAMES] == ["native", "qemu"]
+    assert inside.environments["ppc64le-1.13"].machine == "ppc64le"
+    assert inside.cells == outside.cells
+    assert {"ok", "error"} <= set(inside.cells.values())
+    assert api.containers(all=True) == []
+
+
+def test_an_image_has_the_fingerprint_of_the_plain_build(images, environment):
+    assert images["x86-1.3"].fingerprint() == environment("x86-1.3").fingerprint()
+    contained, plain = images["ppc64le-1.13"], environment("ppc64le-1.13")
+    # Debian may have moved on since the plain one was built, and then one of them says so.
+    assert contained.fingerprint() == plain.fingerprint() or contained.warnings() != plain.warnings()
+
+
+def test_a_container_has_no_network_and_is_the_calling_users(api, images, monkeypatch):
+    monkeypatch.setattr(os, "getuid", lambda: 4321)
+    code = (
+        "import json, os, socket, sys, torch\n"
+        "print(json.dumps([os.getuid(), [name for _, name in socket.if_nameindex()], os.environ['GIVEN']]))\n"
+        "sys.stdout.write(sys.stdin.read()); sys.exit('last words')"
+    )
+    process = images["x86-1.3"].runner().start(["-uc", code], {"GIVEN": "a,b"})
+    user, interfaces, given = json.loads(process.stdout.readline())
+    assert (user, given) == (4321, "a,b")
+    assert not [name for name in interfaces if name.startswith("eth")]
+    (container,) = api.containers()
+    assert container["HostConfig"]["NetworkMode"] == "none"
+    process.stdin.write(b"x" * 10**6)
+    process.stdin.close()
+    assert process.stdout.read() == b"x" * 10**6
+    assert process.stop() == (1, "last words\n")
+    assert api.containers(all=True) == []
+
+
+def test_stop_removes_a_container_that_hangs(api, images):
+    process = images["x86-1.3"].runner().start(["-c", "import time; time.sleep(600)"], {})
+    assert process.stop()[0] == 137
+    assert process.stdout.read() == b""
+    assert api.containers(all=True) == []
+
+
+def test_ctrl_c_during_a_run_leaves_no_container(api, images, start_matrix, tmp_path):
+    (tmp_path / "slow.py").write_text(_NEVER_WRITTEN)
+    (tmp_path / "xcompat.toml").write_text('payloads = ["slow.py"]')
+    run, _ = start_matrix(
+        *("--runner", "docker", "--envs", "x86-1.3", "--payloads", "never_written"),
+        start_new_session=True,
+        # A test run that was started in the background ignores the signal.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+    def is_writing():
+        assert run.poll() is None
+        try:
+            return any(len(api.top(each)["Processes"]) > 2 for each in api.containers())
+        except docker.errors.APIError:
+            return False
+
+    wait_until(is_writing, "the payload is being written", 300)
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.wait() == 130
+    wait_until(lambda: not api.containers(all=True), "the container is gone", 15)
+
+
+def test_killing_xcompat_leaves_no_container(api, images):
+    code = "import sys; print(flush=True); sys.stdin.read()"
+    command = [*ENV, "run", "--runner", "docker", "x86-1.3", "--", "python", "-c", code]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        assert run.stdout.readline() == b"\n"
+        run.kill()
+        wait_until(lambda: not api.containers(all=True), "the container is gone", 15)
+
+
+def test_an_image_that_is_gone_is_named(api):
+    with pytest.raises(EnvironmentUnavailable, match="cannot start xcompat:gone"):
+        DockerRunner("xcompat:gone").start([], {})
+
+
+def test_ibms_image_is_refused_until_its_licence_is_accepted(api):
+    events = api.build(
+        fileobj=build_context(load_catalog(Config())["ppc64le-1.3"].entry),
+        custom_context=True,
+        dockerfile="docker/ppc64le/wmlce.Dockerfile",
+        buildargs={"BASE_IMAGE": BASE_IMAGE},
+        network_mode="none",
+        forcerm=True,
+        decode=True,
+    )
+    events = list(events)
+    assert "IBM_POWERAI_LICENSE_ACCEPT" in events[-1]["error"]
+    assert not any("COPY" in event.get("stream", "") for event in events)
+
+
+def test_remove_deletes_the_image(images):
+    """Last, since the others share the image."""
+    assert images["x86-1.3"].remove()
+    assert not images["x86-1.3"].is_built()
+    assert images["ppc64le-1.13"].is_built()
