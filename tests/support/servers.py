@@ -10,20 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
-import pytest
+from support.lab import missing
 
 BASE_IMAGE = "xcompat-test-base:latest"
 
 
-def require(condition, lack):
-    """What a developer's machine lacks skips a test, and what CI lacks fails it."""
-    if not condition:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(lack)
-
-
 def program(name):
     path = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
-    require(path, f"{name} is not installed")
+    if not path:
+        missing(f"{name} is not installed")
     return path
 
 
@@ -60,7 +55,8 @@ def serving(argv, log, family, address):
 def docker_engine():
     """Gives the engine's DOCKER_HOST. It has no network of its own, and changes none of the machine's."""
     dockerd, containerd = program("dockerd"), program("containerd")
-    require(os.geteuid() == 0, "a private Docker engine needs root")
+    if os.geteuid():
+        missing("a private Docker engine needs root")
     # Not pytest's folder: the path of a unix socket is limited to about 100 bytes.
     home = Path(tempfile.mkdtemp(prefix="engine-"))
     (home / "daemon.json").write_text(f'{{"deprecated-key-path": "{home}/key.json"}}')

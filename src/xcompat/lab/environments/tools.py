@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.lab.runners.process import end_group
+from xcompat.lab.runners.process import OWN_GROUP, end_group
 
 _LINES_SHOWN = 12
 
@@ -38,7 +38,7 @@ def run_tool(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             pass_fds=holding,
-            start_new_session=True,
+            **OWN_GROUP,
         )
     except OSError as error:
         raise EnvironmentUnavailable(f"{failure}: cannot start {argv[0]}: {error.strerror}", fix) from error

@@ -7,16 +7,22 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 from collections.abc import Mapping, Sequence
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.files import storage_error
 
 GRACE_SECONDS = 3.0
 """How long a program may take to end by itself once its input is closed."""
+
+OWN_GROUP: dict[str, Any] = (
+    {"process_group": 0} if sys.version_info >= (3, 11) else {"preexec_fn": os.setpgrp}
+)
+"""For `Popen`. Not a session of its own, which Linux would schedule apart and so exempt from `nice`."""
 
 _TAIL_BYTES = 8192
 
@@ -66,12 +72,13 @@ def close_soon(stream: IO[bytes]) -> None:
 
 
 class LocalProcess:
-    """Runs in a session and an empty folder of its own, which both end with it.
+    """Runs in a process group and an empty folder of its own, which both end with it.
 
     Python imports from the working folder, where a `torch/` of the user's would shadow the real one.
     """
 
-    def __init__(self, command: Command, cwd: str | None = None) -> None:
+    def __init__(self, command: Command, *, detached: bool = False) -> None:
+        """A `detached` program, ssh or a wrapper, keeps this folder, and has no terminal to prompt on."""
         try:
             self._folder = tempfile.mkdtemp(prefix="xcompat-")
         except OSError as error:
@@ -80,11 +87,11 @@ class LocalProcess:
             self._child = subprocess.Popen(
                 command.argv,
                 env={**command.env, "TMPDIR": self._folder},
-                cwd=cwd or self._folder,
+                cwd=None if detached else self._folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                start_new_session=True,
+                **({"start_new_session": True} if detached else OWN_GROUP),
             )
         except OSError as error:
             os.rmdir(self._folder)

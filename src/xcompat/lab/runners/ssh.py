@@ -45,7 +45,7 @@ class WrappedRunner:
         # Packed into one plain word, which every shell and wrapper passes on unchanged.
         packed = base64.b64encode(zlib.compress(source.encode())).decode()
         words = [*_streaming(self.wrapper), self.python, "-I", "-c", _UNPACK, packed]
-        process = LocalProcess(Command(self._argv(words), os.environ), cwd=os.getcwd())
+        process = LocalProcess(Command(self._argv(words), os.environ), detached=True)
         timer = threading.Timer(_QUEUE_SECONDS, process.stop)
         timer.daemon = True
         timer.start()

@@ -26,7 +26,7 @@ def supervise(args: List[str], variables: Dict[str, str]) -> int:
         signal.signal(number, lambda received, frame: sys.exit(128 + received))
     try:
         os.write(1, b"\n" + READY)
-        child = subprocess.Popen([sys.executable, *args], env=env, cwd=folder, start_new_session=True)
+        child = subprocess.Popen([sys.executable, *args], env=env, cwd=folder, preexec_fn=os.setpgrp)
         try:
             listener = select.poll()
             # poll reports these two when the other end of stdout is gone.
