@@ -38,10 +38,7 @@ def load_config(path: os.PathLike[str] | str | None = None) -> Config:
 
 def read_text(path: Path) -> str:
     """The text of a file that a person saved, with or without a byte order mark."""
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise ConfigError(f"cannot read {path}: {error.strerror}", "check the path") from error
+    data = _read_bytes(path)
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
@@ -80,6 +77,13 @@ def known_keys(table: object, keys: tuple[str, ...], where: str) -> dict[str, An
     return lowered
 
 
+def _read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ConfigError(f"cannot read {path}: {error.strerror}", "check the path") from error
+
+
 def _find() -> Config:
     here = Path.cwd()
     for folder in (here, *here.parents):
@@ -93,7 +97,7 @@ def _find() -> Config:
 def _read(path: Path) -> Config | None:
     shared = path.name == "pyproject.toml"
     # Another project's pyproject.toml is not ours to parse, or to find fault with.
-    if shared and "xcompat" not in read_text(path).lower():
+    if shared and b"xcompat" not in _read_bytes(path).replace(b"\0", b"").lower():
         return None
     document = read_toml(path)
     table = _child(_child(document, "tool"), "xcompat")

@@ -216,14 +216,18 @@ def _expand(text: str, candidates: list[Target]) -> list[Target]:
         raise TargetError(f"cannot read the range {text!r}", "write it as in x86>=1.6 or x86>=1.6<2.0")
     platform = _platform(match[1], text, match[2])
     bounds = [(_COMPARISONS[sign], (int(a), int(b))) for sign, a, b in re.findall(bound, match[2])]
-    # A platform has every version that is known on any platform, and a bound that it includes.
-    versions = {target.version for target in candidates}
+    # A platform has every version that is known on any platform, those between, and the range's own ends.
+    known = _with_gaps_filled({target.version for target in candidates})
+    ends = {edge for holds, edge in bounds if holds(edge, edge)}
+    versions = _with_gaps_filled(known | ends)
     inside = {version for version in versions if all(holds(version, edge) for holds, edge in bounds)}
-    if not inside:
+    if not inside & known:
         raise TargetError(f"the range {text!r} matches no target", "run `xcompat targets` to list them")
-    inside |= {edge for _, edge in bounds if all(holds(edge, other) for holds, other in bounds)}
-    for major in {version[0] for version in inside}:
-        minors = [minor for first, minor in inside if first == major]
-        lowest = min(minors) if major == min(inside)[0] else 0
-        inside |= {(major, minor) for minor in range(lowest, max(minors))}
     return [_modified(Target(platform, version), modifiers, text) for version in sorted(inside)]
+
+
+def _with_gaps_filled(versions: set[Version]) -> set[Version]:
+    """Also the earlier minors of each major version, down to the oldest version given."""
+    oldest = min(versions, default=(0, 0))
+    earlier = {(major, lower) for major, minor in versions for lower in range(minor)}
+    return versions | {version for version in earlier if version > oldest}

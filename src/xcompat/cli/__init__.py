@@ -53,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="xcompat", description="Checkpoints that load on every torch.")
-    parser.add_argument("--version", action="version", version=f"xcompat {__version__}")
+    parser.add_argument("--version", action="version", version=_version() if "--version" in words else "")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         # Only the command that was asked for is imported: start-up time is most of a short command.
@@ -70,6 +70,12 @@ def _dispatch(words: list[str]) -> int:
             module.configure(subparser)
     args = parser.parse_args(words)
     return int(args.run(args))
+
+
+def _version() -> str:
+    from xcompat.evidence import load_evidence
+
+    return f"xcompat {__version__} (evidence of {load_evidence().date})"
 
 
 def _import_command(name: str) -> ModuleType:

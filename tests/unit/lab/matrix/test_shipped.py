@@ -1,0 +1,40 @@
+"""The shipped evidence is a whole measurement of today's payloads, probe and locks."""
+
+from xcompat.config import Config
+from xcompat.evidence import SHIPPED, load_evidence
+from xcompat.evidence.schema import Outcome
+from xcompat.lab.environments import load_catalog
+from xcompat.lab.probe_source import probe_digest
+from xcompat.lab.suite import load_suite
+
+AGAIN = "measure again, as CONTRIBUTING.md says"
+
+
+def test_it_has_todays_payloads():
+    shipped = {name: payload.digest for name, payload in load_evidence().payloads.items()}
+    assert shipped == {name: payload.digest for name, payload in load_suite(Config()).payloads.items()}, AGAIN
+
+
+def test_it_comes_from_todays_probe_and_locks():
+    catalog = load_catalog(Config())
+    for name, environment in load_evidence().environments.items():
+        assert (environment.problem, environment.probe) == ("", probe_digest()), AGAIN
+        # A Debian build here may have drifted from its list, which is a warning and not an error.
+        if catalog[name].kind != "debian":
+            assert environment.fingerprint == catalog[name].fingerprint(), AGAIN
+
+
+def test_it_has_every_linux_build_in_the_catalog():
+    catalog = load_catalog(Config())
+    wanted = {name for name, item in catalog.items() if item.is_obtainable() and not name.startswith("macos")}
+    assert set(load_evidence().environments) == wanted
+
+
+def test_no_stock_setting_is_unmeasured():
+    stock = load_suite(Config()).settings
+    gaps = (cell for cell in load_evidence().cells() if cell.outcome is Outcome.UNMEASURED)
+    assert next((cell for cell in gaps if cell.setting in stock), None) is None
+
+
+def test_it_is_small():
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
