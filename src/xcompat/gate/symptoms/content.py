@@ -75,11 +75,17 @@ SYMPTOMS = (
     ),
     Symptom(
         "read-before-fill",
-        r"size is inconsistent with indices|found negative index|(?:crow|col|ccol|row)_indices\[",
+        r"size is inconsistent with indices|found negative index|(?:crow|col|ccol|row)_indices(?:\[| <|\.)",
         "A sparse tensor's indices are checked while it is rebuilt. "
         "In a legacy file they have not been read by "
         "then, so the load depends on what lay in memory; between byte orders they are swapped.",
         CONVERT,
+    ),
+    Symptom(
+        "sparse-layout",
+        r"(?:keyerror: '|rebuilding sparse tensor for layout )(torch\.sparse_\w{3})",
+        "The file holds a tensor of the layout {0}, which this torch does not rebuild.",
+        "save tensor.to_dense() or tensor.to_sparse_coo() in its place",
     ),
     Symptom(
         "quantization-engine",

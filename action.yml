@@ -1,0 +1,70 @@
+name: xcompat check
+description: Fail the job when a checkpoint will not load and work on your targets. Needs no torch.
+branding:
+  icon: check-square
+  color: purple
+
+inputs:
+  paths:
+    description: Files, folders or globs, one a line.
+    required: true
+  targets:
+    description: As in ppc64le-1.3,x86-1.6. By default, those of your xcompat.toml or pyproject.toml.
+    default: ""
+  provides:
+    description: Your own packages that the targets have, separated by commas.
+    default: ""
+  quick:
+    description: Set to true to leave the CRCs unverified.
+    default: "false"
+  measured-only:
+    description: Set to true to count an inferred ok as unknown.
+    default: "false"
+  allow-unknown:
+    description: Set to true to pass when nothing fails, though something is unknown.
+    default: "false"
+  junit:
+    description: A file to write JUnit XML to.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.12"
+        update-environment: false
+    # The gate has no dependency on this Python, so it runs from the action's own checkout.
+    - shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        PYTHONPATH: ${{ github.action_path }}/src
+        PATHS: ${{ inputs.paths }}
+        TARGETS: ${{ inputs.targets }}
+        PROVIDES: ${{ inputs.provides }}
+        QUICK: ${{ inputs.quick }}
+        MEASURED_ONLY: ${{ inputs.measured-only }}
+        ALLOW_UNKNOWN: ${{ inputs.allow-unknown }}
+        JUNIT: ${{ inputs.junit }}
+      run: |
+        words=(--format github)
+        flag() {
+          case "$2" in
+            true | True | TRUE) words+=("--$1") ;;
+            false | False | FALSE | "") ;;
+            *) echo "::error::the input $1 must be true or false"; exit 2 ;;
+          esac
+        }
+        flag quick "$QUICK"
+        flag measured-only "$MEASURED_ONLY"
+        flag allow-unknown "$ALLOW_UNKNOWN"
+        if [ -n "$TARGETS" ]; then words+=("--targets=${TARGETS//$'\n'/,}"); fi
+        if [ -n "$PROVIDES" ]; then words+=("--provides=${PROVIDES//$'\n'/,}"); fi
+        if [ -n "$JUNIT" ]; then words+=("--junit=$JUNIT"); fi
+        words+=(--)
+        while read -r path; do
+          if [ -n "$path" ]; then words+=("$path"); fi
+        done <<< "${PATHS//$'\r'/}"
+        # -P: modules in the repository that is being checked are not imported.
+        "$PYTHON" -P -m xcompat check "${words[@]}"

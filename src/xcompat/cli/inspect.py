@@ -1,0 +1,117 @@
+"""Show what a file is, what it needs, its likely writer and the torch versions that read it.
+
+Nothing in the file is run. Exits 1 for a file that is no whole checkpoint.
+"""
+
+from __future__ import annotations
+
+import argparse
+import collections
+from typing import Any, Iterable, Iterator
+
+from xcompat.cli.options import add_evidence, add_json
+from xcompat.cli.output import say, say_json
+from xcompat.config import load_config
+from xcompat.errors import Exit, LimitError, NotACheckpoint
+from xcompat.evidence import load_evidence
+from xcompat.gate.inspecting import inspect_file
+from xcompat.targets import split_names
+from xcompat.text import counted, one_line
+
+_LISTED = 10
+_CHECKSUMS = {"verified": "CRCs verified", "skipped": "CRCs not verified", "absent": "no checksum"}
+_RANGES = {"ok": "reads it", "trusted": "with +trusted", "unknown": "unknown on", "fails": "fails on"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument(
+        "--all", action="store_true", help=f"list every tensor and name, not the first {_LISTED}"
+    )
+    parser.add_argument("--quick", action="store_true", help="do not verify CRCs")
+    parser.add_argument(
+        "--provides", action="append", metavar="A,B", help="your packages that the readers have"
+    )
+    add_evidence(parser)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    config = load_config(args.config)
+    evidence = load_evidence(args.evidence or config.evidence)
+    try:
+        facts = inspect_file(args.file, evidence, split_names(args.provides or config.provides), args.quick)
+    except (NotACheckpoint, LimitError) as error:
+        if args.json:
+            say_json({"path": args.file, "kind": error.code, "message": error.cause, "fix": error.fix})
+        else:
+            say(f"{one_line(args.file)}\n  {error.code}  {one_line(error.cause)}\n  fix: {error.fix}")
+        return error.exit_code
+    if args.json:
+        say_json(facts)
+        return Exit.OK
+    say(one_line(args.file))
+    for label, text in _rows(facts, None if args.all else _LISTED):
+        say(f"  {label:<14} {text}")
+    return Exit.OK
+
+
+def _rows(facts: dict[str, Any], limit: int | None) -> Iterator[tuple[str, str]]:
+    yield "kind", ", ".join(filter(None, _kind(facts)))
+    tensors = facts["tensors"]
+    if tensors is None:
+        yield "tensors", "not listed for this layout"
+    else:
+        dtypes = _tally(collections.Counter(tensor["dtype"] for tensor in tensors))
+        stored = f"{_size(facts['storage_bytes'])} in {counted(facts['storages'], 'storage')}"
+        yield "tensors", f"{len(tensors):,} ({dtypes}), {stored}" if tensors else f"none, {stored}"
+        yield from _listed("", (_tensor(tensor) for tensor in tensors[:limit]), len(tensors), limit)
+    if facts["devices"]:
+        yield "devices", _tally(facts["devices"])
+    yield from _listed("needs", map(one_line, facts["needs"][:limit]), len(facts["needs"]), limit)
+    recorded = ", ".join(f"{name} {value}" for name, value in facts["writer"]["recorded"].items())
+    if recorded:
+        yield "writer", one_line(recorded)
+    else:
+        yield "likely writer", ", ".join(facts["writer"]["likely"]) or "none of the measured builds"
+    for name, label in _RANGES.items():
+        if facts["ranges"][name] or name == "ok":
+            yield label, (", ".join(facts["ranges"][name]) or "no measured build") + _causes(facts, name)
+
+
+def _kind(facts: dict[str, Any]) -> Iterator[str | None]:
+    version, protocol, order = facts["container_version"], facts["protocol"], facts["byteorder"]
+    yield facts["kind"] + ("" if version is None else f" (version {version})")
+    yield _size(facts["size"])
+    yield None if protocol is None else f"pickle protocol {protocol}"
+    yield f"{order}-endian" if order else "byte order not recorded"
+    yield _CHECKSUMS[facts["checksum"]]
+
+
+def _causes(facts: dict[str, Any], verdict: str) -> str:
+    codes = [
+        code for item in facts["readers"].values() if item["verdict"] == verdict for code in item["codes"]
+    ]
+    return f" ({', '.join(dict.fromkeys(codes))})" if codes else ""
+
+
+def _tensor(tensor: dict[str, Any]) -> str:
+    return one_line(f"{tensor['place'] or 'the saved object'}: {tensor['dtype']} {tensor['shape']}", 300)
+
+
+def _listed(label: str, lines: Iterable[str], total: int, limit: int | None) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(lines):
+        yield "" if number else label, line
+    if limit is not None and total > limit:
+        yield "", f"and {total - limit:,} more (--all)"
+
+
+def _tally(counts: dict[Any, int]) -> str:
+    return one_line(", ".join(f"{name}: {count:,}" for name, count in counts.items()), 300)
+
+
+def _size(count: int) -> str:
+    for unit, factor in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if count >= factor:
+            return f"{count / factor:.1f} {unit}"
+    return counted(count, "byte")

@@ -1,0 +1,74 @@
+"""The GitHub Action's script and the pre-commit hook's command, run as their hosts would run them."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support.small_files import legacy_file, put, zip_file
+from xcompat.cli import main
+
+ROOT = Path(__file__).parents[2]
+
+
+def run_action(folder, **inputs):
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    values = {
+        f"inputs.{name}": inputs.get(name, item.get("default")) for name, item in action["inputs"].items()
+    }
+    values.update({"github.action_path": str(ROOT), "steps.python.outputs.python-path": sys.executable})
+    step = action["runs"]["steps"][-1]
+    env = {
+        name: re.sub(r"\$\{\{ (\S+) \}\}", lambda m: values[m[1]], text) for name, text in step["env"].items()
+    }
+    command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+    return subprocess.run(
+        command, cwd=folder, env={"PATH": os.environ["PATH"], **env}, capture_output=True, text=True
+    )
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="the action runs `python -P`, which came with 3.11")
+@pytest.mark.parametrize(
+    ("inputs", "code", "said"),
+    [
+        (
+            {"paths": "my dist/*.pt\r\n\n-$(touch x).pt\n", "targets": "x86-1.6\nx86-1.13\n"},
+            0,
+            "2 files: 2 ok",
+        ),
+        ({"paths": "my dist", "targets": "x86-1.3", "junit": "a.xml"}, 1, "::error file=my dist/zip.pt,"),
+        (
+            {"paths": "-$(touch x).pt", "targets": "ppc64le-1.3", "measured-only": "true"},
+            3,
+            "::warning file=",
+        ),
+        ({"paths": "my dist", "targets": "x86-9.9", "allow-unknown": "true"}, 0, "1 unknown"),
+        ({"paths": "my dist", "targets": "x86-1.6", "measured-only": "yes"}, 2, "true or false"),
+    ],
+)
+def test_the_action(tmp_path, inputs, code, said):
+    put(
+        tmp_path,
+        {"my dist/zip.pt": zip_file(), "-$(touch x).pt": legacy_file(), "json.py": b"raise SystemExit(9)"},
+    )
+    done = run_action(tmp_path, **inputs)
+    assert done.returncode == code, done.stderr
+    assert said in done.stdout
+    assert not (tmp_path / "x").exists()
+    assert (tmp_path / "a.xml").exists() == ("junit" in inputs)
+
+
+def test_the_hook_checks_checkpoints_and_no_other_file(tmp_path, monkeypatch):
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    staged = ["train.py", "font.bin", "a/model.pth.tar", "pytorch_model.bin"]
+    chosen = [name for name in staged if re.search(hook["files"], name)]
+    assert chosen == staged[2:]
+    put(tmp_path, dict.fromkeys(chosen, zip_file()))
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(hook["entry"])[1:]
+    assert [main([*words, f"--targets={name}", *chosen]) for name in ("x86-1.6", "x86-1.3")] == [0, 1]

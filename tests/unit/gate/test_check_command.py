@@ -1,0 +1,175 @@
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import xcompat
+from support.small_files import SAFETENSORS, VALUES, call, legacy_file, put, text, zip_file
+from xcompat.cli import main
+from xcompat.testing import assert_portable
+
+AWKWARD = "::warning it's <a>,b%\n\x1b[31m.pt"
+
+
+@pytest.fixture(autouse=True)
+def _files(tmp_path):
+    files = {
+        "zip.pt": zip_file(),
+        "legacy.pt": legacy_file(),
+        "own.pt": legacy_file(extra=call("my_package", "Thing")),
+        "flipped.pt": zip_file().replace(VALUES, b"\0" + VALUES[1:]),
+    }
+    put(tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("zip.pt --targets x86-1.6", 0),
+        ("zip.pt --targets x86-1.3,x86-1.6", 1),
+        ("legacy.pt --targets ppc64le-1.3,x86-1.6", 0),
+        ("legacy.pt --targets ppc64le-1.3 --measured-only", 3),
+        ("zip.pt --targets ppc64le-1.3 --measured-only", 1),
+        ("legacy.pt --targets x86-9.9", 3),
+        ("own.pt --targets x86-1.6", 3),
+        ("own.pt --targets x86-1.6 --provides my_package", 0),
+        ("own.pt --targets x86-1.6 --allow-unknown", 0),
+        ("own.pt zip.pt --targets x86-1.3 --allow-unknown", 1),
+        ("flipped.pt --targets x86-1.6", 1),
+        ("flipped.pt --targets x86-9.9", 1),
+        ("flipped.pt --targets x86-1.6 --quick", 0),
+        ("zip.pt --targets x86-1.6 --byteorder BIG", 1),
+        ("zip.pt", 2),
+        ("zip.pt absent.pt --targets x86-1.6", 2),
+        ("zip.pt --targets x68-1.6", 2),
+    ],
+)
+def test_exit_codes(words, code):
+    assert main(["check", *words.split()]) == code
+
+
+def test_json_gives_each_target_its_verdict_basis_and_reasons(capsys):
+    main(["check", "zip.pt", "--targets", "PPC64EL-1.3.1,x86-1.6,x86-9.9", "--json"])
+    answer = json.loads(capsys.readouterr().out)
+    (file,) = answer["files"]
+    assert (answer["schema"], file["path"], file["checksum"]) == (1, "zip.pt", "verified")
+    assert {name: (item["verdict"], item["basis"]) for name, item in file["targets"].items()} == {
+        "ppc64le-1.3": ("fails", "inferred"),
+        "x86-1.6": ("ok", "measured"),
+        "x86-9.9": ("unknown", None),
+    }
+    reason = file["targets"]["ppc64le-1.3"]["reasons"][0]
+    assert reason["code"] == "zip-container"
+    assert "legacy" in reason["message"]
+    assert "xcompat convert" in reason["fix"]
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("legacy.pt --targets ppc64le-1.3", "ok on ppc64le-1.3 (inferred from x86-1.3, ppc64le-1.13)"),
+        ("legacy.pt --targets x86-1.3", "has no checksum"),
+        ("zip.pt --targets x86-1.6 --quick", "CRCs were not verified"),
+        ("own.pt --targets x86-1.6", '["extra"]: '),
+    ],
+)
+def test_the_text_says_what_a_verdict_rests_on(words, said, capsys):
+    main(["check", *words.split()])
+    assert said in capsys.readouterr().out
+
+
+def test_the_fix_is_a_command_to_paste():
+    Path("zip.pt").rename("-it's mine.pt")
+    last = str(xcompat.check("-it's mine.pt", "x86-1.3,x86-1.6")).split("  fix: ")[1].splitlines()[0]
+    files = ["./-it's mine.pt", "./-it's mine.portable.pt"]
+    assert shlex.split(last) == ["xcompat", "convert", *files, "--targets", "x86-1.3,x86-1.6"]
+
+
+def test_the_config_gives_the_defaults():
+    Path("xcompat.toml").write_text('targets = ["x86-1.6"]\nprovides = ["my_package"]\n')
+    assert xcompat.check("own.pt")
+    assert not xcompat.check("own.pt", provides=[])
+    assert not xcompat.check("zip.pt", "x86-1.3")
+
+
+def test_junit_tells_fails_unknown_and_skipped_apart(tmp_path):
+    put(tmp_path, {f"dist/{AWKWARD}": zip_file(), "dist/model.safetensors": SAFETENSORS})
+    assert main(["check", "dist", "--targets", "x86-1.3,x86-1.6,x86-9.9", "--junit", "out/check.xml"]) == 1
+    root = ElementTree.parse("out/check.xml").getroot()
+    counts = [len(root.findall(f".//{tag}")) for tag in ("testcase", "failure", "error", "skipped")]
+    assert (
+        counts == [int(root.get(key)) for key in ("tests", "failures", "errors", "skipped")] == [4, 1, 1, 1]
+    )
+    assert root.find(".//testcase").get("classname") == f"dist/{AWKWARD}".replace("\x1b", "\\x1b")
+
+
+def test_junit_never_replaces_a_checkpoint():
+    assert main(["check", "--junit", "legacy.pt", "zip.pt", "--targets", "x86-1.6"]) == 2
+    assert Path("legacy.pt").read_bytes() == legacy_file()
+
+
+def test_a_name_cannot_become_a_workflow_command(capsys):
+    Path("zip.pt").rename(AWKWARD)
+    main(["check", AWKWARD, "--targets", "x86-1.3,x86-1.6,x86-9.9", "--format", "github"])
+    error, warning, _ = capsys.readouterr().out.splitlines()
+    assert error.startswith(
+        "::error file=%3A%3Awarning it's <a>%2Cb%25%0A\\x1b[31m.pt,title=xcompat%3A fails on"
+    )
+    assert warning.startswith("::warning file=")
+    main(["check", AWKWARD, "--targets", "x86-1.3"])
+    assert not any(line.lstrip().startswith("::") for line in capsys.readouterr().out.splitlines())
+
+
+def test_the_helper_fails_a_test_with_the_reasons():
+    assert assert_portable(Path("legacy.pt"), ["x86-1.3"]).ok
+    assert not assert_portable("own.pt", "x86-1.3", allow_unknown=True).ok
+    with pytest.raises(AssertionError, match="zip-container"):
+        assert_portable("zip.pt", "x86-1.3", allow_unknown=True)
+    with pytest.raises(AssertionError, match="unknown on"):
+        assert_portable("own.pt", "x86-1.3")
+
+
+@pytest.mark.parametrize("command", [["check", "--targets", "x86-1.6"], ["inspect"]])
+def test_nothing_that_a_file_names_is_imported_or_called(tmp_path, command):
+    calls = b"(" + call("os", "mkdir", text("called")) + call("planted", "Thing") + b"t"
+    put(tmp_path, {"planted.py": b"open('imported', 'w')", "torch.py": b"open('imported', 'w')"})
+    put(tmp_path, {"model.pt": zip_file(extra=calls)})
+    done = subprocess.run(
+        [sys.executable, "-m", "xcompat", *command, "model.pt"], capture_output=True, text=True
+    )
+    assert "planted.Thing" in done.stdout
+    assert not Path("imported").exists()
+    assert not Path("called").exists()
+
+
+def inspected(capsys, path):
+    code = main(["inspect", path, "--json"])
+    return code, json.loads(capsys.readouterr().out)
+
+
+def test_inspect_describes_a_file(capsys):
+    code, facts = inspected(capsys, "zip.pt")
+    assert (code, facts["kind"], facts["container_version"], facts["devices"]) == (0, "zip", 3, {"cpu": 1})
+    assert facts["tensors"] == [
+        {"place": '["weight"]', "dtype": "float32", "shape": [2, 2], "device": "cpu", "bytes": 16}
+    ]
+    assert "torch._utils._rebuild_tensor_v2" in facts["needs"]
+    assert facts["readers"]["x86-1.3"] == {"verdict": "fails", "codes": ["zip-container"]}
+    assert facts["ranges"]["fails"][0].startswith("x86-1.3")
+    # It records no byte order, as 2.13 would have.
+    assert facts["writer"]["likely"][0].startswith("x86-1.6 to ")
+    assert not facts["writer"]["likely"][0].endswith("2.13")
+    assert main(["inspect", "zip.pt"]) == 0
+    assert '["weight"]: float32 [2, 2]' in capsys.readouterr().out
+
+
+def test_inspect_names_what_is_no_checkpoint(tmp_path, capsys):
+    put(tmp_path, {"other.pt": SAFETENSORS})
+    for path, kind in (("other.pt", "safetensors"), ("flipped.pt", "corrupt")):
+        code, facts = inspected(capsys, path)
+        assert (code, facts["kind"]) == (1, kind)
+    assert main(["inspect", "absent.pt"]) == main(["inspect", "."]) == 2
