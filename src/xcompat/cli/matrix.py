@@ -107,6 +107,7 @@ def run(args: argparse.Namespace) -> int:
         measure("writing", matrix.first_work(), matrix.receive, args.workers, args.tx)
         if args.phase == "write":
             return _export(matrix, args.files[0], args.json)
+        measure("repairing", matrix.repairing_work(), matrix.receive, args.workers, args.tx)
         measure("reading", matrix.reading_work(), matrix.receive, args.workers, args.tx)
         evidence = publish(matrix, args.out)
         if args.json:
@@ -125,6 +126,7 @@ def request_from(args: argparse.Namespace, config: str | None, phase: str | None
         shard=args.shard,
         writes=phase != "read",
         reads=phase != "write",
+        repairs=args.repairs,
         profiles=not args.no_profiles,
         guests=(args.files or ()) if phase != "write" else (),
         runner=args.runner,

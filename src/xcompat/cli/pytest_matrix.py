@@ -36,7 +36,9 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         config.stash[_RUN] = run = Run(command.request_from(config.option, None, None, remote=bool(remote)))
         config.add_cleanup(run.store.close)
         if not config.option.collectonly:
-            measure("writing", run.first_work(), run.receive, str(config.option.numprocesses or 0), remote)
+            workers = str(config.option.numprocesses or 0)
+            measure("writing", run.first_work(), run.receive, workers, remote)
+            measure("repairing", run.repairing_work(), run.receive, workers, remote)
         config.pluginmanager.register(Controller(run.reading_work(placeholders=True), run.receive))
     except XcompatError as error:
         pytest.exit(printable(str(error)), error.exit_code)

@@ -18,7 +18,7 @@ class Batch(NamedTuple):
     environment: str
     fingerprint: str
     action: str
-    """`identify`, `profile`, `write` or `read`."""
+    """`identify`, `profile`, `write`, `convert`, `save` or `read`."""
     jobs: list[int]
     """Places in `Work.jobs`, which readers share."""
     trusted: bool = False
@@ -39,10 +39,6 @@ class Work:
     sources: dict[str, str]
     batches: list[Batch] = field(default_factory=list)
     jobs: list[dict[str, Any]] = field(default_factory=list)
-
-    def add_job(self, job: dict[str, Any]) -> int:
-        self.jobs.append(job)
-        return len(self.jobs) - 1
 
     def pack(self) -> bytes:
         config = [self.config.path and str(self.config.path), self.config.environments]

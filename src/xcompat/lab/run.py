@@ -1,6 +1,6 @@
 """One run of the matrix: what is still to write, what is still to read, and the evidence so far.
 
-xdist has no barrier, so writing and reading are two pieces of work, scheduled one after the other.
+xdist has no barrier, so writing, repairing and reading are pieces of work that are scheduled in turn.
 """
 
 from __future__ import annotations
@@ -19,13 +19,12 @@ from xcompat.lab.batches import Answer, Batch, Work
 from xcompat.lab.environments import announce_builds, load_catalog
 from xcompat.lab.exchange import read_guests
 from xcompat.lab.participant import Participant
+from xcompat.lab.planning import Plan
 from xcompat.lab.probe_source import section_digests
+from xcompat.lab.repairs import Repairs, with_repair_settings
 from xcompat.lab.store import Store
 from xcompat.lab.suite import load_suite
-from xcompat.lab.written import Written, read_job, write_job
-
-BATCH_SIZE = 400
-"""Cells that a killed run can lose for each worker."""
+from xcompat.lab.written import File, Written, write_job
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,7 @@ class Request:
     writes: bool = True
     reads: bool = True
     profiles: bool = True
+    repairs: bool = False
     guests: Sequence[Path] = ()
     runner: str | None = None
     builds_here: bool = True
@@ -74,44 +74,47 @@ class Run:
         # The slow ones go first, so that the workers finish together.
         self.participants = {item.name: item for item in sorted(prepared, key=lambda p: p.runner == "native")}
         self.profile_problems: list[str] = []
-        self._keys: dict[str, list[str]] = {}
+        self._keys: dict[str, Sequence[str]] = {}
+        self._repairs = Repairs(self.store)
 
     def first_work(self) -> Work:
         """Identify, profile and write, as far as the cache lacks it."""
-        work = self._new_work()
+        plan = self._new_plan()
         for participant in self.participants.values():
             if participant.problem:
                 continue
-            self._add(work, participant, "identify", "", {participant.key("identify"): {}})
+            plan.add_uncached(participant, "identify", {participant.key("identify"): {}})
             for section in self._sections(participant):
-                job = {participant.section_key(section): {"section": section}}
-                self._add(work, participant, "profile", section, job)
+                plan.add_uncached(
+                    participant, "profile", {participant.section_key(section): {"section": section}}, section
+                )
             if participant.name in self._writers:
                 jobs = {participant.write_key(*file): write_job(*file) for file in self.suite.files()}
-                self._add(work, participant, "write", "", jobs)
-        return work
+                plan.add_uncached(participant, "write", jobs)
+        return plan.work
+
+    def repairing_work(self) -> Work:
+        plan = self._new_plan()
+        if self.request.repairs:
+            writers = [self.participants[name] for name in self.participants if name in self._writers]
+            readers = [reader for _, item in self._reading() if item.measured for reader in item.readers]
+            self._repairs.plan(plan, self._evidence({}), self._stock, writers, readers)
+        return plan.work
 
     def reading_work(self, *, placeholders: bool = False) -> Work:
         """The reads that the cache lacks. `placeholders` gives a reader with none an empty batch."""
-        work = self._new_work()
-        numbers: dict[str, int] = {}
-        distinct = {key: row for row, key in self._file_keys.items()}
+        plan = self._new_plan()
         for participant, provenance in self._reading():
-            for trusted, reader in enumerate(provenance.readers):
-                done = self.store.reads(participant.reader_key(bool(trusted)))
-                pending = [key for key in distinct if key not in done and provenance.measured]
-                for key in pending:
-                    if key not in numbers:
-                        numbers[key] = work.add_job(self.job_for(distinct[key]))
-                fingerprint = participant.fingerprint if provenance.measured else ""
-                for start in range(0, len(pending) or placeholders, BATCH_SIZE):
-                    name = f"{reader}::read[{start // BATCH_SIZE + 1}]"
-                    self._keys[name] = pending[start : start + BATCH_SIZE]
-                    jobs = [numbers[key] for key in self._keys[name]]
-                    work.batches.append(
-                        Batch(name, participant.name, fingerprint, "read", jobs, bool(trusted))
-                    )
-        return work
+            for reader, trusted in zip(provenance.readers, (False, True)):
+                done = self.store.reads(participant.reader_key(trusted))
+                files = self._files_for(reader).values() if provenance.measured else ()
+                pending = {
+                    file.key: file.read_job for file in files if file.written.file and file.key not in done
+                }
+                plan.add(participant, "read", pending, trusted=trusted)
+                if placeholders and not pending:
+                    plan.add_placeholder(participant, reader, provenance.measured)
+        return plan.work
 
     def receive(self, batch: Batch, answer: Answer) -> None:
         participant = self.participants[batch.environment]
@@ -142,7 +145,7 @@ class Run:
         return dict(sorted(found.items(), key=lambda item: order[item[0].payload]))
 
     def job_for(self, row: Row) -> dict[str, Any]:
-        return read_job(self.suite.payloads[row.payload], self.suite.settings[row.setting], self.files[row])
+        return self._stock[row].read_job()
 
     def provenances(self) -> dict[str, Provenance]:
         ours = {name: item.provenance(self.store) for name, item in self.participants.items()}
@@ -150,42 +153,41 @@ class Run:
 
     def evidence(self) -> Evidence:
         columns: dict[str, Column] = {}
-        profiles: dict[tuple[str, str], Any] = {}
-        for name, guest in self.guests.items():
-            columns.update(
-                {reader: {**self._unwritable, **column} for reader, column in guest.columns.items()}
-            )
-            profiles.update({(name, section): value for section, value in guest.profile.items()})
+        for guest in self.guests.values():
+            for reader, column in guest.columns.items():
+                columns[reader] = {**_column(self._stock, {}), **column}
         for participant, provenance in self._reading():
-            if not provenance.torch:
-                continue
-            for trusted, reader in enumerate(provenance.readers):
-                done = self.store.reads(participant.reader_key(bool(trusted)))
-                read = {row: done[key] for row, key in self._file_keys.items() if key in done}
-                columns[reader] = {**self._unwritable, **read}
-            for section in self._sections(participant):
+            for reader, trusted in zip(provenance.readers if provenance.torch else (), (False, True)):
+                columns[reader] = _column(
+                    self._files_for(reader), self.store.reads(participant.reader_key(trusted))
+                )
+        return self._evidence(columns)
+
+    def _evidence(self, columns: Mapping[str, Column]) -> Evidence:
+        profiles = {
+            (name, key): value for name, guest in self.guests.items() for key, value in guest.profile.items()
+        }
+        for participant, provenance in self._reading():
+            for section in self._sections(participant) if provenance.torch else ():
                 profiles[participant.name, section] = self.store.get(participant.section_key(section))
+        suite = with_repair_settings(self.suite) if self.request.repairs else self.suite
         return Evidence(
             self.provenances().values(),
-            self.suite.payloads.values(),
-            self.suite.settings.values(),
+            suite.payloads.values(),
+            suite.settings.values(),
             {reader: functools.partial(dict, column) for reader, column in columns.items()},
             {key: functools.partial(dict, value) for key, value in profiles.items() if value is not None},
         )
 
     @functools.cached_property
-    def _file_keys(self) -> dict[Row, str]:
+    def _stock(self) -> Mapping[Row, File]:
         payloads, settings = self.suite.payloads, self.suite.settings
-        files = self.files.items()
         return {
-            row: file.key(payloads[row.payload], settings[row.setting]) for row, file in files if file.file
+            row: File(payloads[row.payload], settings[row.setting], file) for row, file in self.files.items()
         }
 
-    @functools.cached_property
-    def _unwritable(self) -> Column:
-        return {
-            row: Result(Outcome.UNWRITABLE, file.problem) for row, file in self.files.items() if not file.file
-        }
+    def _files_for(self, reader: str) -> Mapping[Row, File]:
+        return {**self._stock, **self._repairs.files(reader)}
 
     def _reading(self) -> Iterator[tuple[Participant, Provenance]]:
         for name, participant in self.participants.items():
@@ -195,15 +197,14 @@ class Run:
     def _sections(self, participant: Participant) -> list[str]:
         return list(section_digests()) if self.request.profiles and participant.name in self._readers else []
 
-    def _new_work(self) -> Work:
-        return Work(self.request.config, self.request.runner, self.request.timeout, dict(self.suite.sources))
+    def _new_plan(self) -> Plan:
+        work = Work(self.request.config, self.request.runner, self.request.timeout, dict(self.suite.sources))
+        return Plan(work, self.store, self._keys)
 
-    def _add(
-        self, work: Work, participant: Participant, action: str, label: str, jobs: dict[str, Any]
-    ) -> None:
-        pending = {key: job for key, job in jobs.items() if not self.store.has(key)}
-        if pending:
-            name = f"{participant.name}::{action}" + (f"[{label}]" if label else "")
-            self._keys[name] = list(pending)
-            numbers = [work.add_job(job) for job in pending.values()]
-            work.batches.append(Batch(name, participant.name, participant.fingerprint, action, numbers))
+
+def _column(files: Mapping[Row, File], done: Mapping[str, Result]) -> Column:
+    results = (
+        (row, done.get(file.key) if file.written.file else Result(Outcome.UNWRITABLE, file.written.problem))
+        for row, file in files.items()
+    )
+    return {row: result for row, result in results if result}

@@ -8,6 +8,7 @@ from typing import Any
 from xcompat.errors import EnvironmentUnavailable, XcompatError
 from xcompat.lab.batches import Answer, Batch, Work
 from xcompat.lab.environments import load_catalog
+from xcompat.lab.packed_runtime import RUNTIME, convert_all
 from xcompat.lab.probe_source import probe_sources
 from xcompat.lab.session import ProbeFailed, Session
 
@@ -28,7 +29,7 @@ class Worker:
         if not batch.jobs or batch.environment in self._unstartable:
             return Answer(replies, self._unstartable.get(batch.environment, ""))
         try:
-            replies.extend(self._ask(self._session_for(batch), batch))
+            replies.extend(self._ask(batch))
         except ProbeFailed as error:
             return Answer(replies, error.cause)
         except XcompatError as error:
@@ -41,8 +42,11 @@ class Worker:
             self._session.close()
         self._session = None
 
-    def _ask(self, session: Session, batch: Batch) -> Iterator[Any]:
+    def _ask(self, batch: Batch) -> Iterator[Any]:
         jobs = [self._work.jobs[number] for number in batch.jobs]
+        if batch.action == "convert":
+            return convert_all(self._work.sources[RUNTIME], jobs)
+        session = self._session_for(batch)
         if batch.action in ("identify", "profile"):
             return session.ask(batch.action, _PROFILE_SECONDS, **jobs[0])
         jobs = [{**job, "trusted": batch.trusted} for job in jobs]

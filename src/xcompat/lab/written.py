@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import base64
+import functools
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from xcompat.evidence.schema import Payload, Setting
@@ -25,15 +27,25 @@ class Written(NamedTuple):
     def data(self) -> bytes:
         return base64.b64decode(self.file)
 
-    def key(self, payload: Payload, setting: Setting) -> str:
+
+@dataclass(frozen=True)
+class File:
+    """A row's file as a reader gets it."""
+
+    payload: Payload
+    setting: Setting
+    written: Written
+
+    @functools.cached_property
+    def key(self) -> str:
         """Equal for files that a reader would treat alike, so that each distinct file is read once."""
-        how = (setting.container, setting.pickle_module)
-        return digest(payload.name, payload.digest, how, self.file, self.expected)
+        how = (self.setting.container, self.setting.pickle_module)
+        return digest(self.payload.name, self.payload.digest, how, self.written.file, self.written.expected)
+
+    def read_job(self) -> dict[str, Any]:
+        job = write_job(self.payload, self.setting)
+        return {**job, "file": self.written.file, "expected": self.written.expected}
 
 
 def write_job(payload: Payload, setting: Setting) -> dict[str, Any]:
     return {"family": payload.family, "payload": payload.name, "setting": setting._asdict()}
-
-
-def read_job(payload: Payload, setting: Setting, written: Written) -> dict[str, Any]:
-    return {**write_job(payload, setting), "file": written.file, "expected": written.expected}

@@ -1,0 +1,75 @@
+"""The runtime and the profiles that it repairs by, packed so that workers and environments use the same."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import xcompat
+from xcompat.errors import XcompatError
+from xcompat.evidence import load_evidence
+from xcompat.evidence.merging import overlay
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.storage import read_evidence, write_evidence
+from xcompat.lab.suite import PAYLOAD_PACKAGE
+from xcompat.text import one_line
+
+RUNTIME = "runtime.b64"
+"""The source file that carries the runtime and its evidence, as a zip in base64."""
+
+_PACKAGE = Path(xcompat.__file__).parent
+_SHIPPED = "xcompat/evidence/shipped"
+_NOT_RUNTIME = ("lab", "report", "cli", "gate", "advice")
+
+
+def pack_runtime(measured: Evidence) -> str:
+    """It holds no dates, so equal content gives equal text."""
+    known = overlay([load_evidence(), measured])
+    environments = [item._replace(date="") for item in known.environments.values()]
+    buffer = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w") as archive:
+        write_evidence(Evidence(environments, (), (), {}, known.profile_sources), Path(folder))
+        files = {f"{_SHIPPED}/{path.name}": path for path in Path(folder).iterdir()}
+        for path in _PACKAGE.rglob("*.py"):
+            if path.relative_to(_PACKAGE).parts[0] not in _NOT_RUNTIME:
+                files[path.relative_to(_PACKAGE.parent).as_posix()] = path
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name].read_bytes())
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def convert_all(runtime: str, jobs: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, str]]:
+    """Converts on the worker itself, since that needs no torch."""
+    evidence = _evidence_in(runtime)
+    for job in jobs:
+        source, output = base64.b64decode(job["file"]), io.BytesIO()
+        try:
+            xcompat.convert(
+                source,
+                output,
+                job["reader"],
+                evidence=evidence,
+                provides=PAYLOAD_PACKAGE,
+                byteorder=job["byteorder"],
+            )
+        except XcompatError as error:
+            yield {"problem": one_line(f"{type(error).__name__}: {error.cause}", 300)}
+        else:
+            yield {"file": base64.b64encode(output.getvalue()).decode()}
+
+
+@functools.lru_cache(maxsize=1)
+def _evidence_in(runtime: str) -> Evidence:
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(io.BytesIO(base64.b64decode(runtime))).extractall(folder)
+        evidence = read_evidence(Path(folder, _SHIPPED))
+        # Read now, while the folder is there.
+        for key in evidence.profile_sources:
+            evidence.profile(*key)
+    return evidence
