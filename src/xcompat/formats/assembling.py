@@ -114,8 +114,10 @@ class Assembler:
         """`following` is what the pickle fetches next from its memo, if that is what it does."""
         for value in values:
             # Python's pickler closes a cycle by building an object twice and dropping the second.
-            is_twin = type(value) is Call and type(following) is Call and _are_twins(value, following)
-            if isinstance(value, Node) and not is_twin:
+            if type(value) is Call and type(following) is Call and _are_twins(value, following):
+                pairs = zip(value.args, following.args)
+                following.fresh |= any(isinstance(one, Node) and one is not other for one, other in pairs)
+            elif isinstance(value, Node):
                 self._dropped.append((value, self.stack[-1] if self.stack else None))
 
     def settle(self, root: Value) -> list[Value]:

@@ -151,7 +151,7 @@ class Call(Keyed):
     four sequences, assign a new one.
     """
 
-    __slots__ = ("args", "effects", "func", "items", "kind", "kwargs", "spread", "states")
+    __slots__ = ("args", "effects", "fresh", "func", "items", "kind", "kwargs", "spread", "states")
 
     def __init__(self, func: Value, args: list[Value], kind: str = REDUCE) -> None:
         self.func = func
@@ -159,6 +159,8 @@ class Call(Keyed):
         self.kind = kind
         self.spread = False
         """The arguments are no literal tuple: `args[0]` is the object that holds them."""
+        self.fresh = False
+        """A cycle runs through the arguments, which the reducer made anew each time that it was asked."""
         self.kwargs: Value = None
         self.items: Sequence[Value] = ()
         self.entries = ()

@@ -59,6 +59,9 @@ class _Pickler:
         self.memo: dict[object, bytes] = {}
         """The opcode that fetches each thing that was written."""
         self.count = 0
+        self.filling: list[Node] = []
+        """The containers and objects that exist and are not yet full, outermost first."""
+        self.entered: dict[Call, int] = {}
         self.buffers: list[object] = []
         """Those that the memo knows by `id`, kept so that no other object gets the same."""
 
@@ -131,7 +134,9 @@ class _Pickler:
     def container(self, node: Dict | List | Set) -> Iterator[Value]:
         self.out += b"}" if isinstance(node, Dict) else b"]" if isinstance(node, List) else b"\x8f"
         self.put(node)
+        self.filling.append(node)
         yield from self.batches(node.children(), {Dict: b"u", List: b"e", Set: b"\x90"}[type(node)])
+        self.filling.pop()
 
     def batches(self, values: Sequence[Value], opcode: bytes) -> Iterator[Value]:
         for start in range(0, len(values), 2 * _BATCH):
@@ -150,6 +155,8 @@ class _Pickler:
         self.made(node)
 
     def call(self, node: Call, key: object) -> Iterator[Value]:
+        if node.fresh:
+            self.refresh(node)
         if node.kind == nodes.ITSELF:
             yield node.func
         elif node.kind == nodes.INSTANCE:
@@ -166,8 +173,9 @@ class _Pickler:
             if node.kwargs is not None:
                 yield node.kwargs
             self.out += b"R" if node.kind == nodes.REDUCE else b"\x81" if node.kwargs is None else b"\x92"
-        if not self.made(key):
+        if not self.made(key) or not (node.items or node.entries or node.states or node.effects):
             return
+        self.filling.append(node)
         if node.items or node.entries:
             yield from self.batches(node.items, b"e")
             yield from self.batches([part for entry in node.entries for part in entry], b"u")
@@ -175,6 +183,15 @@ class _Pickler:
             for value in values:
                 yield value
                 self.out += opcode
+        self.filling.pop()
+
+    def refresh(self, node: Call) -> None:
+        """When a cycle leads back to a call, the lists among its arguments are still empty: write new ones."""
+        inside = self.filling[self.entered.get(node, len(self.filling)) :]
+        self.entered[node] = len(self.filling)
+        first_object = next((index for index, item in enumerate(inside) if type(item) is Call), 0)
+        for container in inside[:first_object]:
+            self.memo.pop(container, None)
 
     def named(self, node: Global) -> Iterator[Value]:
         name = (node.module, node.name)

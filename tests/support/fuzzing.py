@@ -1,0 +1,57 @@
+"""What the fuzzer and the property tests do with arbitrary bytes, and the files that they start from."""
+
+import collections
+import pickle
+import zipfile
+
+from support import checkpoints as toy
+from xcompat.errors import NotACheckpoint, XcompatError
+from xcompat.formats import diagnosis, tar_reader  # noqa: F401  (imported here for the fuzzer to instrument)
+from xcompat.formats.blobs import Memory
+from xcompat.formats.checksums import Mismatch, verify
+from xcompat.formats.reading import open_checkpoint, split_archives
+from xcompat.formats.salvaging import salvage
+from xcompat.formats.tensors import as_tensor
+from xcompat.formats.values import plain
+from xcompat.formats.walking import walk
+from xcompat.formats.writing import Layout, lay_out, reread
+
+
+def seeds():
+    layer = toy.Made("torch.nn.modules.linear.Linear", state={"_parameters": toy.state_dict(1, 2)})
+    value = {"model": layer, "rest": [b"\xff", {1}, frozenset([2]), 1.5, 1 << 70, collections.deque([1])]}
+    value["rest"].append(value)
+    nested = toy.Made("torch.storage._load_from_bytes", toy.save_legacy(toy.Storage([1])))
+    stamped = lay_out(open_checkpoint(toy.save_zip(value)), Layout("legacy"), {"xcompat": "1"})
+    stamped.sum_in_advance()
+    return [
+        *(toy.save_legacy(value, protocol) for protocol in range(pickle.HIGHEST_PROTOCOL + 1)),
+        toy.save_zip(value, order=">", records={"byteorder": b"big"}),
+        toy.save_zip(value, compression=zipfile.ZIP_DEFLATED),
+        b"".join(stamped.pieces()),
+        toy.save_tar().rstrip(b"\0") + bytes(512),
+        toy.pickled([nested, value["rest"][:-1]], 4),
+    ]
+
+
+def exercise(data):
+    """Read, verify, walk and rewrite. Any exception that gets out is a bug."""
+    try:
+        split_archives(data)
+        try:
+            checkpoint = open_checkpoint(data, plain_pickles=True)
+            verify(checkpoint)
+        except NotACheckpoint as error:
+            checkpoint, _ = salvage(Memory(data), error)
+        plain(checkpoint.root)
+        for node, place in walk(checkpoint, atoms=True):
+            str(place)
+            as_tensor(node, unwrap=True)
+        for layout in (Layout("legacy"), Layout("zip", 4, "big")):
+            image = lay_out(checkpoint, layout, {"xcompat": "1"})
+            reread(image)
+            for _ in image.pieces():
+                pass
+    except (XcompatError, Mismatch):
+        return "refused"
+    return "read"
