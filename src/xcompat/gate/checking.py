@@ -9,6 +9,7 @@ from xcompat.config import Config, load_config
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.evidence import load_evidence
 from xcompat.evidence.basis import select
+from xcompat.evidence.model import Evidence
 from xcompat.gate import shards
 from xcompat.gate.discovery import find_files, should_be_a_checkpoint
 from xcompat.gate.examining import Examiner
@@ -30,7 +31,7 @@ def check(
     paths: Path | Iterable[Path],
     targets: str | Iterable[str] | None = None,
     *,
-    evidence: Path | Iterable[Path] | None = None,
+    evidence: Evidence | Path | Iterable[Path] | None = None,
     provides: str | Iterable[str] | None = None,
     byteorder: str | None = None,
     quick: bool = False,
@@ -46,7 +47,8 @@ def check(
     if byteorder not in (None, "little", "big"):
         raise UsageError(f"unknown byte order {byteorder!r}", "use little or big")
     settings = load_config(config) if config or None in (targets, evidence, provides) else Config()
-    measured = load_evidence(settings.evidence if evidence is None else evidence)
+    own = settings.evidence if evidence is None else evidence
+    measured = own if isinstance(own, Evidence) else load_evidence(_names(own))
     examiner = Examiner(
         select(settings.targets if targets is None else targets, measured),
         measured,

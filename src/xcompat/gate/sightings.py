@@ -23,7 +23,7 @@ def find_sightings(texts: Iterable[str], evidence: Evidence) -> dict[str, Explan
                 rows.setdefault(message, {})[row] = None
     found = {}
     for text in texts:
-        message = text if text in rows else next((item for item in rows if _is_same(text, item)), None)
+        message = text if text in rows else next((item for item in rows if _is_same(text, item)), "")
         if message:
             found[text] = explain_rows(message, list(rows[message]), evidence)
     return found

@@ -61,6 +61,8 @@ def _environment(target: Target, catalog: Catalog) -> Environment | str:
     """The environment that is this target, or why there is none."""
     if target.cuda or target.mps:
         return "the environments are run without a GPU"
+    if target.platform in ("libtorch", "android"):
+        return f"{target.platform} does not load through Python"
     try:
         environment = catalog[target.environment]
     except KeyError:
@@ -75,7 +77,7 @@ def _unverified(why: str) -> Reason:
 
 def _loads(files: list[FileResult], target: Target, environment: Environment) -> Iterator[Reason]:
     environment.build()
-    with contextlib.closing(Session(environment.runner(), _sources())) as session:
+    with contextlib.closing(Session(environment.runner(), _sources(), target.platform)) as session:
         for file in files:
             if file.kind == DISTRIBUTED_KIND:
                 yield _unverified("it is one part of a distributed checkpoint")._replace(fix="")
