@@ -58,7 +58,9 @@ def _findings(file: Survey, reader: Reader, assumptions: list[str]) -> Findings:
             assumptions.append(item.text)
         else:
             found.setdefault((item.code, item.subject or item.message), []).append(item)
-    return found
+    failing = [(key, item) for key, findings in found.items() if _fails(findings) for item in findings]
+    explained = {subject for key, item in failing for subject in item.explains if subject != key[1]}
+    return {key: findings for key, findings in found.items() if key[1] not in explained}
 
 
 def _detected(file: Survey, reader: Reader) -> Iterable[Finding | Assumption]:
@@ -131,6 +133,7 @@ def _reason(findings: list[Finding]) -> Reason:
         functools.partial(_run_all, repairs) if is_repairable else None,
         "; ".join(losses),
         sum(finding.places for finding in findings),
+        all(finding.by_layout for finding in findings),
     )
 
 

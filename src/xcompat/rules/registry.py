@@ -10,10 +10,26 @@ from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
 # For what torch.save writes, on targets that load through Python.
 EAGER: tuple[str, ...] = (
     # One name a line.
+    "containers",
+    "weights_only",
+    "byte_order",
+    "devices",
+    "dtypes",
+    "rebuilds",
+    "names",
+    "generators",
+    "engines",
+    "bytecode",
+    "python2",
+    "unfilled",
+    "behaviour",
+    "objects",
+    "prefixes",
 )
 # For TorchScript on any target, and for any file on a target without Python.
 SCRIPTED: tuple[str, ...] = (
     # One name a line.
+    "torchscript",
 )
 
 _WITHOUT_PYTHON = ("libtorch", "android")

@@ -9,18 +9,6 @@ from xcompat.evidence.basis import Basis
 from xcompat.formats.walking import Place
 from xcompat.targets import Target
 
-# `convert` cures these by its choice of container, protocol and byte order, so they need no edit.
-LAYOUT_CODES = frozenset(
-    {
-        "zip-container",
-        "container-version",
-        "legacy-container",
-        "tar-container",
-        "pickle-protocol",
-        "byte-order",
-    }
-)
-
 
 class Answer(str, enum.Enum):
     OK = "ok"
@@ -63,6 +51,10 @@ class Finding(NamedTuple):
     subject: str = ""
     """What it is about, where the message varies from build to build. The message by default."""
     places: int = 1
+    by_layout: bool = False
+    """`convert` cures it by its choice of container, protocol or byte order, so it needs no edit."""
+    explains: tuple[str, ...] = ()
+    """The subjects of other findings that only follow from this one, and are not shown."""
 
 
 class Reason(NamedTuple):
@@ -75,10 +67,11 @@ class Reason(NamedTuple):
     repair: Callable[[], None] | None = None
     loss: str = ""
     places: int = 1
+    by_layout: bool = False
 
     @property
     def convertible(self) -> bool:
-        return self.repair is not None or (self.code in LAYOUT_CODES and self.severity is Severity.FAILS)
+        return self.repair is not None or self.by_layout
 
     @property
     def fix(self) -> str:

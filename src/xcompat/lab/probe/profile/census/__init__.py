@@ -28,7 +28,7 @@ def measure() -> dict[str, Any]:
     return {
         "torch": {
             "containers": containers,
-            "tensors": measure_tensors(["zip"] * (containers["zip"] == "ok") + ["legacy", "inline"]),
+            "tensors": measure_tensors(containers),
             "weights_only": measure_restricted(),
             "engines": sorted(set(torch.backends.quantized.supported_engines) - {"none"}),
             "engine": torch.backends.quantized.engine,

@@ -22,6 +22,9 @@ def measure_containers() -> dict[str, str]:
         recipe = floats() if build is tar_file else tensor(floats())
         return loading(functools.partial(build, recipe, *args, **options), lambda got: got.tolist() == FLOATS)
 
+    def without_tensors(records: dict[str, str | None], **options: Any) -> Trial:
+        return loading(lambda: zip_file(FLOATS, records, **options), lambda got: got == FLOATS)
+
     def of_bytes(build: Callable[[], bytes]) -> Trial:
         return loading(build, lambda got: got.tolist() == _BYTES)
 
@@ -36,12 +39,12 @@ def measure_containers() -> dict[str, str]:
         "legacy wide": of_floats(legacy_file),
         "tar": of_bytes(lambda: tar_file(narrow)),
         "tar wide": of_floats(tar_file),
-        "zip": of_floats(zip_file),
-        "zip deflated": of_floats(zip_file, compression=zipfile.ZIP_DEFLATED),
-        "zip without version": of_floats(zip_file, {"version": None}),
-        "zip .data/version": of_floats(zip_file, {"version": None, ".data/version": "3\n"}),
+        "zip data/": of_floats(zip_file),
+        "zip tensors/": of_floats(zip_file, folder="tensors"),
+        "zip deflated": without_tensors({}, compression=zipfile.ZIP_DEFLATED),
+        "zip .data/version": without_tensors({"version": None, ".data/version": "2\n"}),
     }
-    trials.update({f"zip version {n}": of_floats(zip_file, {"version": f"{n}\n"}) for n in _VERSIONS})
+    trials.update({f"zip version {n}": without_tensors({"version": f"{n}\n"}) for n in _VERSIONS})
     for order in ("little", "big"):
         trials[f"zip {order} recorded"] = of_floats(zip_file, order=order)
         trials[f"zip {order} unrecorded"] = of_floats(zip_file, {"byteorder": None}, order=order)

@@ -107,11 +107,12 @@ def zip_file(
     records: Mapping[str, str | None] = {},
     order: str = sys.byteorder,
     compression: int = zipfile.ZIP_STORED,
+    folder: str = "data",
 ) -> bytes:
     """A zip as `torch.save` writes it, but for `records`; a record given as None is left out."""
     data, storages = pickled(recipe, "zip")
-    members: dict[str, Any] = {"data.pkl": data, "version": "3\n", "byteorder": order, **records}
-    members.update({f"data/{key}": item.packed(order) for key, item in enumerate(storages)})
+    members: dict[str, Any] = {"data.pkl": data, "version": "2\n", "byteorder": order, **records}
+    members.update({f"{folder}/{key}": item.packed(order) for key, item in enumerate(storages)})
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", compression) as archive:
         for name, content in members.items():

@@ -38,12 +38,19 @@ _UTILS = "torch._utils."
 _DENSE = [[1.5, 0.0], [-2.25, 3.0]]
 
 
-def measure_tensors(containers: list[str]) -> dict[str, dict[str, str]]:
-    builders = {"zip": zip_file, "legacy": legacy_file, "inline": functools.partial(legacy_file, inline=True)}
+def measure_tensors(opens: dict[str, str]) -> dict[str, dict[str, str]]:
+    """`opens` is the outcome of the containers' trials."""
+    containers: dict[str, Any] = {
+        "legacy": legacy_file,
+        "inline": functools.partial(legacy_file, inline=True),
+    }
+    for folder in ("data", "tensors"):
+        if opens[f"zip {folder}/"] == "ok":
+            containers["zip"] = functools.partial(zip_file, folder=folder)
     forms = [*_dtypes(), *_dense(), *_wrapped(), *_sparse(), *_quantized(), *_elsewhere()]
     outcomes = run(
         {
-            (container, name): loading(functools.partial(builders[container], recipe), check)
+            (container, name): loading(functools.partial(containers[container], recipe), check)
             for container in containers
             for name, recipe, check in forms
         }
@@ -84,9 +91,6 @@ def _dense() -> Iterator[Form]:
     layout = (floats(), 0, (3,), (1,))
     yield "tensor v1", Call(_UTILS + "_rebuild_tensor", *layout), _is_floats
     yield "tensor state", Call("torch.FloatTensor", state=layout, new=True), _is_floats
-    narrow = Stored("torch.ByteStorage", "B", [1, 1])
-    on_bytes = tensor(narrow, (1,), Name("torch.uint16"), version="_v3")
-    yield "untyped on bytes", on_bytes, _holds(narrow, "torch.uint16")
     yield (
         "bare untyped storage",
         Stored("torch.storage.UntypedStorage", "B", [7]),

@@ -1,0 +1,93 @@
+"""Compare the verdicts of `check` with what the real builds did. Exits 1 on any false ok, on 1% of false
+fails, or on 5% of unknowns.
+
+examples:
+  xcompat agreement xcompat-out
+  xcompat agreement report --files files --outcomes samples/OUTCOMES.csv
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from pathlib import Path
+from typing import Any
+
+from xcompat.cli.options import add_json
+from xcompat.cli.output import say, say_json
+from xcompat.config import Config, load_config
+from xcompat.errors import Exit, UsageError
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import Row
+from xcompat.evidence.storage import read_evidence
+from xcompat.lab.agreement import Kind, Pair, Tally, compare_cells, compare_recorded
+from xcompat.lab.exchange import read_guests
+from xcompat.lab.run import Request, Run
+from xcompat.lab.suite import load_suite
+from xcompat.text import one_line
+
+_EXAMPLES = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("evidence", type=Path, metavar="EVIDENCE", help="what `matrix --out` or `report --out` wrote")
+    add("--files", action="append", type=Path, metavar="PATH", help="its exchange files (default: the cache)")
+    add("--results", type=Path, metavar="DIR", help="the cache, if `matrix` was given another")
+    add("--outcomes", type=Path, metavar="CSV", help="also the files beside this table of file,target,loads")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    config, evidence = load_config(args.config), read_evidence(args.evidence)
+    tallies = {
+        "matrix": Tally().add(compare_cells(evidence, _files(args, config, evidence), config.provides))
+    }
+    if not tallies["matrix"].compared:
+        fix = "pass --files with the run's exchange files, or run `xcompat matrix` here first"
+        raise UsageError(f"none of the files that {args.evidence} speaks of is at hand", fix)
+    if args.outcomes:
+        tallies["recorded"] = Tally().add(compare_recorded(evidence, args.outcomes))
+    if args.json:
+        say_json({name: _document(tally) for name, tally in tallies.items()})
+    else:
+        say("\n\n".join(_text(name, tally) for name, tally in tallies.items()))
+    return Exit.OK if all(tally.meets_the_bar for tally in tallies.values()) else Exit.FAILS
+
+
+def _files(args: argparse.Namespace, config: Config, evidence: Evidence) -> dict[Row, bytes]:
+    if args.files:
+        guests = read_guests(args.files, load_suite(config)).values()
+        written = {row: file for guest in guests for row, file in guest.written.items()}
+    else:
+        names = [name for name, item in evidence.environments.items() if item.measured]
+        matrix = Run(Request(config, names, reads=False, builds_here=False, results=args.results))
+        with contextlib.closing(matrix.store):
+            written = dict(matrix.files)
+    return {row: file.data for row, file in written.items() if file.file}
+
+
+def _document(tally: Tally) -> dict[str, Any]:
+    return {
+        "compared": tally.compared,
+        "meets_the_bar": tally.meets_the_bar,
+        "counts": {kind.value: tally.counts[kind] for kind in Kind},
+        "groups": [
+            {"kind": kind.value, "cause": cause, "pairs": [[pair.file, pair.target] for pair in pairs]}
+            for kind, cause, pairs in tally.ordered()
+        ],
+    }
+
+
+def _text(name: str, tally: Tally) -> str:
+    kinds = (Kind.FALSE_OK, Kind.FALSE_FAILS, Kind.UNKNOWN)
+    rates = ", ".join(f"{tally.counts[kind]:,} {kind.value} ({tally.rate(kind):.2%})" for kind in kinds)
+    lines = [f"{name}: {tally.compared:,} pairs, {rates}"]
+    for kind, cause, pairs in tally.ordered():
+        lines += [f"  {len(pairs):5,} {kind.value}  {one_line(cause, 160)}", f"        {_examples(pairs)}"]
+    return "\n".join(lines)
+
+
+def _examples(pairs: list[Pair]) -> str:
+    spread = pairs[:: -(-len(pairs) // _EXAMPLES)]
+    return "; ".join(f"{pair.file} on {pair.target}" for pair in spread)

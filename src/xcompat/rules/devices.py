@@ -1,0 +1,99 @@
+"""Tensors that are tagged for a device which the target lacks. They are moved to the CPU."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator
+
+from xcompat.formats.nodes import Call, Storage
+from xcompat.formats.values import named
+from xcompat.formats.walking import Place
+from xcompat.rules import forms
+from xcompat.rules.census import OK, has
+from xcompat.rules.edits import each
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.verdicts import Finding, Severity
+
+_MAP_LOCATION = 'load it with map_location="cpu"'
+_FROM_TENSOR, _FROM_ARRAY, _OLDEST_FROM_ARRAY = forms.MOVED_TO_DEVICE
+_GENERATORS = ("torch._C.Generator", "torch.Generator")
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+    census = reader.census("torch")
+    for (tag, form), places in file.derived(_by_device).items():
+        kind = tag.partition(":")[0]
+        if form:
+            is_read = tag == "cpu" or forms.outcome(file, reader, f"{form} {kind}") == OK
+        else:
+            is_read = census["containers"].get(f"device {tag}") == OK
+        knows_tag = bool(form) or kind != "mps" or has(reader, "torch.serialization._mps_deserialize")
+        if not is_read and not (knows_tag and _has_device(reader, tag)):
+            yield Finding(
+                "device-tag",
+                f"it is tagged for the device {tag}, {_lack(reader, kind)}",
+                "save tensor.cpu()" if form else _MAP_LOCATION,
+                places[0],
+                repair=None if kind == "meta" else each(to_cpu, places, file),
+                places=len(places),
+            )
+    for place in file.calls.get("torch.device", ()):
+        yield from _device_object(reader, place, census["containers"])
+
+
+def _by_device(file: Survey) -> dict[tuple[str, str], list[Place]]:
+    """By tag, and by the form that moves the tensor there; "" where its storage has the tag."""
+    found: dict[tuple[str, str], list[Place]] = {}
+    for place in file.storages:
+        found.setdefault((place.node.device, ""), []).append(place)
+    for form, places in file.derived(forms.survey).places.items():
+        for place in places if form.endswith(" cpu") else ():
+            found.setdefault((forms.rebuilt_by(place.node)[1][2], form.split()[0]), []).append(place)
+    return found
+
+
+def _has_device(reader: Reader, tag: str) -> bool:
+    gpu = re.fullmatch("cuda(?::([0-9]{1,9}))?", tag)
+    return int(gpu[1] or 0) < reader.target.cuda if gpu else reader.target.mps and tag in ("mps", "mps:0")
+
+
+def _lack(reader: Reader, kind: str) -> str:
+    count = reader.target.cuda
+    if kind == "cuda":
+        return (
+            f"and the target has only {count} GPU{'s' * (count > 1)}"
+            if count
+            else "and the target has no GPU"
+        )
+    return "which the target cannot load onto"
+
+
+def _device_object(reader: Reader, place: Place, opens: dict[str, str]) -> Iterator[Finding]:
+    name = next((arg for arg in place.node.args[:1] if isinstance(arg, str)), "?")
+    result = opens.get(f"device name {name}")
+    holder = place.parent.node if place.parent else None
+    if (
+        type(holder) is Call
+        and holder.path in _GENERATORS
+        and name != "cpu"
+        and not _has_device(reader, name)
+    ):
+        message = f"this random generator is for {name}, which the target lacks"
+        yield Finding("device-tag", message, "save generator.get_state()", place)
+    elif result != OK:
+        message = f"{reader.label} {'does not' if result else 'may not'} know the device type {name}"
+        severity = Severity.FAILS if result else Severity.UNKNOWN
+        yield Finding("device-tag", message, "save str(device)", place, severity)
+
+
+def to_cpu(node: Call | Storage, file: Survey) -> None:
+    if isinstance(node, Storage):
+        node.device = "cpu"
+    elif node.path in (_FROM_ARRAY, _OLDEST_FROM_ARRAY):
+        node.func, node.args[2] = named(_OLDEST_FROM_ARRAY), "cpu"
+    elif node.path == _FROM_TENSOR and type(node.args[0]) is Call:
+        tensor, requires_grad = node.args[0], node.args[3]
+        node.become(tensor)
+        if node.path in (forms.DENSE, forms.UTILS + "_rebuild_tensor_v3") and len(node.args) > 4:
+            node.args = [*node.args[:4], requires_grad, *node.args[5:]]

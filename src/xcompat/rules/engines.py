@@ -1,0 +1,29 @@
+"""Quantized modules, which pack their weights for a quantization engine as they are loaded."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator
+
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.verdicts import Finding
+
+_PACKS_WEIGHTS = re.compile(r"torch\.(ao\.)?nn\..*quantized\..*modules\.(linear|conv|rnn)\w*\.\w+")
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+    paths = [path for path in file.calls if _PACKS_WEIGHTS.fullmatch(path)]
+    census = reader.census("torch")
+    if paths and census["engine"] == "none":
+        choice = next(iter(census["engines"]), "")
+        yield Finding(
+            "quantization-engine",
+            f"a quantized module needs a quantization engine, and {reader.label} on {reader.target.platform} "
+            + ("selects none" if choice else "has none"),
+            f'set torch.backends.quantized.engine = "{choice}" first' if choice else "save the float model",
+            file.calls[paths[0]][0],
+            explains=tuple(
+                f"{path}()" for path in file.calls if "quantized" in path or "ScriptObject" in path
+            ),
+        )

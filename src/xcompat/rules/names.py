@@ -1,0 +1,103 @@
+"""Names that the target cannot import: new, moved or removed ones, and the user's own."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from xcompat.formats.nodes import Global
+from xcompat.formats.walking import Place
+from xcompat.rules import forms
+from xcompat.rules.bytecode import MAIN_GLOBALS
+from xcompat.rules.census import OK, Presence, common_name, has, part_of, presence
+from xcompat.rules.edits import each, rename
+from xcompat.rules.plain import lowering
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.verdicts import Assumption, Finding, Severity
+
+_OLD_TENSOR_MODULE = "torch.tensor."
+# Every Python 3 has these, so a file that names no others takes no version of it for granted.
+_TIMELESS = ("builtins", "collections", "copyreg", "_codecs")
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
+    for path, places in file.globals.items():
+        name: Global = places[0].node
+        if path == MAIN_GLOBALS and "dill._dill._create_function" in file.calls:
+            continue
+        part, package = part_of(path), name.module.partition(".")[0]
+        found = Presence.PRESENT if is_importable(file, reader, path) else presence(reader, path)
+        if found is Presence.UNSURVEYED or (found is Presence.ABSENT and package == "dill"):
+            yield _unsurveyed(file, reader, name, places[0])
+            continue
+        if package == "dill":
+            yield Assumption(f"the target has dill {reader.python.dill if reader.python else ''}".strip())
+        elif part != "torch" and package not in _TIMELESS:
+            yield Assumption(f"the target has {reader.library(part)}")
+        if found is Presence.ABSENT:
+            yield _missing(file, reader, path, places)
+
+
+def is_importable(file: Survey, reader: Reader, path: str) -> bool:
+    """The zip loader of later torches reads `torch.tensor` as `torch._tensor`."""
+    if has(reader, path) or not path.startswith(_OLD_TENSOR_MODULE):
+        return has(reader, path)
+    trials = reader.census("torch")["tensors"].get(file.checkpoint.kind, {})
+    successor = path.replace("torch.tensor.", "torch._tensor.")
+    return trials.get("module torch.tensor") == OK and has(reader, successor)
+
+
+def _missing(file: Survey, reader: Reader, path: str, places: list[Place]) -> Finding:
+    uses = file.calls.get(path) or places
+    library = reader.library(part_of(path))
+    other = common_name(file.readers, path)
+    plain = None if other else lowering(file, path)
+    if other:
+        message, fix = f"{library} has {path} only as {other}", "save plain Python numbers and tensors"
+    else:
+        message, fix = f"{library} has no {path}", _instead(path)
+    return Finding(
+        "missing-global",
+        message,
+        fix,
+        uses[0],
+        repair=each(rename, places, other) if other else plain and plain.repair,
+        loss=plain.loss if plain else "",
+        subject=path,
+        places=len(uses),
+    )
+
+
+def _instead(path: str) -> str:
+    if path.startswith(("torch.nn.", "torch.ao.", "torch.optim.", "torch._dynamo.")):
+        return "save its state_dict, and build the object on the target"
+    if path in forms.FROM_TYPE or part_of(path) == "numpy":
+        return "save plain Python numbers and tensors"
+    return "leave it out, or save plain data in its place"
+
+
+def _unsurveyed(file: Survey, reader: Reader, name: Global, place: Place) -> Finding | Assumption:
+    path, package = name.path, name.module.partition(".")[0]
+    if file.is_provided(path):
+        return Assumption(f"the target has {package}, and it reads what it wrote")
+    if package == "__main__":
+        return Finding(
+            "main-class",
+            f"{name.name} comes from the script that saved it, and the one that loads it must define it",
+            f"save a state_dict; or move the class, and convert with --rename {path}=PACKAGE.{name.name}",
+            place,
+            Severity.UNKNOWN,
+        )
+    if part_of(path) != "python":
+        message = f"{path} is outside the names that were surveyed in {reader.library(part_of(path))}"
+        return Finding(
+            "unknown-global", message, "run `xcompat check --verify`", place, Severity.UNKNOWN, subject=path
+        )
+    return Finding(
+        "unknown-global",
+        f"it needs {path}, and nothing says that the target has {package}",
+        f"if it has, pass --provides {package} or list it under `provides`; or save plain data",
+        place,
+        Severity.UNKNOWN,
+        subject=f"package {package}",
+    )

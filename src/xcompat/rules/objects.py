@@ -1,0 +1,157 @@
+"""Every call that no other rule answers for. One that was never tried on the target is `unknown`."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from xcompat.formats.nodes import ITSELF, Call, Global
+from xcompat.formats.values import call, named
+from xcompat.formats.walking import Place
+from xcompat.rules.census import OK, Presence, has, part_of, presence
+from xcompat.rules.edits import each
+from xcompat.rules.readers import Reader, Unmeasured
+from xcompat.rules.registry import rules_for
+from xcompat.rules.shapes import ANY, shape_of, tried, wrong_count
+from xcompat.rules.survey import Survey
+from xcompat.rules.verdicts import Finding, Severity
+
+_VERIFY = "run `xcompat check --verify` if you trust the file, or save plain data in its place"
+_ACTING_MODULES = (
+    *("os", "posix", "nt", "subprocess", "sys", "socket", "shutil", "runpy", "importlib", "ctypes", "pty"),
+    *("pickle", "_pickle", "marshal", "code", "pdb", "webbrowser", "urllib", "http", "requests"),
+)
+_ACTING_BUILTINS = frozenset(f"builtins.{name}" for name in ("eval", "exec", "compile", "open", "__import__"))
+# Their builtin functions are pickled as attributes, and are also at the top of `torch`.
+_FUNCTION_HOLDERS = ("torch._C._VariableFunctions", "torch._C._VariableFunctionsClass")
+_LONG_DOUBLES = ("f12", "f16", "c24", "c32")
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+    covered = _covered(file, reader)
+    for path, places in file.calls.items():
+        if path in _ACTING_BUILTINS or path.partition(".")[0] in _ACTING_MODULES:
+            message = f"loading calls {path}, which acts on the machine: a checkpoint has no need of that"
+            fix = "do not load this file unless you trust its source"
+            yield Finding("runs-code", message, fix, places[0], Severity.UNKNOWN, places=len(places))
+        elif path == "builtins.getattr":
+            yield from (found for place in places for found in _attribute(file, reader, place))
+        elif not path:
+            yield from (
+                _opaque(reader, place) for place in places if not _is_vouched(file, reader, place.node)
+            )
+        elif path not in covered and has(reader, path):
+            yield from _calls(file, reader, path, places)
+    yield from _values(file, reader)
+
+
+def _covered(file: Survey, reader: Reader) -> set[str]:
+    covered: set[str] = set()
+    for rule in rules_for(file.checkpoint.kind, reader.target.platform):
+        try:
+            covered.update(rule.covers(file, reader) if hasattr(rule, "covers") else ())
+        except Unmeasured:
+            continue
+    return covered
+
+
+def _calls(file: Survey, reader: Reader, path: str, places: list[Place]) -> Iterator[Finding]:
+    outcomes = tried(reader, path)
+    if outcomes.get(ANY) == OK:
+        return
+    if path.startswith("pathlib.") and ANY in outcomes:
+        message = f"a {path.rpartition('.')[2]} cannot be made on the target's operating system"
+        yield Finding(
+            "path-class",
+            message,
+            "save str(path)",
+            places[0],
+            repair=each(_purify, places),
+            places=len(places),
+        )
+        return
+    miscounted = wrong_count(reader, path, places)
+    if miscounted:
+        yield miscounted
+        return
+    for place in places:
+        result = outcomes.get(ANY) or outcomes.get(shape_of(place.node))
+        if result is None:
+            yield _opaque(reader, place, path)
+        elif result != OK:
+            message = f"{reader.library(part_of(path))} does not accept {path} as this file calls it"
+            yield Finding(
+                "changed-arguments", message, "save plain data in its place", place, subject=f"{path}()"
+            )
+
+
+def _opaque(reader: Reader, place: Place, path: str = "") -> Finding:
+    if not path:
+        return Finding(
+            "opaque-object", "it is made by a call that is itself computed", _VERIFY, place, Severity.UNKNOWN
+        )
+    message = f"{path}, as this file builds it, was never tried on {reader.library(part_of(path))}"
+    return Finding("opaque-object", message, _VERIFY, place, Severity.UNKNOWN, subject=f"{path}()")
+
+
+def _is_own(file: Survey, value: object) -> bool:
+    """Whether `value` is, or is an attribute or instance of, something that the user provides."""
+    for _ in range(8):
+        if type(value) is Call:
+            value = value.args[0] if value.path == "builtins.getattr" and value.args else value.func
+    return type(value) is Global and file.is_provided(value.path)
+
+
+def _is_vouched(file: Survey, reader: Reader, node: Call) -> bool:
+    maker = node.func
+    if type(maker) is Call and maker.path == "dill._dill._load_type" and len(maker.args) == 1:
+        return tried(reader, f"builtins.{maker.args[0]}").get(ANY) == OK
+    return node.kind != ITSELF and _is_own(file, maker)
+
+
+def _attribute(file: Survey, reader: Reader, place: Place) -> Iterator[Finding]:
+    node = place.node
+    holder, name = node.args if len(node.args) == 2 and isinstance(node.args[1], str) else (None, "")
+    path = f"torch.{name}"
+    if type(holder) is Global and holder.path in _FUNCTION_HOLDERS and name.isidentifier():
+        found = presence(reader, path)
+        if found is Presence.ABSENT:
+            yield Finding(
+                "missing-global", f"{reader.label} has no {path}", "use a function that it has", place
+            )
+        elif found is Presence.UNSURVEYED:
+            yield _opaque(reader, place, path)
+        elif not has(reader, holder.path):
+            yield Finding(
+                "missing-global",
+                f"{reader.label} has {path}, but not where this file looks for it",
+                "keep its name instead of the function",
+                place,
+                repair=lambda: file.checkpoint.replace(node, named(path)),
+                explains=(holder.path,),
+            )
+    elif not _is_own(file, holder):
+        yield _opaque(reader, place, "builtins.getattr")
+
+
+def _values(file: Survey, reader: Reader) -> Iterator[Finding]:
+    """Calls that take any arguments, but for a few."""
+    for place in file.calls.get("numpy.dtype", ()):
+        if any(code in _LONG_DOUBLES for code in place.node.args[:1]):
+            message = "a numpy long double has another format on each processor, and the file names none"
+            yield Finding("opaque-object", message, "save it as float64", place, Severity.UNKNOWN)
+    for place in file.calls.get("torch.serialization._get_layout", ()):
+        layout = next((arg for arg in place.node.args if isinstance(arg, str)), "")
+        if not layout.startswith("torch.") or not has(reader, layout):
+            yield Finding(
+                "missing-global",
+                f"{reader.label} has no layout {layout}",
+                "leave it out",
+                place,
+                subject=layout,
+            )
+
+
+def _purify(node: Call) -> None:
+    """The pure class has the same text and compares equal. Only the file system's methods are gone."""
+    if not node.func.name.startswith("Pure"):
+        node.become(call(f"pathlib.Pure{node.func.name}", *node.args))

@@ -1,0 +1,105 @@
+"""Turning objects into plain data, for targets that lack their class or refuse it."""
+
+from __future__ import annotations
+
+import functools
+import ntpath
+import posixpath
+import struct
+from typing import Callable, NamedTuple
+
+from xcompat.formats.nodes import Call, Dict, List, Tuple
+from xcompat.formats.values import as_bytes, attributes, call
+from xcompat.rules import arrays
+from xcompat.rules.edits import names_within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from xcompat.formats.nodes import Value
+    from xcompat.rules.survey import Survey
+
+    Lower = Callable[[Call, Survey], Value]
+
+
+class Lowering(NamedTuple):
+    repair: Callable[[], None]
+    loss: str
+    helpers: tuple[str, ...]
+    """The other names that go away with it."""
+
+
+def lowering(file: Survey, path: str) -> Lowering | None:
+    """How to do without `path`, when every object that it makes can be plain data."""
+    module, _, name = path.rpartition(".")
+    family = "torch.return_types" if module == "torch.return_types" else f"{module.partition('.')[0]} {name}"
+    lower, loss = _LOWERINGS.get(family, (None, ""))
+    calls = [place.node for place in file.calls.get(path, ())]
+    if lower is None or not calls:
+        return None
+    try:
+        pairs = [(node, lower(node, file)) for node in calls]
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, struct.error):
+        return None  # It is not as its class writes it.
+
+    def repair() -> None:
+        for node, value in pairs:
+            file.checkpoint.replace(node, value)
+
+    has_helpers = family.startswith("numpy") or name in ("defaultdict", "datetime")
+    parts = [part for node in calls[:100] for part in (*node.args, *node.states) if has_helpers]
+    return Lowering(repair, loss, tuple({helper for part in parts for helper in names_within(part)}))
+
+
+def _text(node: Call, file: Survey) -> Value:
+    (text,) = node.args
+    return "".join([text])
+
+
+def _attributes(node: Call, file: Survey) -> Value:
+    return Dict(attributes(node).entries if node.states else ())  # type: ignore[union-attr]
+
+
+def _path(separator: str, node: Call, file: Survey) -> Value:
+    return (posixpath if separator == "/" else ntpath).join(*node.args) if node.args else "."
+
+
+def _moment(node: Call, file: Survey) -> Value:
+    import datetime
+
+    def build(made: Call) -> Value:
+        args = [as_bytes(arg) or (build(arg) if isinstance(arg, Call) else arg) for arg in made.args]
+        return getattr(datetime, _MOMENTS[made.path])(*args)
+
+    value = build(node)
+    return value.total_seconds() if isinstance(value, datetime.timedelta) else value.isoformat()
+
+
+def _empty_bytes(node: Call, file: Survey) -> Value:
+    if node.args:
+        raise ValueError
+    return call("_codecs.encode", "", "latin1")
+
+
+# The only constructors that are ever given a file's values.
+_MOMENTS = {f"datetime.{name}": name for name in ("datetime", "date", "time", "timedelta", "timezone")}
+_LOWERINGS: dict[str, tuple[Lower, str]] = {
+    "torch TorchVersion": (_text, ""),
+    "builtins bytes": (_empty_bytes, ""),
+    "torch.return_types": (lambda node, file: Tuple(node.args[0].items[:]), "a named result becomes a tuple"),
+    "argparse Namespace": (_attributes, "a Namespace becomes a dict"),
+    "types SimpleNamespace": (_attributes, "a SimpleNamespace becomes a dict"),
+    "collections defaultdict": (lambda node, file: Dict(node.entries), "a defaultdict becomes a dict"),
+    "collections deque": (lambda node, file: List(list(node.items)), "a deque becomes a list"),
+    "builtins frozenset": (lambda node, file: Tuple(node.args[0].items[:]), "a frozenset becomes a tuple"),
+    "decimal Decimal": (_text, "a Decimal becomes a string"),
+    "datetime timedelta": (_moment, "a timedelta becomes seconds"),
+    **{f"datetime {name}": (_moment, f"a {name} becomes ISO text") for name in ("datetime", "date", "time")},
+    **{
+        f"pathlib {pure}{system}Path": (functools.partial(_path, separator), "a path becomes a string")
+        for pure in ("", "Pure")
+        for system, separator in (("Posix", "/"), ("Windows", "\\"))
+    },
+    "numpy scalar": (arrays.scalar_value, "a numpy scalar becomes a Python value"),
+    "numpy _reconstruct": (arrays.array_value, "a numpy array becomes a tensor or a list"),
+    "numpy _frombuffer": (arrays.array_value, "a numpy array becomes a tensor or a list"),
+}

@@ -1,0 +1,79 @@
+"""What the restricted loader refuses, on targets where a bare `torch.load` uses it."""
+
+from __future__ import annotations
+
+from typing import Any, Iterator
+
+from xcompat.formats.checkpoint import TAR
+from xcompat.formats.walking import Place
+from xcompat.rules.census import OK, allows, common_name
+from xcompat.rules.edits import each, rename
+from xcompat.rules.plain import lowering
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.verdicts import Finding
+
+_TRUST = "load it with weights_only=False if you trust it (the target is then +trusted)"
+_NAMED = 3
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+    if not reader.is_restricted:
+        return
+    loader = reader.census("torch")["weights_only"]
+    checkpoint = file.checkpoint
+    if checkpoint.kind == TAR and loader["tar"] != OK:
+        yield Finding("weights-only", "weights_only refuses the tar container", _TRUST, by_layout=True)
+        return
+    refused = sorted(checkpoint.opcodes - set(loader["opcodes"].split()))
+    if refused:
+        message = f"weights_only does not know {_listed(refused)}, of pickle protocol {checkpoint.protocol}"
+        # Protocol 2 has no other way to write a huge integer.
+        yield Finding("weights-only", message, _TRUST, subject="opcodes", by_layout="LONG4" not in refused)
+    yield from _globals(file, reader, loader)
+    for path, places in file.calls.items():
+        if not path or allows(reader, path):
+            is_fillable = path in loader["fillable"].split()
+            for place in _filled(places, is_fillable, is_computed=not path):
+                message = f"weights_only cannot build {path or 'the result of a call'} as this file does"
+                yield Finding("weights-only", message, _TRUST, place)
+
+
+def _filled(places: list[Place], is_fillable: bool, is_computed: bool) -> list[Place]:
+    return [
+        place
+        for place in places
+        if is_computed or place.node.items or (place.node.entries and not is_fillable)
+    ]
+
+
+def _globals(file: Survey, reader: Reader, loader: dict[str, Any]) -> Iterator[Finding]:
+    allowed = set(loader["globals"].split())
+    respelled = loader["old spellings"].split()
+    stuck: dict[str, Place] = {}
+    helpers: set[str] = set()
+    for path, places in file.globals.items():
+        spelled = places[0].node.spelled
+        if path in allowed and (spelled == path or path in respelled):
+            continue
+        uses = file.calls.get(path) or places
+        refusal = Finding("weights-only", f"weights_only refuses {path}", _TRUST, uses[0], places=len(uses))
+        other = common_name(file.readers, path) if path.startswith("torch") else None
+        plain = lowering(file, path)
+        if other in allowed:
+            yield refusal._replace(repair=each(rename, places, other))
+        elif plain:
+            helpers.update(plain.helpers)
+            yield refusal._replace(repair=plain.repair, loss=plain.loss)
+        else:
+            stuck[path] = uses[0]
+    names = [path for path in stuck if path not in helpers]
+    if names:
+        fix = f"{_TRUST}; or save only tensors and plain data, as in a state_dict"
+        yield Finding(
+            "weights-only", f"weights_only refuses {_listed(names)}", fix, stuck[names[0]], subject="names"
+        )
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if len(names) > _NAMED else "")
