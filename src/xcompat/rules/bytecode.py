@@ -15,7 +15,7 @@ from xcompat.formats.values import as_bytes
 from xcompat.formats.walking import Place
 from xcompat.rules.census import has
 from xcompat.rules.edits import each, rename
-from xcompat.rules.readers import CENSUS, Reader
+from xcompat.rules.readers import CENSUS, Reader, section_of
 from xcompat.rules.shapes import wrong_count
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Assumption, Finding, Severity
@@ -125,5 +125,5 @@ def _globals_used(code: Code, operations: list[tuple[str, int]]) -> list[object]
 
 @functools.lru_cache(maxsize=4)
 def _pythons(evidence: Evidence) -> dict[str, Section]:
-    sections = [evidence.profile(name, CENSUS) for name in evidence.environments]
+    sections = [section_of(evidence, name, CENSUS) for name in evidence.environments]
     return {section["python"]["version"]: section["python"] for section in sections if section}

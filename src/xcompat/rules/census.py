@@ -8,7 +8,7 @@ import re
 from typing import Iterable, Iterator
 
 from xcompat.evidence.model import Evidence, Section
-from xcompat.rules.readers import CENSUS, Reader, Unmeasured
+from xcompat.rules.readers import CENSUS, Reader, Unmeasured, section_of
 
 OK = "ok"
 _CLASSES = "_?[A-Z]"
@@ -86,7 +86,7 @@ def synonyms(evidence: Evidence, path: str) -> list[str]:
 
 def _links(evidence: Evidence, part: str, name: str) -> Iterator[tuple[str, str]]:
     for environment in evidence.environments:
-        census = evidence.profile(environment, CENSUS)
+        census = section_of(evidence, environment, CENSUS)
         for module, groups in census[part]["names"].items() if census else ():
             for home, members in groups.items() if groups else ():
                 if name in members and name in members.split():

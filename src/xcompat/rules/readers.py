@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from typing import NamedTuple
+from typing import Any, Dict, NamedTuple
 
 from xcompat.evidence.basis import Basis, basis_of
 from xcompat.evidence.model import Evidence, Section
@@ -16,6 +16,30 @@ CENSUS = "census"
 
 class Unmeasured(Exception):
     """A rule needs a measurement that the evidence lacks. The verdict is then `unknown`."""
+
+
+class _NotRecorded(Unmeasured, KeyError):
+    def __str__(self) -> str:
+        return f"a profile has no entry {self.args[0]!r}: another release of xcompat measured it"
+
+
+class _Recorded(Dict[str, Any]):
+    """A table of a profile. Evidence outlives releases, so an entry that it lacks is unmeasured."""
+
+    def __missing__(self, key: str) -> Any:
+        raise _NotRecorded(key)
+
+
+def _recorded(table: Section) -> Section:
+    return _Recorded(
+        {key: _recorded(value) if type(value) is dict else value for key, value in table.items()}
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def section_of(evidence: Evidence, environment: str, name: str) -> Section | None:
+    section = evidence.profile(environment, name)
+    return None if section is None else _recorded(section)
 
 
 class Reader(NamedTuple):
@@ -62,7 +86,7 @@ class Reader(NamedTuple):
         return f"{part.replace('python', 'Python')} {dotted(version) if version else 'of an unknown version'}"
 
     def _section(self, environment: Provenance, name: str) -> Section:
-        section = self.evidence.profile(environment.name, name)
+        section = section_of(self.evidence, environment.name, name)
         if section is None:
             raise Unmeasured(f"the profile of {environment.name} has no {name} section")
         return section
