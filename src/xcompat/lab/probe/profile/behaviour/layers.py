@@ -79,11 +79,13 @@ def _resampling() -> Iterator[tuple[str, Recipe]]:
     factors = [..., 3, 1.7]
     smooth = ["linear", "bilinear", "bicubic", "trilinear"]
     sized = {"scale_factor": None, "size": 7}
+    uneven = {"scale_factor": 1.7}
+    recomputed = {**uneven, "recompute_scale_factor": True}
     modes = [
         *every(mode=["nearest-exact", "area", *smooth]),
         *every(mode=smooth, align_corners=[True, False]),
     ]
-    cases = [{**mode, **size} for mode in ({}, *modes) for size in ({}, {"scale_factor": 1.7}, sized)]
+    cases = [{**mode, **size} for mode in ({}, *modes) for size in ({}, uneven, recomputed, sized)]
     cases += [{"scale_factor": 3}, *every(scale_factor=[..., 1.7], recompute_scale_factor=[True, False])]
     yield "Upsample", Recipe({"scale_factor": 2}, call, [case for case in cases if case])
     for name in ("UpsamplingNearest2d", "UpsamplingBilinear2d"):
@@ -121,7 +123,10 @@ def _others() -> Iterator[tuple[str, Recipe]]:
     table = {"num_embeddings": 5, "embedding_dim": 3}
     cases = [{"padding_idx": 1}, *every(max_norm=[0.3], norm_type=[..., 1.0])]
     yield "Embedding", Recipe(table, lambda module: module(torch.tensor([[1, 2, 2], [4, 0, 1]])), cases)
-    yield "EmbeddingBag", Recipe(table, _bags, [*cases, *every(mode=["sum", "max"])])
+    yield (
+        "EmbeddingBag",
+        Recipe(table, _bags, [*cases, *every(mode=[..., "sum", "max"], include_last_offset=[..., True])]),
+    )
 
 
 def _bags(module: Any) -> Any:

@@ -36,7 +36,7 @@ class ModuleSubject(Subject):
         self.recipe = recipe
         methods = {name for name, item in vars(cls).items() if callable(item)}
         if not hasattr(torch.nn, cls.__name__) and methods <= {"__init__"} and len(cls.__bases__) == 1:
-            self.parent = cls.__bases__[0].__name__
+            self.facts["parent"] = cls.__bases__[0].__name__
 
     def parameters(self) -> dict[str, Any]:
         return {} if self.recipe.part else super().parameters()
@@ -71,11 +71,14 @@ class ModuleSubject(Subject):
         return {"live": self._use(module)}
 
     def run_foreign(self, options: Options) -> dict[str, Digest]:
-        if len(options) != 1 or not {"bias", "activation"} & set(options):
+        name = next((name for name in ("bias", "activation") if name in options), None)
+        if name is None:
             return {}
-        ((name, value),) = options.items()
-        with use("construction"):
-            module = self._build({})
+        value = options[name]
+        try:
+            module = self._build({key: item for key, item in options.items() if key != name})
+        except TypeError:
+            return {}
         if not hasattr(module, name) or isinstance(value, str):
             return {}
         vars(module).pop(name, None)

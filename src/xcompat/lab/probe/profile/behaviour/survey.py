@@ -51,12 +51,15 @@ def apply_edits(state: dict[str, Any], edits: Edits, prefix: str = "") -> None:
 class Subject:
     """One class, and how to build, save, restore and use an instance of it."""
 
+    shows_every_option = True
+    """Whether an option that leaves no mark in the state is some other object's to answer for."""
+
     def __init__(self, cls: type, base: Options, cases: Iterable[Options]) -> None:
         self.cls = cls
         self.path = f"{cls.__module__}.{cls.__name__}"
         self.base = base
-        self.parent = ""
-        """A class that does all that this one does, and may stand in for it."""
+        self.facts: dict[str, Any] = {}
+        """What else the entry says of the class."""
         self.listed = list(cases)
 
     def state(self, options: Options) -> dict[str, Any]:
@@ -102,9 +105,7 @@ class Subject:
 
 def survey(subject: Subject, common: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """`common` is the entry of the base class, whose attributes and needs are not repeated."""
-    entry: dict[str, Any] = {"class": subject.path}
-    if subject.parent:
-        entry["parent"] = subject.parent
+    entry: dict[str, Any] = {"class": subject.path, **subject.facts}
     try:
         live = subject.state({})
     except Exception:
@@ -135,7 +136,7 @@ def _case(subject: Subject, options: Options, base: dict[str, Any], spare: list[
     state = {name: describe(live[name]) if name in live else ABSENT for name in sorted({*base, *live})}
     changed = {name: value for name, value in state.items() if _differs(value, base.get(name, ABSENT))}
     if not changed:
-        return {}
+        return {} if subject.shows_every_option else {"digest": _outcome(subject, options, {})}
     added = [name for name in changed if name not in base]
     # Tensors and layers that an option adds come and go with it; no build can be asked to supply them.
     removable = [name for name in (*spare, *added) if name in live and state[name] not in _CONTENT]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import copy
+import weakref
 from typing import Any, Callable
 
 import torch
@@ -58,7 +59,8 @@ class OptimizerSubject(Subject):
         for kept in saved["state"].values():
             flat.update({f"state.{key}": value for key, value in kept.items()})
         if self.pickled:
-            flat.update({f"defaults.{key}": value for key, value in optimizer.defaults.items()})
+            # The groups hold the options; `defaults` is only for groups that are added later.
+            flat.update({f"defaults.{key}": value for key, value in self._train({}).defaults.items()})
         return flat
 
     def run(self, options: Options, edits: Edits) -> Digest:
@@ -93,18 +95,33 @@ class OptimizerSubject(Subject):
             return {"number": lambda one: int(one) if name == "state.step" else float(one)}
         return {"none": lambda _: None} if "buffer" in name else {}
 
+    def run_unsaved(self, options: Options) -> dict[str, Digest]:
+        if options:
+            return {}
+        with use("step"):
+            optimizer = self._started({})
+            (weight,) = optimizer.param_groups[0]["params"]
+            self._step(optimizer, weight)
+        return {"live": digest({"weight": weight})}
+
     def _train(self, options: Options) -> Any:
         key = repr(options)
         if key not in self._trained:
-            weight = torch.nn.Parameter(data(2, 3))
-            optimizer = self.cls([weight], **{**self.base, **options})
             try:
-                self._step(optimizer, weight)
+                self._trained[key] = self._started(options)
             except Exception:
-                # As with `capturable` without a GPU. The options can still be saved; the trial will fail.
-                optimizer.state.clear()
-            self._trained[key] = optimizer
+                if not options:
+                    raise
+                # As with `capturable` without a GPU: such a state still arrives from other machines.
+                self._trained[key] = self._started({})
+                self._trained[key].param_groups[0].update(options)
         return self._trained[key]
+
+    def _started(self, options: Options) -> Any:
+        weight = torch.nn.Parameter(data(2, 3))
+        optimizer = self.cls([weight], **{**self.base, **options})
+        self._step(optimizer, weight)
+        return optimizer
 
     def _step(self, optimizer: Any, weight: Any) -> None:
         def closure() -> Any:
@@ -117,14 +134,25 @@ class OptimizerSubject(Subject):
             optimizer.step(closure)
 
 
+def _savable(scheduler: Any) -> dict[str, Any]:
+    """Some builds leave a weak reference in the state, which no file can hold."""
+    return {key: item for key, item in scheduler.state_dict().items() if not isinstance(item, weakref.ref)}
+
+
 class SchedulerSubject(Subject):
+    shows_every_option = False
+
     def __init__(self, cls: type, pickled: bool) -> None:
         super().__init__(cls, *_SCHEDULERS.get(cls.__name__, ({}, [])))
         self.pickled = pickled
+        # Some builds keep one of these in the state, as a bound method.
+        methods = sorted(name for name in vars(cls) if name.endswith("_scale_fn") or "_annealing_" in name)
+        if pickled and methods:
+            self.facts["methods"] = methods
 
     def state(self, options: Options) -> dict[str, Any]:
         scheduler, _ = self._advanced(options)
-        return dict(vars(scheduler) if self.pickled else scheduler.state_dict())
+        return dict(vars(scheduler)) if self.pickled else _savable(scheduler)
 
     def run(self, options: Options, edits: Edits) -> Digest:
         with use("construction"):
@@ -133,7 +161,7 @@ class SchedulerSubject(Subject):
             if self.pickled:
                 apply_edits(vars(scheduler), edits)
             else:
-                saved, groups = dict(scheduler.state_dict()), optimizer.state_dict()
+                saved, groups = _savable(scheduler), optimizer.state_dict()
                 apply_edits(saved, edits)
                 scheduler, optimizer = self._build(options)
                 optimizer.load_state_dict(groups)

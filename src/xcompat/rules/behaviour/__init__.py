@@ -1,0 +1,119 @@
+"""Pickled modules, optimizers and schedulers, and the state dicts of the last two.
+
+Such a file loads, and then lacks an attribute, or has an option that the reader takes otherwise.
+"""
+
+from __future__ import annotations
+
+import functools
+
+from xcompat.rules.behaviour import assessing, helpers, wording
+from xcompat.rules.behaviour.atlas import BASE_CLASS, MODULES, OPTIMIZER_STATES, SECTION, atlas_of
+from xcompat.rules.behaviour.fitting import groups_in
+from xcompat.rules.behaviour.mending import Parties, mend
+from xcompat.rules.verdicts import Assumption, Finding, Severity
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Callable, Iterator
+
+    from xcompat.rules.behaviour.assessing import Problem
+    from xcompat.rules.behaviour.atlas import Entry
+    from xcompat.rules.behaviour.fitting import Group
+    from xcompat.rules.behaviour.saved import Saved
+    from xcompat.rules.readers import Reader
+    from xcompat.rules.survey import Survey
+
+_SAME_CLASS = "optimizer and scheduler state is loaded into the class that saved it"
+_SAME_SCHEDULE = "a scheduler is constructed with the same arguments before its state is loaded"
+_OWN_CLASS = "optimizer or scheduler state that no torch class writes is read by code of your own"
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
+    groups = file.derived(groups_in)
+    if not groups:
+        return
+    reader.section(SECTION)
+    yield from helpers.detect(file, reader, groups)
+    for group in groups:
+        saved = group.first
+        if saved.path:
+            yield from _pickled(file, reader, group)
+        elif not group.writers:
+            yield Assumption(_OWN_CLASS)
+        else:
+            yield Assumption(_SAME_CLASS if saved.kind == OPTIMIZER_STATES else _SAME_SCHEDULE)
+            yield from _state_dict(file, reader, group)
+
+
+def covers(file: Survey, reader: Reader) -> set[str]:
+    """The torch classes in the file whose objects `detect` answers for."""
+    groups = file.derived(groups_in)
+    covered = {group.first.path for group in groups if group.writers and group.first.path}
+    if groups and helpers.has_methods(file, reader):
+        covered.add(helpers.GETATTR)
+    return covered | {"torch.nn.modules.module.Module", helpers.WRAPPER}
+
+
+def _pickled(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
+    saved = group.first
+    told: list[Problem] = []
+    for label, writers in ((BASE_CLASS, group.as_module), *group.writers.items()):
+        if label == BASE_CLASS and not writers:
+            continue
+        for problem in _problems(reader, saved, label, writers) or ():
+            if problem in told or (saved.is_dormant and problem.use != "load"):
+                continue
+            told.append(problem)
+            who = "this module" if label == BASE_CLASS else f"this {saved.path.rpartition('.')[2]}"
+            if label != BASE_CLASS and group.is_heir:
+                problem = problem._replace(doubt=f"if it is a subclass of {label} and runs its code")
+            yield _finding(file, reader, group, problem, label, who)
+
+
+def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
+    saved = group.first
+    outcomes = {label: _problems(reader, saved, label, writers) for label, writers in group.writers.items()}
+    present = {label: problems for label, problems in outcomes.items() if problems is not None}
+    names = " or ".join(present or outcomes)
+    if not present:
+        message = f"this looks like the state of {names}, which {reader.label} does not have"
+        fix = "resume it with an implementation of your own, or leave this target out"
+        yield Finding("unowned-state", message, fix, saved.place, Severity.UNKNOWN, subject=names)
+    told: list[Problem] = []
+    for label, problems in present.items():
+        for problem in problems:
+            if problem not in told:
+                told.append(problem)
+                spared = " or ".join(other for other, theirs in present.items() if problem not in theirs)
+                doubt = f"as the state of {spared}, which looks the same, it resumes correctly"
+                who = f"this {label if spared else names} state"
+                yield _finding(
+                    file, reader, group, problem._replace(doubt=doubt) if spared else problem, label, who
+                )
+
+
+def _problems(reader: Reader, saved: Saved, label: str, writers: dict[str, Entry]) -> list[Problem] | None:
+    """None where the reader has no such class."""
+    entry = atlas_of(reader.evidence).entry(reader.environment.name, saved.kind, label)
+    if entry is None:
+        return None
+    return assessing.assess(saved.words, list(writers.values()), entry, has_gpu=bool(reader.target.cuda))
+
+
+def _finding(file: Survey, reader: Reader, group: Group, problem: Problem, label: str, who: str) -> Finding:
+    atlas, saved = atlas_of(reader.evidence), group.first
+    builds = dict.fromkeys(other.environment.name for other in (reader, *file.readers))
+    readers = [entry for build in builds for entry in [atlas.entry(build, saved.kind, label)] if entry]
+    writers = group.as_module if (saved.kind, label) == (MODULES, BASE_CLASS) else group.writers[label]
+    parties = Parties(list(writers.values()), readers, list(atlas.entries(saved.kind, label).values()))
+    found = wording.finding(problem, saved, who, reader.label)._replace(places=len(group.members))
+    repair = mend(problem, saved, parties)
+    if repair is None:
+        return found
+    return found._replace(repair=functools.partial(_edit_all, repair.edit, group.members), loss=repair.loss)
+
+
+def _edit_all(edit: Callable[[Saved], None], members: list[Saved]) -> None:
+    for saved in members:
+        edit(saved)

@@ -1,0 +1,160 @@
+"""Which class a saved object has, and which builds may have written it, judged by its attributes.
+
+A file seldom records its writer's version, and a state dict does not even name its class.
+"""
+
+from __future__ import annotations
+
+from xcompat.rules.behaviour.atlas import (
+    BASE_CLASS,
+    MODULES,
+    OPTIMIZER_STATES,
+    SCHEDULER_STATES,
+    atlas_of,
+    is_peek,
+)
+from xcompat.rules.behaviour.saved import find
+from xcompat.rules.behaviour.words import ABSENT, form_of, is_module_state
+from xcompat.targets import minor_version
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Mapping
+
+    from xcompat.rules.behaviour.atlas import Atlas, Entry
+    from xcompat.rules.behaviour.saved import Saved
+    from xcompat.rules.behaviour.words import Word
+    from xcompat.rules.survey import Survey
+
+# A class with fewer attributes than this is not recognised in a subclass: too much else would pass for it.
+_FEWEST_MARKS = 4
+
+
+class Group:
+    """Objects that look alike to the profile, and so are judged once."""
+
+    def __init__(self, first: Saved) -> None:
+        self.first = first
+        self.members: list[Saved] = []
+        self.writers: dict[str, dict[str, Entry]] = {}
+        """For each class that it may have, that class in the builds that may have written it."""
+        self.as_module: dict[str, Entry] = {}
+        """`Module` itself in those builds, where it is a module."""
+        self.is_heir = False
+        """Whether its class is someone else's, which only looks like a subclass of the class in `writers`."""
+
+
+def groups_in(file: Survey) -> list[Group]:
+    found = find(file)
+    if not found:
+        return []
+    evidence = file.readers[0].evidence
+    atlas = atlas_of(evidence)
+    groups: dict[Any, Group] = {}
+    for saved in found:
+        key = (saved.kind, saved.path, saved.is_dormant, *saved.words.items())
+        if key not in groups:
+            groups[key] = _fitted(saved, atlas)
+        groups[key].members.append(saved)
+    stamped = minor_version(file.checkpoint.stamp.get("torch"))
+    named = {name for name, item in evidence.environments.items() if minor_version(item.torch) == stamped}
+    _narrow(list(groups.values()), named)
+    return list(groups.values())
+
+
+def _fitted(saved: Saved, atlas: Atlas) -> Group:
+    group = Group(saved)
+    if saved.kind in (OPTIMIZER_STATES, SCHEDULER_STATES):
+        group.writers = _recognised(saved, atlas)
+        return group
+    kind, label = atlas.classes.get(saved.path, (saved.kind, ""))
+    if saved.kind == MODULES and saved.tables and is_module_state(saved.tables[""][0]):
+        group.as_module = _closest(saved.words, atlas.entries(MODULES, BASE_CLASS))
+        if not label and not saved.path.startswith("torch."):
+            label = _ancestor(saved.words, atlas)
+            group.is_heir = bool(label)
+    if label and label != BASE_CLASS and kind == saved.kind:
+        group.writers = {label: _closest(saved.words, atlas.entries(kind, label))}
+    return group
+
+
+def _closest(words: Mapping[str, Word], entries: dict[str, Entry]) -> dict[str, Entry]:
+    known = {name for entry in entries.values() for name in entry.seen}
+    misfits = {build: _misfit(words, entry, known) for build, entry in entries.items()}
+    least = min(misfits.values(), default=0)
+    return {build: entry for build, entry in entries.items() if misfits[build] == least}
+
+
+def _misfit(words: Mapping[str, Word], entry: Entry, known: set[str]) -> int:
+    """How many attributes the object lacks, has to spare, or holds otherwise than this build writes them."""
+    count = sum(name in known and name not in entry.seen for name in words)
+    count += sum(name not in words for name in expected(words, entry))
+    for name, seen in entry.seen.items():
+        if name in words and not is_peek(name):
+            word = words[name]
+            if isinstance(word, bool) and name not in entry.options and name != "training":
+                count += word not in seen and not name.startswith(("_", "defaults."))
+            elif name in entry.base.forms or name.startswith("state."):
+                count += all(form_of(word) != form_of(other) for other in seen)
+    return count
+
+
+def expected(words: Mapping[str, Word], entry: Entry) -> list[str]:
+    """The attributes that this build always writes. An optimizer that has not stepped has no state yet."""
+    has_stepped = any(name.startswith("state.") for name in words)
+    always = (name for name, seen in entry.seen.items() if ABSENT not in seen and not is_peek(name))
+    return [name for name in always if has_stepped or not name.startswith("state.")]
+
+
+def _recognised(saved: Saved, atlas: Atlas) -> dict[str, dict[str, Entry]]:
+    """The classes whose state this may be. There is none for the state of someone else's class."""
+    words = saved.words
+    classes = {label: atlas.entries(saved.kind, label) for label in atlas.labels.get(saved.kind, ())}
+    known = {name for entries in classes.values() for entry in entries.values() for name in entry.seen}
+    # Schedulers and users add keys to parameter groups, but nobody else writes into the rest.
+    telling = {name for name in words if saved.kind == SCHEDULER_STATES or name.startswith("state.")}
+    misfits: dict[tuple[str, str], int] = {}
+    for label, entries in classes.items():
+        own = {name for entry in entries.values() for name in entry.seen}
+        always = [set(expected(words, entry)) for entry in entries.values()]
+        # A release before the first measured one may lack a switch or a private attribute, but no rate.
+        core = {name for name in set.intersection(*always) if _is_essential(name, entries)} if always else own
+        if telling <= own and core <= words.keys():
+            misfits.update({(label, build): _misfit(words, entry, known) for build, entry in entries.items()})
+    least = min(misfits.values(), default=0)
+    writers: dict[str, dict[str, Entry]] = {}
+    for (label, build), misfit in misfits.items():
+        if misfit == least:
+            writers.setdefault(label, {})[build] = classes[label][build]
+    return writers
+
+
+def _is_essential(name: str, entries: dict[str, Entry]) -> bool:
+    return not name.startswith("_") and all(
+        form_of(e.state[name]) not in ("", "none") for e in entries.values()
+    )
+
+
+def _ancestor(words: Mapping[str, Word], atlas: Atlas) -> str:
+    """The torch class all of whose attributes a user's class has, as its subclass would."""
+    best, most = "", _FEWEST_MARKS - 1
+    for label, marks in atlas.marks().items():
+        if len(marks) > most and marks <= words.keys():
+            best, most = label, len(marks)
+    return best
+
+
+def _narrow(groups: list[Group], stamped: set[str]) -> None:
+    """Usually one build wrote all of a file. Where none fits all, each object keeps its own candidates."""
+    fits = [{build for entries in group.writers.values() for build in entries} for group in groups]
+    fits += [set(group.as_module) for group in groups]
+    agreed = set.intersection(*(fit for fit in fits if fit)) if any(fits) else set()
+    agreed = agreed & stamped or agreed
+    for group in groups if agreed else ():
+        narrowed = {label: _only(entries, agreed) for label, entries in group.writers.items()}
+        group.writers = {label: entries for label, entries in narrowed.items() if entries} or group.writers
+        group.as_module = _only(group.as_module, agreed)
+
+
+def _only(entries: dict[str, Entry], builds: set[str]) -> dict[str, Entry]:
+    return {build: entry for build, entry in entries.items() if build in builds}

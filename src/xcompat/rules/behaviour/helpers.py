@@ -1,0 +1,102 @@
+"""Objects that torch puts into a file for its own ends, and that a reader can do without."""
+
+from __future__ import annotations
+
+import functools
+
+from xcompat.formats.values import attributes, class_of
+from xcompat.rules.behaviour.atlas import MODULES, SCHEDULER_STATES, SCHEDULERS, atlas_of
+from xcompat.rules.behaviour.mending import drop_methods
+from xcompat.rules.behaviour.saved import bound_scheduler
+from xcompat.rules.census import Presence, presence
+from xcompat.rules.verdicts import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Iterator
+
+    from xcompat.rules.behaviour.fitting import Group
+    from xcompat.rules.readers import Reader
+    from xcompat.rules.survey import Survey
+
+WRAPPER = "torch.nn.modules.module._WrappedHook"
+GETATTR = "builtins.getattr"
+_FIX = "save the module's state_dict() instead"
+
+
+def detect(file: Survey, reader: Reader, groups: list[Group]) -> Iterator[Finding]:
+    for group in groups:
+        if group.first.kind == MODULES and not group.is_heir:
+            yield from _stand_in(reader, group)
+        elif group.first.kind == SCHEDULER_STATES and group.writers and reader.is_restricted:
+            yield from _methods(group)
+    if WRAPPER in file.calls and presence(reader, WRAPPER) is Presence.ABSENT:
+        yield from _wrapped_hooks(file, reader)
+
+
+def has_methods(file: Survey, reader: Reader) -> bool:
+    """Whether all that the file looks up with `getattr` is methods which the reader's schedulers have."""
+    atlas = atlas_of(reader.evidence)
+    for place in file.calls.get(GETATTR, ()):
+        if not bound_scheduler(place.node):
+            return False
+        owner, *name = place.node.args
+        entry = atlas.entry(reader.environment.name, SCHEDULERS, getattr(class_of(owner), "name", ""))
+        if entry is None or name not in [[method] for method in entry.methods]:
+            return False
+    return True
+
+
+def _stand_in(reader: Reader, group: Group) -> Iterator[Finding]:
+    """A private subclass that adds nothing, like that of attention's output layer, yields to its parent."""
+    atlas, saved = atlas_of(reader.evidence), group.first
+    build = reader.environment.name
+    for label, writers in group.writers.items():
+        names = {writer.parent for writer in writers.values()}
+        parent = atlas.entry(build, MODULES, names.pop()) if len(names) == 1 else None
+        if parent is not None and atlas.entry(build, MODULES, label) is None:
+            message = (
+                f"{reader.label} has no {label}, which is a {parent.path.rpartition('.')[2]} by another name"
+            )
+            yield Finding(
+                "helper-class",
+                message,
+                _FIX,
+                saved.place,
+                repair=functools.partial(_rename, group, parent.path),
+                subject=label,
+                places=len(group.members),
+                explains=(saved.path,),
+            )
+
+
+def _rename(group: Group, path: str) -> None:
+    for saved in group.members:
+        name = class_of(saved.place.node)
+        if name is not None:
+            name.module, _, name.name = path.rpartition(".")
+
+
+def _wrapped_hooks(file: Survey, reader: Reader) -> Iterator[Finding]:
+    for place in file.calls[WRAPPER]:
+        state = attributes(place.node)
+        # A hook that is handed its module cannot be called without the wrapper.
+        if state is not None and "hook" in state and state.get("with_module") is False:
+            repair = functools.partial(file.checkpoint.replace, place.node, state.get("hook"))
+        else:
+            repair = None
+        message = f"{reader.label} has no _WrappedHook, in which later versions keep load_state_dict hooks"
+        yield Finding("helper-class", message, _FIX, place, repair=repair, explains=(WRAPPER,))
+
+
+def _methods(group: Group) -> Iterator[Finding]:
+    for saved in group.members:
+        for name in (name for name, value in saved.values.items() if bound_scheduler(value)):
+            yield Finding(
+                "weights-only",
+                f"this scheduler state holds the method `{name}`, and with it the whole scheduler",
+                "load it with weights_only=False if you trust it",
+                saved.place,
+                repair=functools.partial(drop_methods, saved),
+                loss=f"drops {name}, so that each scheduler keeps the one that it was constructed with",
+            )

@@ -1,0 +1,155 @@
+"""Finds the modules, optimizers and schedulers of a file, and gives each a flat state as in the profile."""
+
+from __future__ import annotations
+
+from xcompat.formats.nodes import Call, Collection, Node, Tuple
+from xcompat.formats.values import as_mapping, attributes, class_of
+from xcompat.rules.behaviour.atlas import MODULES, OPTIMIZER_STATES, OPTIMIZERS, SCHEDULER_STATES, SCHEDULERS
+from xcompat.rules.behaviour.words import MODULE, TENSOR, describe, is_module_state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Iterator
+
+    from xcompat.formats.nodes import Keyed, Value
+    from xcompat.formats.walking import Place
+    from xcompat.rules.behaviour.words import Word
+    from xcompat.rules.survey import Survey
+
+_SLOTS = {"_parameters": TENSOR, "_buffers": TENSOR, "_modules": MODULE}
+_PEEKS = ("self_attn.batch_first", "layers.0.self_attn.batch_first")
+_TORCH_PARTS = ("torch.nn.", "torch.ao.nn.", "torch.optim.")
+# Every scheduler's state has one of these, and a user's own dict seldom does.
+_SCHEDULER_MARKS = {"base_lrs", "num_bad_epochs", "_schedulers"}
+# Real objects have a few dozen attributes. The rest of a larger table is content, as in a long Sequential.
+_MOST_NAMES = 200
+
+
+class Saved:
+    """One object. An optimizer is one for each parameter group, with the state of that group's parameters."""
+
+    def __init__(self, kind: str, path: str, place: Place, tables: dict[str, list[Keyed]]) -> None:
+        self.kind = kind
+        self.path = path
+        """The dotted name of its class. A state dict has none."""
+        self.place = place
+        self.tables = tables
+        """The mappings that hold its state, by the prefix of their keys: ``, `state.` or `defaults.`."""
+        self.values: dict[str, Value] = {}
+        self.words: dict[str, Word] = {}
+        for prefix, mappings in tables.items():
+            for mapping in mappings:
+                self.add(prefix, mapping)
+
+    def add(self, prefix: str, mapping: Keyed, content: Word = None) -> None:
+        for key, value in mapping.entries[:_MOST_NAMES]:
+            # Where parameters differ in an entry, None is the value that matters.
+            if isinstance(key, str) and (prefix + key not in self.values or (prefix and value is None)):
+                self.values[prefix + key] = value
+                self.words[prefix + key] = content if content and value is not None else describe(value)
+
+    def holders(self, name: str) -> tuple[str, list[Keyed]]:
+        """The key of an attribute, and the mappings in which it belongs."""
+        prefix = next((prefix for prefix in self.tables if prefix and name.startswith(prefix)), "")
+        return name[len(prefix) :], self.tables.get(prefix, [])
+
+    def put(self, name: str, value: Value) -> None:
+        key, mappings = self.holders(name)
+        for mapping in mappings:
+            mapping.set(key, value)
+
+    @property
+    def is_dormant(self) -> bool:
+        """Whether it is in the file only because a scheduler's state holds one of its bound methods."""
+        if self.kind not in (OPTIMIZERS, SCHEDULERS):
+            return False
+        return any(bound_scheduler(holder) for holder in self.place.holders())
+
+
+def bound_scheduler(value: Value) -> bool:
+    """Whether `value` is a method of one of torch's schedulers, pickled with the whole scheduler."""
+    if not (isinstance(value, Call) and value.path == "builtins.getattr" and value.args):
+        return False
+    owner = class_of(value.args[0])
+    return owner is not None and owner.module == "torch.optim.lr_scheduler"
+
+
+def find(file: Survey) -> list[Saved]:
+    found: list[Saved] = []
+    owned: set[Node | None] = set()
+    for path, places in file.calls.items():
+        is_torch = path.startswith(_TORCH_PARTS)
+        for place in places:
+            if place.node.states:
+                owned.add(attributes(place.node))
+                found += _pickled(path, is_torch, place)
+    for place in file.mappings:
+        mapping = place.node
+        # The bound keeps a state dict of 100,000 tensors from being searched.
+        if len(mapping.entries) <= _MOST_NAMES and mapping not in owned:
+            keys = {key for key, _ in mapping.entries if isinstance(key, str)}
+            if "param_groups" in keys and "state" in keys:
+                found += _groups(OPTIMIZER_STATES, "", place, mapping)
+            elif keys & _SCHEDULER_MARKS:
+                found.append(Saved(SCHEDULER_STATES, "", place, {"": [mapping]}))
+    return found
+
+
+def _pickled(path: str, is_torch: bool, place: Place) -> Iterator[Saved]:
+    state = attributes(place.node)
+    if state is None:
+        if is_torch and isinstance(place.node.state, Tuple):
+            saved = Saved(MODULES, path, place, {})
+            items = place.node.state.items[:_MOST_NAMES]
+            saved.words = {f"[{number}]": describe(item) for number, item in enumerate(items)}
+            yield saved
+    elif path.startswith("torch.optim.lr_scheduler."):
+        yield Saved(SCHEDULERS, path, place, {"": [state]})
+    elif path.startswith("torch.optim."):
+        yield from _groups(OPTIMIZERS, path, place, state)
+    elif is_torch or is_module_state(state):
+        yield _module(path, place, state)
+
+
+def _module(path: str, place: Place, state: Keyed) -> Saved:
+    saved = Saved(MODULES, path, place, {"": [state]})
+    for slot, content in _SLOTS.items():
+        table = as_mapping(saved.values.get(slot))
+        if table is not None:
+            saved.add("", table, content)
+            saved.words[slot] = "<empty dict>"
+    for peek in _PEEKS:
+        if peek.partition(".")[0] in saved.values:
+            value = place.node
+            for name in peek.split("."):
+                value = _attribute(value, name)
+            if isinstance(value, bool):
+                saved.words[peek] = value
+    return saved
+
+
+def _attribute(owner: Value, name: str) -> Value:
+    state = attributes(owner)
+    if state is None:
+        return None
+    children = as_mapping(state.get("_modules"))
+    return state.get(name, children.get(name) if children is not None else None)
+
+
+def _groups(kind: str, path: str, place: Place, whole: Keyed) -> Iterator[Saved]:
+    groups, states = whole.get("param_groups"), as_mapping(whole.get("state"))
+    if not isinstance(groups, Collection) or states is None:
+        return
+    by_parameter = {
+        key: as_mapping(kept) for key, kept in states.entries if isinstance(key, (int, str, Node))
+    }
+    defaults = as_mapping(whole.get("defaults")) if kind == OPTIMIZERS else None
+    for group in dict.fromkeys(map(as_mapping, groups.items)):
+        parameters = group.get("params") if group is not None else None
+        if group is not None and isinstance(parameters, Collection):
+            keys = (key for key in parameters.items if isinstance(key, (int, str, Node)))
+            kept = [by_parameter.pop(key, None) for key in keys]
+            tables = {"": [group], "state.": [one for one in kept if one is not None and one.entries]}
+            saved = Saved(kind, path, place, {**tables, "defaults.": [defaults] if defaults else []})
+            del saved.words["params"]
+            yield saved
