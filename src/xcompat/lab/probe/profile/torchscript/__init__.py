@@ -7,7 +7,14 @@ from typing import Any
 
 import torch
 
-from .features import measure_features, measure_lite, measure_order, measure_versions, writer_marks
+from .features import (
+    measure_features,
+    measure_inlined,
+    measure_lite,
+    measure_order,
+    measure_versions,
+    writer_marks,
+)
 from .meanings import measure_meanings
 from .schemas import changed_in, operators
 
@@ -27,7 +34,7 @@ def measure() -> dict[str, Any]:
         "bytecode": measure_lite(orders[0]),
         "features": measure_features(orders[0], versions),
         "marks": writer_marks(),
-        "operators": operators(),
+        "operators": {**measure_inlined(orders[0]), **operators()},
         "changed_in": changed_in(),
         "meanings": measure_meanings(orders[0], versions),
     }

@@ -29,7 +29,6 @@ class Storage(NamedTuple):
     kind: str
     data: bytes
     elements: int
-    extra: Sequence[Any] = (None,)
 
 
 HOOKS = Call("collections.OrderedDict", ())
@@ -41,9 +40,9 @@ def tensor(values: Sequence[float] = (1.0,), shape: Sequence[int] = (), code: st
     return view(storage, shape or (len(values),))
 
 
-def view(storage: Storage, shape: Sequence[int] = (1,), *more: Any) -> Call:
+def view(storage: Storage, shape: Sequence[int] = (1,)) -> Call:
     layout = (storage, 0, tuple(shape), strides(shape))
-    return Call("torch._utils._rebuild_tensor_v2", (*layout, False, HOOKS, *more))
+    return Call("torch._utils._rebuild_tensor_v2", (*layout, False, HOOKS))
 
 
 def strides(shape: Sequence[int]) -> tuple[int, ...]:
@@ -76,7 +75,7 @@ class Pickler:
         if isinstance(value, Storage):
             self.storages.append(value.data)
             key = str(len(self.storages) - 1)
-            identity = ("storage", Name(f"torch.{value.kind}"), key, "cpu", value.elements, *value.extra)
+            identity = ("storage", Name(f"torch.{value.kind}"), key, "cpu", value.elements)
             return self._dump(identity) + b"Q"
         if isinstance(value, tuple):
             return self._all(value) + b"t" if value else b")"

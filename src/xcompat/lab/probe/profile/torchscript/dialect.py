@@ -33,6 +33,13 @@ _LEAF = "class Leaf(Module):\n  __parameters__ = []\n  training : bool\n"
 _LEAF_STATE = {"leaf": Instance("__torch__.leaf.Leaf", {"training": False})}
 _FUNCTION = "def f(x: Tensor) -> Tensor:\n  return x\n"
 
+# Operators that old builds print, and new ones write out in other operators: a call, and its signature.
+INLINED = {
+    "prim::shape": ("ops.prim.shape(x)", "T>int[]"),
+    "aten::list_with_default": ("torch.list_with_default([1], [1, 1])", "int[]|int[]>int[]"),
+    "aten::_assert_int_or_pair": ('torch._assert_int_or_pair([1], "a", "b")', "int[]|str|str>()"),
+}
+
 
 def _takes(annotation: str, before: str = "") -> Archive:
     return Archive(members=f"def f({_SELF}, a: {annotation}) -> int:\n  return 1", before=before)
@@ -46,6 +53,11 @@ def _syntax() -> dict[str, Archive]:
     hook = f"def h({_SELF}, i: Tuple[Tensor], o: Tensor) -> Tensor:\n  return torch.neg(o)"
     pre_hook = f"def h({_SELF}, i: Tuple[Tensor]) -> Tensor:\n  return torch.neg((i)[0])"
     interface = "class I({}):\n  def forward(self: __torch__.I, x: Tensor) -> Tensor:\n    pass\n" + _IMPORT
+    restored = Archive(
+        members=f"def __getstate__({_SELF}) -> Tuple[bool]:\n  return (self.training,)\n"
+        f"def __setstate__({_SELF}, s: Tuple[bool]) -> None:\n  self.training = (s)[0]\n  return None",
+        state=(False,),
+    )
     return {
         **{f"type {name.partition('[')[0]}": _takes(name) for name in _TYPES + _GENERICS},
         **{f"type {name}": _takes(f"{name}[int]") for name in ("Future", "Await", "RRef")},
@@ -62,10 +74,9 @@ def _syntax() -> dict[str, Archive]:
         "member __forward_pre_hooks__": Archive(
             "x = torch.neg(x)", f'__forward_pre_hooks__ = ["h", ]\n{pre_hook}'
         ),
-        "member __setstate__": Archive(
-            members=f"def __getstate__({_SELF}) -> Tuple[bool]:\n  return (self.training,)\n"
-            f"def __setstate__({_SELF}, s: Tuple[bool]) -> None:\n  self.training = (s)[0]\n  return None",
-            state=(False,),
+        "member __setstate__": restored,
+        "None attributes that __setstate__ leaves unset": restored._replace(
+            members=f"a : None\n{restored.members}"
         ),
         "module without training": Archive(training=False),
         "class": Archive(_NEW_BOX + "x = b.v", before=f"{_PLAIN_BOX}\n{_IMPORT}"),
@@ -99,6 +110,7 @@ def _syntax() -> dict[str, Archive]:
         "literal inf": Archive("y = -inf"),
         "literal nan": Archive("y = nan"),
         "literal complex": Archive("y = 0.+2.j"),
+        "literal slice": Archive("t = (x, 1, 2)\nu = (t)[0:2]"),
         "literal dict": Archive('y = {"a": x}\nx = y["a"]'),
         "constants": Archive("y = torch.add(x, CONSTANTS.c0)", constants=[tensor()]),
         "constants of any type": Archive("y = (CONSTANTS.c0)[0]", constants=[(tensor(), 1)]),
@@ -134,7 +146,9 @@ def _quantized(shape: tuple[int, ...] = (1,), kind: str = "QInt8", scheme: Any =
 
 
 def _values() -> dict[str, Archive]:
-    one = Storage("FloatStorage", bytes(4), 1)
+    # The results are used, or the compiler would drop the calls.
+    layers = "y = torch.relu(torch.conv2d(self.a, self.a))\nz = torch.softmax(torch.matmul(y, y), 0)\n"
+    layers += "x = torch.mul(x, torch.numel(z))"
     channels = (Name("torch.per_channel_affine"), tensor([0.5], code="d"), tensor([0], code="q"), 0)
     sparse = (1, (2,), False, tensor([0], (1, 1), "q"), tensor(), HOOKS)
     lists = {
@@ -156,8 +170,10 @@ def _values() -> dict[str, Archive]:
             f"value torch.jit._pickle.build_{name}list/1": _holds(f"List[{kind}]", _list(name, [item]))
             for name, (kind, item) in lists.items()
         },
-        "storage id/5": _holds("Tensor", view(one._replace(extra=()))),
-        "storage id/6": _holds("Tensor", view(one)),
+        **{
+            f"compute {dtype}": _holds("Tensor", view(Storage(kind, bytes(2), 1), (1, 1, 1, 1)), layers)
+            for dtype, kind in (("float16", "HalfStorage"), ("bfloat16", "BFloat16Storage"))
+        },
         "value collections.OrderedDict/0": _holds("Tensor", tensor()),
         "value torch._utils._rebuild_tensor_v2/6": _holds("Tensor", tensor()),
         "value torch._utils._rebuild_qtensor/7": _holds("Tensor", _quantized()),
@@ -211,7 +227,9 @@ def _packed() -> dict[str, Archive]:
             for n, s in states.items()
         },
         "quantization engine": _holds(
-            "Tensor", _quantized((1, 1)), f"w, b = ops.quantized.linear_unpack({pack.format('self.a')})"
+            "Tensor",
+            _quantized((1, 1)),
+            f"w, b = ops.quantized.linear_unpack({pack.format('self.a')})\nx = torch.mul(x, torch.numel(w))",
         ),
         "packed weights declared as Tensor": _holds(
             f"{old}.LinearPackedParams",

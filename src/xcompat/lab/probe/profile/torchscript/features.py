@@ -13,7 +13,7 @@ import torch
 
 from ...forking import Done, each
 from .archives import Archive, zipped
-from .dialect import experiments
+from .dialect import INLINED, experiments
 
 Key = TypeVar("Key")
 _VERSIONS = range(17)
@@ -107,6 +107,12 @@ def measure_lite(order: str) -> list[int] | None:
     return _passing({version: functools.partial(runs, version) for version in _VERSIONS})
 
 
+def measure_inlined(order: str) -> dict[str, str]:
+    """The signatures of the operators that the compiler supplies itself, so that no schema shows them."""
+    passing = _passing({name: _trial(Archive(f"y = {call}"), order) for name, (call, _) in INLINED.items()})
+    return {name: INLINED[name][1] for name in passing}
+
+
 def writer_marks() -> list[str]:
     """Traits of every archive that this build writes. An archive names no writer, but they narrow it down."""
     stream = io.BytesIO()
@@ -118,6 +124,7 @@ def writer_marks() -> list[str]:
         "byteorder": "byteorder" in records,
         "buffers": b"__buffers__" in source,
         "header": b"op_version_set" in source,
+        "code first": next(name for name in records if name.startswith(("code/", "data.pkl"))) != "data.pkl",
         "table": any(b"FORMAT_WITH_STRING_TABLE" in data for data in records.values()),
     }
     return [name for name, present in marks.items() if present]

@@ -31,7 +31,7 @@ _UNARY = (
 _BINARY = (
     "add sub rsub mul div div_ true_divide floor_divide remainder fmod pow max min eq lt gt le ge ne clamp"
 )
-_PAIRS = ("FF", "FI", "Ff", "Fi", "IF", "II", "If", "Ii")
+_PAIRS = [(left, right) for left in "FI" for right in "FIfi"]
 _OTHERS = {
     "full(i)": "full([2], 3)",
     "full(f)": "full([2], 2.5)",
@@ -39,8 +39,10 @@ _OTHERS = {
     "full_like(Fi)": "full_like(a, 3)",
     "arange(i)": "arange(3)",
     "arange(f)": "arange(2.5)",
-    "linspace(ii)": "linspace(0, 3, 4)",
-    "logspace(ii)": "logspace(0, 3, 4)",
+    "linspace(f)": "linspace(0.5, 3., 4)",
+    "logspace(f)": "logspace(0.5, 3., 4)",
+    "linspace(i)": "linspace(0, 3, 4)",
+    "logspace(i)": "logspace(0, 3, 4)",
     "tensor(i)": "tensor([1, 2])",
     "tensor(f)": "tensor([1.5, 2.])",
     "cumsum(Ii)": "cumsum(m, 0)",

@@ -44,7 +44,7 @@ def changed_in() -> dict[str, int]:
 
 
 def _upgraders() -> list[tuple[str, Any]]:
-    table = getattr(torch._C, "_get_operator_version_map", dict)()
+    table: dict[str, Any] = getattr(torch._C, "_get_operator_version_map", dict)()
     return [(name.partition(".")[0], entry) for name in sorted(table) for entry in table[name]]
 
 

@@ -1,0 +1,118 @@
+"""The parts of a TorchScript archive: its code, its pickled values and its records."""
+
+from __future__ import annotations
+
+import copy
+
+from xcompat.formats import damage
+from xcompat.formats.blobs import Memory
+from xcompat.formats.torchscript.parsing import Unparsed, parse
+from xcompat.formats.torchscript.pickling import dump
+from xcompat.formats.torchscript.syntax import render
+from xcompat.formats.torchscript.unpickling import is_big_endian, standard
+from xcompat.formats.zip_reader import read_pickle
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from xcompat.formats.checkpoint import Checkpoint
+    from xcompat.formats.torchscript.syntax import Syntax
+
+MAX_CODE_BYTES = 16 << 20
+"""All the code of one archive. A traced network of a thousand layers has about one megabyte."""
+
+MODEL_JSON = "model.json"
+BYTECODE = "bytecode.pkl"
+DEBUG = ".debug_pkl"
+ROOT = "__torch__"
+_PICKLES = ("data.pkl", "constants.pkl", "attributes.pkl")
+_HEAD = 1 << 16
+
+
+class Script:
+    """Raises `NotACheckpoint` for a damaged archive, and `LimitError` for one past a limit."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint = checkpoint
+        self.sources: dict[str, Syntax] = {}
+        """The code, by member."""
+        self.definitions: dict[str, tuple[str, Syntax]] = {}
+        """Each class and function with its member, by qualified name."""
+        self.unparsed: dict[str, str] = {}
+        """Where each member departs from what torch is known to print."""
+        self.pickles: dict[str, Checkpoint] = {}
+        self.model: dict[str, Any] | None = None
+        """The `model.json` of the layout that came before `data.pkl`."""
+        members = checkpoint.members
+        is_big = "data.pkl" in members and is_big_endian(members["data.pkl"].read(0, _HEAD))
+        self.pickle_order = "big" if is_big else "little"
+        self._read_sources()
+        for name in _PICKLES:
+            if name in members and members[name].size:
+                self.pickles[name] = self._read_pickle(name)
+        if MODEL_JSON in members:
+            from xcompat.formats.torchscript.model_json import read_model
+
+            self.model = read_model(self)
+        elif "data.pkl" not in self.pickles or "constants.pkl" not in self.pickles:
+            raise damage.corrupt("the TorchScript archive lacks data.pkl or constants.pkl")
+
+    @property
+    def bytecode_version(self) -> int | None:
+        """Of the lite interpreter's code: 0 where it has no number, and None where there is none."""
+        member = self.checkpoint.members.get(BYTECODE)
+        if member is None:
+            return None
+        head = member.read(0, 5)[2:].lstrip(b"(")
+        return head[1] if len(head) > 1 and head.startswith(b"K") else 0
+
+    @property
+    def debug_formats(self) -> set[str]:
+        """How the records that map the code to its Python original are laid out."""
+        found = set()
+        for name, member in self.checkpoint.members.items():
+            if name.endswith(DEBUG) and name[: -len(DEBUG)] in self.sources:
+                found.add("table" if b"FORMAT_WITH_STRING_TABLE" in member.read(0, 64) else "plain")
+        return found
+
+    def store_source(self, member: str) -> None:
+        """Put edited code back. Its debug record points into the old text, so that goes."""
+        self.checkpoint.members[member] = Memory(
+            render(self.sources[member]).encode("utf-8", "surrogateescape")
+        )
+        self.checkpoint.members.pop(member + DEBUG, None)
+
+    def store_pickle(self, member: str) -> None:
+        self.checkpoint.members[member] = Memory(dump(self.pickles[member].root))
+
+    def store_version(self, version: int) -> None:
+        self.checkpoint.members.pop(".data/version", None)
+        self.checkpoint.members["version"] = Memory(b"%d\n" % version)
+        self.checkpoint.version = version
+
+    def _read_sources(self) -> None:
+        code = {
+            name: member
+            for name, member in self.checkpoint.members.items()
+            if name.endswith(".py") and name.startswith(("code/", "libs"))
+        }
+        size = sum(member.size for member in code.values())
+        if size > MAX_CODE_BYTES:
+            raise damage.past_limit(f"the TorchScript code has {size:,} bytes", MAX_CODE_BYTES)
+        for name, member in code.items():
+            try:
+                self.sources[name] = parse(member.read().decode("utf-8", "surrogateescape"))
+            except Unparsed as error:
+                self.unparsed[name] = str(error)
+                continue
+            qualifier = name[: -len(".py")].partition("/")[2].replace("/", ".") or ROOT
+            for statement in self.sources[name].parts:
+                if statement.kind in ("class", "def") and qualifier.startswith(ROOT):
+                    self.definitions[f"{qualifier}.{statement.text}"] = (name, statement)
+
+    def _read_pickle(self, name: str) -> Checkpoint:
+        source = copy.copy(self.checkpoint)
+        data = standard(source.members[name].whole(name), self.pickle_order == "big")
+        source.members = {**source.members, name: Memory(data)}
+        return read_pickle(source, name)

@@ -1,0 +1,121 @@
+"""The types that an archive declares: of its classes' attributes, its constants and its pickled values."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from xcompat.formats.nodes import Call, Dict, Tuple
+from xcompat.formats.tensors import as_tensor
+from xcompat.formats.torchscript.archive import ROOT, Script
+from xcompat.formats.torchscript.needs import NATIVE, type_tag
+from xcompat.formats.torchscript.syntax import Syntax
+from xcompat.formats.walking import Place, walk
+from xcompat.rules.torchscript.elements import of_dtype
+from xcompat.rules.torchscript.types import NONE, TENSOR, WILD, Type, generic
+
+if TYPE_CHECKING:
+    from xcompat.formats.nodes import Value
+
+_SPELLINGS = {"NoneType": "None", "number": "Scalar"}
+_ARITY = {"List": 1, "Optional": 1, "Future": 1, "Dict": 2}
+_LISTS = {"int": "int", "double": "float", "bool": "bool", "tensor": "Tensor"}
+
+
+class Declarations:
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.undefined: dict[str, None] = {}
+        """Classes that are named but have no code in the archive."""
+        self.native: dict[str, None] = {}
+        """The C++ classes that are named."""
+        self.native_objects: list[tuple[Call, Place]] = []
+        self._members: dict[str, dict[str, Syntax]] = {}
+        self._named: dict[str, Type] = {}
+        self._tuples: dict[Tuple, Type] = {}
+        self._elements: dict[tuple[str, str], set[str]] = {}
+        for pickled in script.pickles.values():
+            for node, place in walk(pickled):
+                if isinstance(node, Call) and node.path.startswith(f"{ROOT}."):
+                    self._meet(node, place)
+
+    def members(self, name: str) -> dict[str, Syntax]:
+        """A class's methods and the annotations of its attributes; for an enum, its values."""
+        if name not in self._members:
+            found = self._members[name] = {}
+            definition = self.script.definitions.get(name)
+            for part in definition[1].parts[1].parts if definition and definition[1].kind == "class" else ():
+                if part.kind == "def":
+                    found[part.text] = part
+                elif part.kind in ("declare", "assign"):
+                    target = part.parts[0]
+                    key = target.parts[-1].string if target.kind == "subscript" else target.text
+                    found[key or ""] = part.parts[1]
+        return self._members[name]
+
+    def base(self, name: str) -> str:
+        definition = self.script.definitions.get(name)
+        return "".join(part.text for part in definition[1].parts[0].parts) if definition else ""
+
+    def attribute(self, owner: str, name: str) -> Type | None:
+        annotation = self.members(owner).get(name)
+        if annotation is None or annotation.kind == "def":
+            return None
+        kind, elements = self.annotated(annotation), self._elements.get((owner, name), set())
+        return kind.noting(*elements) if kind == TENSOR and len(elements) == 1 else kind
+
+    def annotated(self, node: Syntax) -> Type:
+        if node.kind != "subscript":
+            return self.named(_SPELLINGS.get(node.dotted, node.dotted))
+        name = node.parts[0].dotted
+        arguments = [self.annotated(part) for part in node.parts[1:] if part.kind != "tuple"]
+        if name == "Final" and arguments:
+            return arguments[0]
+        return generic(name, arguments) if len(arguments) == _ARITY.get(name, len(arguments)) else WILD
+
+    def named(self, name: str) -> Type:
+        if name not in self._named:
+            self._named[name] = WILD if name in _ARITY else Type(name)
+            if name.startswith(NATIVE):
+                self.native[name] = None
+            elif name.startswith(f"{ROOT}.") and name not in self.script.definitions:
+                self.undefined[name] = None
+                self._named[name] = WILD
+            elif self.base(name) == "NamedTuple":
+                self._named[name] = generic("Tuple", map(self.annotated, self.members(name).values()), name)
+        return self._named[name]
+
+    def constant(self, name: str) -> Type | None:
+        """The type of `CONSTANTS.name`."""
+        if self.script.model is not None:
+            return TENSOR
+        root = self.script.pickles["constants.pkl"].root
+        items = root.items if isinstance(root, Tuple) else []
+        number = int(name[1:]) if name[1:].isdecimal() and len(name) < 10 else len(items)
+        return self.of_value(items[number]) if number < len(items) else None
+
+    def of_value(self, value: Value) -> Type:
+        if isinstance(value, Tuple):
+            if value not in self._tuples:
+                self._tuples[value] = generic("Tuple", map(self.of_value, value.items))
+            return self._tuples[value]
+        if not isinstance(value, Call):
+            is_atom = isinstance(value, (bool, int, float, str))
+            return Type(type(value).__name__) if is_atom else NONE if value is None else WILD
+        tag, tensor = type_tag(value), as_tensor(value)
+        if tag is not None:
+            return self.annotated(tag)
+        if value.path.startswith("torch._utils._rebuild"):
+            return TENSOR.noting(of_dtype(tensor.dtype) if tensor else "")
+        item = _LISTS.get(value.path[len("torch.jit._pickle.build_") : -len("list")])
+        if item:
+            return generic("List", [Type(item)])
+        return self.named(value.path) if value.path.startswith(f"{ROOT}.") else WILD
+
+    def _meet(self, instance: Call, place: Place) -> None:
+        self.named(instance.path)
+        if instance.path.startswith(NATIVE):
+            self.native_objects.append((instance, place))
+        for name, value in instance.state.entries if isinstance(instance.state, Dict) else ():
+            tensor = as_tensor(value)
+            if tensor is not None and isinstance(name, str):
+                self._elements.setdefault((instance.path, name), set()).add(of_dtype(tensor.dtype))

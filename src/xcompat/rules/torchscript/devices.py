@@ -1,0 +1,156 @@
+"""Devices in an archive: of its tensors, its constants and its attributes, and baked into its code."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Iterator, NamedTuple
+
+from xcompat.formats.blobs import Memory
+from xcompat.formats.nodes import Call, Storage
+from xcompat.formats.torchscript.archive import MODEL_JSON, Script
+from xcompat.formats.torchscript.needs import where
+from xcompat.formats.torchscript.syntax import Syntax
+from xcompat.formats.walking import walk
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.torchscript.study import SECTION, Edit, Study
+from xcompat.rules.verdicts import Finding, Severity
+
+_CPU = "cpu"
+_GPU_ONLY = re.compile(r"aten::_?(cudnn|miopen)_(?!is_)|aten::_thnn_fused|cuda::")
+_ACCELERATOR = re.compile(r"(cuda|mps|xla|xpu)(:[0-9]+)?")
+_HALVES = {"value torch.HalfStorage": "float16", "value torch.BFloat16Storage": "bfloat16"}
+_FIX = "move the model and its example inputs to the CPU before tracing it"
+
+
+class _Mention(NamedTuple):
+    device: str
+    what: str
+    place: str
+    is_certain: bool = True
+    is_movable: bool = True
+
+
+def detect(study: Study, reader: Reader) -> Iterator[Finding]:
+    found = study.file.derived(_Devices)
+    for mention in found.mentions:
+        if not _has(reader, mention.device):
+            is_known = mention.is_certain and bool(_ACCELERATOR.fullmatch(mention.device))
+            yield Finding(
+                "script-device",
+                f"{mention.what} {mention.device}, which the target does not have",
+                _FIX,
+                mention.place,
+                Severity.FAILS if is_known else Severity.UNKNOWN,
+                found.move if found.is_movable else None,
+            )
+    if not (reader.target.cuda or reader.target.mps):
+        features = reader.section(SECTION)["features"]
+        for need, dtype in _HALVES.items():
+            if need in study.needs and found.has_layers and not features[f"compute {dtype}"]:
+                message = (
+                    f"it has {dtype} tensors, and {reader.label} cannot run common layers in {dtype} on a CPU"
+                )
+                fix = "call .float() on the model before exporting it"
+                yield Finding("script-device", message, fix, study.needs[need], Severity.UNKNOWN)
+
+
+def _has(reader: Reader, device: str) -> bool:
+    kind, _, index = device.partition(":")
+    if kind == "cuda":
+        return (int(index) if index.isdecimal() and len(index) < 6 else len(index)) < reader.target.cuda
+    return kind == _CPU or (kind == "mps" and reader.target.mps) or kind == reader.target.platform == "xla"
+
+
+class _Devices:
+    def __init__(self, file: Survey) -> None:
+        self.script: Script = file.derived(Study).script
+        self.mentions: list[_Mention] = []
+        self.has_layers = False
+        self._edits: list[Edit] = []
+        self._members: dict[str, None] = {}
+        self._takes_names = False
+        for member, source in self.script.sources.items():
+            self._in_code(member, source, is_certain=True)
+        self._in_pickles()
+        for tensor in self.script.model["tensors"] if self.script.model else ():
+            self._note(
+                _Mention(tensor.get("device") or _CPU, "a tensor is on", MODEL_JSON),
+                MODEL_JSON,
+                _setter(tensor, "device", _CPU),
+            )
+        # The lite interpreter's bytecode has its own copy of each constant.
+        self.is_movable = self.script.bytecode_version is None and all(
+            item.is_movable for item in self.mentions
+        )
+
+    def _note(self, mention: _Mention, member: str, edit: Edit | None) -> None:
+        if mention.device.partition(":")[0] == _CPU:
+            return
+        is_movable = edit is not None and bool(_ACCELERATOR.fullmatch(mention.device))
+        self.mentions.append(mention._replace(is_movable=is_movable))
+        if edit is not None:
+            self._edits.append(edit)
+            self._members[member] = None
+
+    def _in_code(self, member: str, node: Syntax, is_certain: bool) -> None:
+        operator, place = node.operator, where(member, node)
+        self.has_layers |= any(word in operator for word in ("conv", "linear", "mm", "matmul", "lstm"))
+        if node.callee == "torch.device" and len(node.parts) == 2:
+            name = node.parts[1]
+            self._takes_names |= name.string is None
+            mention = _Mention(name.string or _CPU, "the code asks for", place, is_certain)
+            self._note(mention, member, lambda: name.become(Syntax("string", f'"{_CPU}"')))
+        elif operator == "aten::cuda":
+            self._note(
+                _Mention("cuda", "the code asks for", place, is_certain),
+                member,
+                _setter(node.parts[0], "text", _CPU),
+            )
+        elif _GPU_ONLY.match(operator):
+            self._note(_Mention("cuda", f"{operator} runs only on", place, is_certain), member, None)
+        elif node.kind == "keyword" and node.text == "pin_memory" and node.parts[0].text == "True":
+            self._note(
+                _Mention("cuda", "pinned memory needs", place, is_certain),
+                member,
+                _setter(node.parts[0], "text", "False"),
+            )
+        # To compare with a device is not to use it, and the answer must stay as it is.
+        is_comparison = operator in ("aten::eq", "aten::ne")
+        for part in node.parts:
+            if not (is_comparison and part.callee == "torch.device"):
+                self._in_code(member, part, is_certain and node.kind != "if")
+
+    def _in_pickles(self) -> None:
+        for member, pickled in self.script.pickles.items():
+            prefix = "" if member == "data.pkl" else member
+            for node, place in walk(pickled, atoms=self._takes_names):
+                holder = place.parent.node if place.parent else None
+                if isinstance(node, Storage) and node.device != _CPU:
+                    mention = _Mention(str(node.device), "a tensor is on", prefix + place.path)
+                    self._note(mention, member, _setter(node, "device", _CPU))
+                elif isinstance(node, Call) and node.path == "torch.device" and node.args:
+                    mention = _Mention(str(node.args[0]), "an attribute names", prefix + place.path, False)
+                    self._note(mention, member, _setter(node, "args", [_CPU]))
+                elif isinstance(node, str) and _ACCELERATOR.fullmatch(node) and not isinstance(holder, Call):
+                    self._note(_Mention(node, "an attribute names", prefix + place.path, False), member, None)
+
+    def move(self) -> None:
+        """Moves everything, since an operator's tensors must share a device."""
+        script, members = self.script, self.script.checkpoint.members
+        for edit in self._edits:
+            edit()
+        for member in self._members:
+            if member == MODEL_JSON:
+                members[member] = Memory(json.dumps(script.model).encode())
+            else:
+                (script.store_source if member in script.sources else script.store_pickle)(member)
+        # The example inputs of a trace are on the old device too, and are read only on request.
+        for member in [name for name in members if name.startswith("traced_inputs")]:
+            del members[member]
+        self._edits, self._members = [], {}
+
+
+def _setter(owner: object, name: str, value: object) -> Edit:
+    return lambda: owner.__setitem__(name, value) if isinstance(owner, dict) else setattr(owner, name, value)

@@ -1,0 +1,205 @@
+"""The archive's version, byte order and syntax against what a build was seen to read."""
+
+from __future__ import annotations
+
+import functools
+from typing import Iterator
+
+from xcompat.formats.editing import substitute
+from xcompat.formats.nodes import Call
+from xcompat.formats.torchscript.archive import DEBUG
+from xcompat.formats.torchscript.needs import HEADER, TYPE_TAG, UNSET, left_unset
+from xcompat.formats.torchscript.parsing import parse, parse_expression
+from xcompat.formats.torchscript.syntax import Syntax
+from xcompat.rules.readers import Reader
+from xcompat.rules.torchscript.study import SECTION, Edit, Obstacle, Study
+from xcompat.rules.verdicts import Finding, Severity
+
+EXPORT = "export it again with the target's torch"
+_TRY = "try it on the target, with `xcompat check --verify`"
+_ENGINE = "quantization engine"
+_UNWRAP = "prim::unchecked_unwrap_optional"
+_WORDING = {
+    "layout": "the {} layout",
+    "type": "the type `{}`",
+    "key": "`{}` as a dict's key",
+    "member": "`{}` in a class",
+    "class": "`{}` classes",
+    "statement": "`{}` statements",
+    "builtin": "the builtin `{}`",
+    "literal": "`{}` literals",
+    "value": "the pickled value {}",
+    "version": "a version record {}",
+    "source": "code {}",
+    "packed": "packed {}",
+}
+
+
+def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle]:
+    profile, script = reader.section(SECTION), study.script
+    yield from _byte_order(study, reader)
+    for member, problem in script.unparsed.items():
+        message = f"xcompat cannot read this code: {problem}"
+        yield Obstacle(Finding("script-unchecked", message, _TRY, member, Severity.UNKNOWN))
+    inference = study.inference(reader)
+    for name in study.declared.undefined if not script.unparsed else ():
+        severity = Severity.UNKNOWN if script.model else Severity.FAILS
+        yield Obstacle(
+            Finding(
+                "corrupt",
+                f"the archive names {name} but has no code for it",
+                "get a fresh copy",
+                severity=severity,
+            )
+        )
+    for code, place in inference.unfollowed[:1]:
+        message = f"xcompat cannot tell the type of `{code}`"
+        yield Obstacle(Finding("script-unchecked", message, _TRY, place, Severity.UNKNOWN, subject="type"))
+    needs = dict(study.needs)
+    for use in inference.uses:
+        if use.operator.startswith("quantized::") and "prepack" in use.operator:
+            needs.setdefault(_ENGINE, use.place)
+        elif use.operator == "aten::warn" and "debug table" in needs:
+            needs.setdefault("debug table, with warn", use.place)
+    constants = script.pickles.get("constants.pkl")
+    has_bytes = constants and any(storage.dtype == "uint8" for storage in constants.storages)
+    if has_bytes and any("quantized" in use.operator for use in inference.uses):
+        # Old tracers saved packed weights as the bytes of a pointer.
+        needs["packed weights as constants"] = "constants.pkl"
+    if inference.packed_as_tensor:
+        needs["packed weights declared as Tensor"] = inference.packed_as_tensor
+    for need, place in needs.items():
+        if not profile["features"].get(need):
+            yield Obstacle(_lacking(study, reader, need, place), _edit(study, reader, need))
+
+
+def _lacking(study: Study, reader: Reader, need: str, place: str) -> Finding:
+    kind, _, name = need.partition(" ")
+    what = _WORDING[kind].format(name) if name and kind in _WORDING else need
+    if need not in reader.section(SECTION)["features"]:
+        return Finding(
+            "script-unchecked",
+            f"whether {reader.label} reads {what} was not measured",
+            _TRY,
+            place,
+            Severity.UNKNOWN,
+        )
+    if need == _ENGINE:
+        message = f"{reader.label} on {reader.target.platform} has no engine for its packed quantized weights"
+        return Finding(
+            "script-quantized", message, "export the model without quantizing it", place, subject=need
+        )
+    since = study.first_with(reader, lambda profile: bool(profile["features"].get(need)))
+    message = f"{reader.label} does not read {what}; {since}"
+    if kind == "layout":
+        return Finding(
+            "script-layout", message, "load it and save it again with a torch that reads it", subject=need
+        )
+    return Finding("script-syntax", message, EXPORT, place, subject=need)
+
+
+def _byte_order(study: Study, reader: Reader) -> Iterator[Obstacle]:
+    script, profile = study.script, reader.section(SECTION)
+    fix = "export it on a machine with the target's byte order"
+    order = script.checkpoint.byteorder or script.pickle_order
+    has_values = any(pickled.storages for pickled in script.pickles.values()) or bool(
+        script.model and script.model["tensors"]
+    )
+    if script.model is None and script.pickle_order not in profile["pickle_orders"]:
+        message = (
+            f"{reader.label} on {reader.target.platform} cannot read its {script.pickle_order}-endian pickles"
+        )
+        yield Obstacle(Finding("script-byte-order", message, fix, subject="pickles"))
+    elif has_values and order != profile["byteorder"]:
+        message = f"its tensors are {order}-endian, and whether {reader.label} swaps them was not measured"
+        yield Obstacle(
+            Finding("script-byte-order", message, fix, severity=Severity.UNKNOWN, subject="tensors")
+        )
+
+
+def _edit(study: Study, reader: Reader, need: str) -> Edit | None:
+    """What says the same in an older dialect."""
+    script = study.script
+    if need == "builtin unchecked_cast":
+        return _unwrapping(study, reader)
+    if need in ("member __buffers__", "member Final"):
+        return functools.partial(_drop_members, study, need.split()[1])
+    edits: dict[str, Edit] = {
+        "source without header": functools.partial(_add_headers, study),
+        "type NoneType": functools.partial(_respell_none, study),
+        UNSET: functools.partial(_set_to_none, study),
+        "version in .data": lambda: script.store_version(script.checkpoint.version or 0),
+        "debug table": functools.partial(_drop_debug_records, study),
+        "debug table, with warn": functools.partial(_drop_debug_records, study),
+        f"value {TYPE_TAG}/2": functools.partial(_drop_type_tags, study),
+    }
+    return edits.get(need)
+
+
+def _nodes(study: Study) -> Iterator[Syntax]:
+    for source in study.script.sources.values():
+        yield from source.walk()
+
+
+def _add_headers(study: Study) -> None:
+    for source in study.script.sources.values():
+        if not any(part.kind == "assign" and part.parts[0].text == HEADER for part in source.parts[:1]):
+            source.parts[:0] = parse(f"{HEADER} = 1").parts
+
+
+def _respell_none(study: Study) -> None:
+    for node in _nodes(study):
+        if node.kind == "name" and node.text == "NoneType":
+            node.text = "None"
+
+
+def _set_to_none(study: Study) -> None:
+    for qualified, (_, owner) in study.script.definitions.items():
+        setter = study.declared.members(qualified).get("__setstate__")
+        if setter is not None and setter.kind == "def" and setter.parts[0].parts:
+            instance = Syntax("name", setter.parts[0].parts[0].text)
+            setter.parts[1].parts[:0] = [
+                Syntax("assign", "", [Syntax("attribute", name, [instance]), Syntax("name", "None")])
+                for name in left_unset(owner, setter)
+            ]
+
+
+def _drop_members(study: Study, name: str) -> None:
+    """Buffers stay as attributes, and the code has each constant's value wherever it is used."""
+    for _, definition in study.script.definitions.values():
+        if definition.kind == "class":
+            body = definition.parts[1]
+            body.parts = [part for part in body.parts if not _is_member(part, name)] or [Syntax("pass")]
+
+
+def _is_member(node: Syntax, name: str) -> bool:
+    if node.kind == "declare":
+        return node.parts[1].kind == "subscript" and node.parts[1].parts[0].text == name
+    return node.kind == "assign" and node.parts[0].text == name
+
+
+def _unwrapping(study: Study, reader: Reader) -> Edit | None:
+    casts = [node for node in _nodes(study) if node.callee == "unchecked_cast"]
+    if not study.inference(reader).unwrapped.issuperset(casts):
+        return None
+
+    def edit() -> None:
+        for cast in casts:
+            if cast.callee == "unchecked_cast":
+                cast.parts[:2] = [parse_expression("ops." + _UNWRAP.replace("::", "."))]
+
+    return edit
+
+
+def _drop_debug_records(study: Study) -> None:
+    for member in study.script.sources:
+        study.script.checkpoint.members.pop(member + DEBUG, None)
+
+
+def _drop_type_tags(study: Study) -> None:
+    """The builds that lack them read only versions in which a container has the type of its attribute."""
+    for member, pickled in study.script.pickles.items():
+        substitute(
+            pickled, lambda node: node.args[0] if isinstance(node, Call) and node.path == TYPE_TAG else node
+        )
+        study.script.store_pickle(member)

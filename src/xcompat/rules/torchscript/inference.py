@@ -1,0 +1,290 @@
+"""Follows types through an archive's code with one build's schemas, as that build's compiler would.
+
+The code is known to compile where it was written. What can differ elsewhere is which operators there
+are, what they take and what they return, so each call of one is recorded with the types that reach it.
+"""
+
+from __future__ import annotations
+
+from typing import Callable, Dict, Mapping, Optional, Sequence
+
+from xcompat.formats.torchscript.archive import ROOT
+from xcompat.formats.torchscript.needs import NATIVE, TAKE_A_TYPE, where
+from xcompat.formats.torchscript.syntax import Syntax, assigned, render
+from xcompat.rules.torchscript import elements
+from xcompat.rules.torchscript.declarations import Declarations
+from xcompat.rules.torchscript.schemas import Binding, bind
+from xcompat.rules.torchscript.types import (
+    BOOL,
+    DEVICE,
+    INT,
+    NONE,
+    STR,
+    TENSOR,
+    WILD,
+    WORDS,
+    Type,
+    common,
+    fits,
+    forgotten,
+    generic,
+    is_same,
+    joined,
+    literal_type,
+)
+from xcompat.rules.torchscript.uses import Use
+
+Scope = Dict[str, Type]
+Binder = Callable[[str, Sequence[Type], Mapping[str, Type]], Optional[Binding]]
+
+_RESULTS = {"isinstance": BOOL, "print": NONE, "torch.device": DEVICE}
+_CASTS = {"int": "aten::Int", "float": "aten::Float", "bool": "aten::Bool", "str": "aten::str"}
+_FUNCTION = "function"
+
+
+class Inference:
+    def __init__(self, declared: Declarations, operators: Mapping[str, str], elsewhere: Binder) -> None:
+        self.declared = declared
+        self.operators = operators
+        self.elsewhere = elsewhere
+        self.uses: list[Use] = []
+        self.unfollowed: list[tuple[str, str]] = []
+        """Code whose type could not be told, with its place."""
+        self.unwrapped: set[Syntax] = set()
+        """The `unchecked_cast`s that only take a value out of an `Optional`."""
+        self.packed_as_tensor = ""
+        """Where packed weights are kept in an attribute that is declared a tensor, as they once were."""
+        self._results: dict[Syntax, Type] = {}
+        self._member = ""
+        self._undeclared: dict[tuple[str, str], Type] = {}
+        # Archives list a module before those within it, so this meets most callees before their callers.
+        definitions = list(declared.script.definitions.items())[::-1]
+        definitions.sort(key=lambda item: "__init__" not in declared.members(item[0]))
+        for name, (self._member, definition) in definitions:
+            if definition.kind == "def":
+                self._function(definition, {}, WILD)
+                continue
+            for key, member in sorted(declared.members(name).items(), key=lambda item: item[0] != "__init__"):
+                if member.kind == "def":
+                    self._function(member, {}, Type(name))
+                else:
+                    declared.attribute(name, key)
+
+    def _lost(self, node: Syntax) -> Type:
+        self.unfollowed.append((render(node)[:80], where(self._member, node)))
+        return WILD
+
+    def _function(self, node: Syntax, outer: Scope, owner: Type) -> Type:
+        scope = dict(outer)
+        for parameter in node.parts[0].parts:
+            scope[parameter.text] = self.declared.annotated(parameter.parts[0]) if parameter.parts else owner
+        self._block(node.parts[1], scope)
+        result = scope.get("return", NONE)
+        if len(node.parts) > 2:
+            declared = self.declared.annotated(node.parts[2])
+            result = result if result.name == declared.name == "Tensor" else declared
+        self._results[node] = result
+        return result
+
+    def _block(self, block: Syntax, scope: Scope) -> None:
+        for node in block.parts:
+            if node.kind == "assign":
+                self._assign(node.parts[0], self._type(node.parts[1], scope), scope)
+            elif node.kind == "declare":
+                for value in node.parts[2:]:
+                    self._type(value, scope)
+                self._assign(node.parts[0], self.declared.annotated(node.parts[1]), scope)
+            elif node.kind in ("expression", "return"):
+                scope[node.kind] = self._type(node.parts[0], scope)
+            elif node.kind == "def":
+                scope[node.text] = generic("Future", [self._function(node, scope, WILD)])
+            elif node.kind == "if":
+                self._branches(node, scope)
+            elif node.kind in ("for", "while"):
+                self._loop(node, scope)
+            elif node.kind == "with":
+                entered = self._method(self._type(node.parts[0], scope), "__enter__", node.parts[0])
+                for alias in node.parts[2:]:
+                    self._assign(alias, entered, scope)
+                self._block(node.parts[1], scope)
+            elif node.kind != "pass":
+                self._lost(Syntax("name", node.kind, line=node.line))
+
+    def _branches(self, node: Syntax, scope: Scope) -> None:
+        self._type(node.parts[0], scope)
+        names = assigned(node)
+        before = {name: scope[name] for name in names if name in scope}
+        self._block(node.parts[1], scope)
+        first = {name: scope.pop(name) for name in names if name in scope}
+        scope.update(before)
+        for other in node.parts[2:]:
+            self._block(other, scope)
+        for name, kind in first.items():
+            scope[name] = joined(kind, scope.get(name, kind))
+
+    def _loop(self, node: Syntax, scope: Scope) -> None:
+        before = {name: forgotten(scope[name]) for name in assigned(node) if name in scope}
+        scope.update(before)
+        if node.kind == "for":
+            iterable = node.parts[1]
+            for bound in iterable.parts[1:]:
+                self._type(bound, scope)
+            self._assign(node.parts[0], INT if iterable.callee == "range" else self._lost(iterable), scope)
+        else:
+            self._type(node.parts[0], scope)
+        self._block(node.parts[-1], scope)
+        scope.update({name: joined(kind, scope[name]) for name, kind in before.items()})
+
+    def _assign(self, target: Syntax, kind: Type, scope: Scope) -> None:
+        if target.kind == "name":
+            scope[target.text] = kind
+        elif target.kind == "tuple":
+            count = len(target.parts)
+            kinds = list(kind.arguments * count if kind.name == "List" else kind.arguments)
+            if kind.name not in ("List", "Tuple") or len(kinds) != count:
+                kinds = [WILD if kind == WILD else self._lost(target)] * count
+            for part, item in zip(target.parts, kinds):
+                self._assign(part, item, scope)
+        else:
+            owner = scope.get(target.parts[0].text) if target.kind == "attribute" else None
+            if owner and not self.declared.base(owner.name):
+                # Old builds declare a plain class's attributes only by assigning them in `__init__`.
+                self._undeclared.setdefault((owner.name, target.text), forgotten(kind))
+            wanted = self._type(target, scope)
+            if not fits(kind, wanted, {}) and "." not in wanted.name:
+                self._lost(target)
+
+    def _type(self, node: Syntax, scope: Scope) -> Type:
+        if node.kind == "name":
+            return WORDS.get(node.text) or scope.get(node.text) or self._lost(node)
+        if node.kind in ("number", "string"):
+            return literal_type(node)
+        if node.kind == "call":
+            return self._call(node, scope)
+        if node.kind == "attribute":
+            return self._attribute(node, scope)
+        if node.kind == "subscript":
+            return self._subscript(node, scope)
+        kinds = [self._type(part, scope) for part in node.parts]
+        if node.kind == "tuple":
+            return generic("Tuple", kinds)
+        if node.kind == "dict":
+            return generic("Dict", [common(kinds[::2], STR), common(kinds[1::2], TENSOR)])
+        return generic("List", [common(kinds, TENSOR)]) if node.kind == "list" else self._lost(node)
+
+    def _attribute(self, node: Syntax, scope: Scope) -> Type:
+        dotted = node.dotted
+        if dotted.startswith("CONSTANTS.") and dotted.count(".") == 1:
+            return self.declared.constant(node.text) or self._lost(node)
+        if not dotted.startswith(f"{ROOT}."):
+            return self._member_of(self._type(node.parts[0], scope), node.text, node)
+        owner = node.parts[0].dotted
+        if self.declared.base(owner) == "Enum":
+            return Type(owner)
+        if self.declared.base(owner.rpartition(".")[0]) == "Enum":
+            return self._member_of(Type(owner.rpartition(".")[0]), node.text, node)
+        return WILD if self.declared.named(dotted) == WILD else Type(_FUNCTION, note=dotted)
+
+    def _member_of(self, owner: Type, name: str, node: Syntax) -> Type:
+        if owner == WILD:
+            return WILD
+        if self.declared.base(owner.name) == "Enum":
+            values = self.declared.members(owner.name).values()
+            return STR if name == "name" else common([literal_type(value) for value in values], INT)
+        kind = self.declared.attribute(owner.note if owner.name == "Tuple" else owner.name, name)
+        if name == "_packed_params" and kind == TENSOR and ".quantized." in owner.name:
+            self.packed_as_tensor = self.packed_as_tensor or where(self._member, node)
+            return WILD
+        return kind or self._undeclared.get((owner.name, name)) or self._lost(node)
+
+    def _subscript(self, node: Syntax, scope: Scope) -> Type:
+        owner, indices = self._type(node.parts[0], scope), node.parts[1:]
+        if owner.name == "Tuple" and len(indices) == 1:
+            bounds = [
+                int(part.text)
+                for part in indices[0].walk()
+                if literal_type(part) == INT and len(part.text) < 10
+            ]
+            if indices[0].kind == "slice" and len(bounds) == 2:
+                return generic("Tuple", owner.arguments[bounds[0] : bounds[1]])
+            if (
+                indices[0].kind == "number"
+                and bounds
+                and -len(owner.arguments) <= bounds[0] < len(owner.arguments)
+            ):
+                picked: Type = owner.arguments[bounds[0]]
+                return picked
+        for index in indices:
+            self._type(index, scope)
+        if owner.name in ("List", "Tuple", "Dict"):
+            return common(list(owner.arguments[owner.name == "Dict" :]), WILD)
+        return owner if owner in (WILD, STR) else self._lost(node)
+
+    def _call(self, node: Syntax, scope: Scope) -> Type:
+        callee, name, arguments = node.parts[0], node.callee, node.parts[1:]
+        if name in TAKE_A_TYPE and arguments:
+            kind = self.declared.annotated(arguments[0])
+            given = [self._type(argument, scope) for argument in arguments[1:]]
+            if name == "unchecked_cast" and given and is_same(given[0], generic("Optional", [kind])):
+                self.unwrapped.add(node)
+            return kind
+        if callee.text == "__new__" and name.startswith(f"{ROOT}."):
+            return self.declared.named(callee.parts[0].dotted)
+        if name == "getattr" and len(arguments) == 2:
+            return self._member_of(self._type(arguments[0], scope), arguments[1].string or "", node)
+        values = arguments[:1] if name == "isinstance" else arguments
+        positional = tuple(self._type(part, scope) for part in values if part.kind != "keyword")
+        keywords = {key: self._type(part, scope) for key, part in elements.keywords_of(node).items()}
+        if name in _RESULTS or (name == "fork" and positional):
+            return _RESULTS.get(name) or positional[0]
+        if name in _CASTS:
+            if [kind.name for kind in positional] != [name]:
+                self._operator(_CASTS[name], node, positional, keywords)
+            return Type(name)
+        if node.operator:
+            return self._operator(node.operator, node, positional, keywords)
+        if callee.kind == "attribute" and not name.startswith(f"{ROOT}."):
+            owner = self._type(callee.parts[0], scope)
+            if owner.name.startswith(NATIVE):
+                return self._operator(
+                    f"{owner.name[len(NATIVE) :]}.{callee.text}", node, (owner, *positional), keywords
+                )
+            return (
+                WILD
+                if callee.text == "tolist" and owner.name == "Tensor"
+                else self._method(owner, callee.text, node)
+            )
+        function = self._type(callee, scope)
+        definition = (
+            self.declared.script.definitions.get(function.note) if function.name == _FUNCTION else None
+        )
+        if definition is None:
+            return WILD if function == WILD else self._lost(callee)
+        return (
+            self._result(definition[1]) if definition[1].kind == "def" else self.declared.named(function.note)
+        )
+
+    def _method(self, owner: Type, name: str, node: Syntax) -> Type:
+        method = self.declared.members(owner.name).get(name)
+        if method is not None and method.kind == "def":
+            return self._result(method)
+        return WILD if owner == WILD else self._lost(node)
+
+    def _result(self, function: Syntax) -> Type:
+        if function in self._results or len(function.parts) < 3:
+            return self._results.get(function, TENSOR)
+        return self.declared.annotated(function.parts[2])
+
+    def _operator(
+        self, name: str, call: Syntax, positional: tuple[Type, ...], keywords: Mapping[str, Type]
+    ) -> Type:
+        binding = bind(self.operators[name], positional, keywords) if name in self.operators else None
+        other = None if binding else self.elsewhere(name, positional, keywords)
+        self.uses.append(Use(name, self._member, call, positional, keywords, binding, other))
+        binding = binding or other
+        if binding is None:
+            return WILD
+        if name == "aten::wait" and positional and positional[0].arguments:
+            waited: Type = positional[0].arguments[0]
+            return waited
+        return elements.of_result(name, binding.result, positional, call)

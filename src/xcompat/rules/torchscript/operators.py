@@ -1,0 +1,103 @@
+"""Each call of an operator against the target's schemas."""
+
+from __future__ import annotations
+
+import functools
+from typing import Iterator, Mapping
+
+from xcompat.evidence.model import Section
+from xcompat.formats.torchscript.needs import NATIVE
+from xcompat.rules.readers import Reader
+from xcompat.rules.torchscript.dialect import EXPORT
+from xcompat.rules.torchscript.schemas import UNRECORDED, bind
+from xcompat.rules.torchscript.spellings import respelling
+from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
+from xcompat.rules.torchscript.types import Type
+from xcompat.rules.torchscript.uses import Use
+from xcompat.rules.verdicts import Assumption, Finding, Severity
+
+
+def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle | Assumption]:
+    operators = reader.section(SECTION)["operators"]
+    messages: dict[str, Finding | Assumption] = {}
+    for use in study.inference(reader).uses:
+        if use.binding is None:
+            if str(use) not in messages:
+                messages[str(use)] = _unbound(study, reader, use)
+            found = messages[str(use)]
+            if isinstance(found, Assumption):
+                yield found
+            else:
+                yield Obstacle(found._replace(place=use.place), respelling(study, use))
+    yield from _native_classes(study, reader, operators)
+
+
+def _unbound(study: Study, reader: Reader, use: Use) -> Finding | Assumption:
+    name, recorded = use.operator, reader.section(SECTION)["operators"].get(use.operator)
+    if recorded is None and _is_custom(study, reader, name):
+        return _custom(study, name)
+    if recorded is None:
+        since = study.first_with(reader, lambda profile: name in profile["operators"])
+        message = f"{reader.label} does not have the operator {name}; {since}"
+        return Finding("script-operator", message, f"avoid that operator, or {EXPORT}", subject=name)
+    if recorded == UNRECORDED or "out" in use.keywords or use.elsewhere is None:
+        message = f"xcompat cannot tell whether {reader.label} takes {use}"
+        return Finding(
+            "script-unchecked", message, "try it on the target", severity=Severity.UNKNOWN, subject=name
+        )
+    since = study.first_with(reader, functools.partial(_binds, use))
+    return Finding("script-arguments", f"{reader.label} does not take {use}; {since}", EXPORT, subject=name)
+
+
+def _binds(use: Use, profile: Section) -> bool:
+    return bind(profile["operators"].get(use.operator, UNRECORDED), use.positional, use.keywords) is not None
+
+
+def _package(name: str) -> str:
+    return name.replace("::", ".").partition(".")[0]
+
+
+def _is_custom(study: Study, reader: Reader, name: str) -> bool:
+    """Whether no measured torch has anything in the namespace of `name`."""
+    starts = (f"{_package(name)}::", f"{_package(name)}.")
+    profiles = [reader.section(SECTION), *(profile for _, profile in reversed(study.builds(reader.evidence)))]
+    return not any(other.startswith(starts) for profile in profiles for other in profile["operators"])
+
+
+def _custom(study: Study, name: str) -> Finding | Assumption:
+    package = _package(name)
+    if study.file.is_provided(package):
+        return Assumption(f"the target registers {name} before it loads the file")
+    fix = (
+        f"register it before loading: `import {package}` or torch.ops.load_library in Python; in C++ or on "
+        f"Android, link that library with -Wl,--no-as-needed. Then list {package} under `provides`"
+    )
+    return Finding("custom-operator", f"{name} is no part of torch", fix, severity=Severity.UNKNOWN)
+
+
+def _native_classes(
+    study: Study, reader: Reader, operators: Mapping[str, str]
+) -> Iterator[Obstacle | Assumption]:
+    """A C++ class must be registered, and must take the state that was pickled."""
+    declared = study.declared
+    for qualified in list(declared.native):
+        name = qualified[len(NATIVE) :]
+        has_it = functools.partial(_has_class, name)
+        if has_it(reader.section(SECTION)):
+            continue
+        if _is_custom(study, reader, name):
+            found = _custom(study, name)
+            yield found if isinstance(found, Assumption) else Obstacle(found)
+        else:
+            message = f"{reader.label} does not have the class {name}; {study.first_with(reader, has_it)}"
+            yield Obstacle(Finding("script-operator", message, EXPORT, subject=name))
+    for instance, place in declared.native_objects:
+        name, state = instance.path[len(NATIVE) :], declared.of_value(instance.state)
+        setter = operators.get(f"{name}.__setstate__")
+        if setter and bind(setter, [Type(instance.path), state], {}) is None:
+            message = f"{reader.label} does not restore a {name} from {state}"
+            yield Obstacle(Finding("script-arguments", message, EXPORT, place.path, subject=name))
+
+
+def _has_class(name: str, profile: Section) -> bool:
+    return any(other.startswith(f"{name}.") for other in profile["operators"])

@@ -1,0 +1,86 @@
+"""What is worked out about one archive, once for all the rules and builds that ask."""
+
+from __future__ import annotations
+
+from typing import Callable, Mapping, NamedTuple, Sequence
+
+from xcompat.evidence.basis import REFERENCE
+from xcompat.evidence.model import Evidence, Section
+from xcompat.formats.torchscript.archive import Script
+from xcompat.formats.torchscript.needs import needs
+from xcompat.formats.torchscript.syntax import Syntax
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.torchscript.declarations import Declarations
+from xcompat.rules.torchscript.inference import Inference
+from xcompat.rules.torchscript.schemas import Binding, bind
+from xcompat.rules.torchscript.types import Type
+from xcompat.rules.torchscript.uses import Use
+from xcompat.rules.verdicts import Assumption, Finding
+from xcompat.targets import Version, parse_target
+
+SECTION = "torchscript"
+Edit = Callable[[], None]
+
+
+class Obstacle(NamedTuple):
+    finding: Finding
+    edit: Edit | None = None
+    """Removes it. Edits are made together or not at all: see `backport`."""
+
+
+class Study:
+    def __init__(self, file: Survey) -> None:
+        self.file = file
+        self.script = Script(file.checkpoint)
+        self.version = file.checkpoint.version or 0
+        self.needs = needs(self.script)
+        self.declared = Declarations(self.script)
+        self.found: dict[Reader, list[Obstacle | Assumption]] = {}
+        self.divided: set[Syntax] = set()
+        """The divisions that have been rewritten, as several targets may ask for one."""
+        self._builds: list[tuple[Version, Section]] | None = None
+        self._inferences: dict[str, Inference] = {}
+        self._uses: dict[str, dict[Syntax, Use]] = {}
+
+    def builds(self, evidence: Evidence) -> list[tuple[Version, Section]]:
+        """The profiles of the reference platform, oldest first."""
+        if self._builds is None:
+            targets = (
+                (parse_target(name), evidence.profile(name, SECTION)) for name in evidence.environments
+            )
+            self._builds = [
+                (item.version, found) for item, found in targets if found and item.platform == REFERENCE
+            ]
+        return self._builds
+
+    def inference(self, reader: Reader) -> Inference:
+        def elsewhere(name: str, positional: Sequence[Type], keywords: Mapping[str, Type]) -> Binding | None:
+            profiles = (profile for _, profile in reversed(self.builds(reader.evidence)))
+            found = (
+                bind(p["operators"][name], positional, keywords) for p in profiles if name in p["operators"]
+            )
+            return next(filter(None, found), None)
+
+        name = reader.environment.name
+        if name not in self._inferences:
+            self._inferences[name] = Inference(self.declared, reader.section(SECTION)["operators"], elsewhere)
+        return self._inferences[name]
+
+    def use(self, reader: Reader, call: Syntax) -> Use | None:
+        """`call` with the types that it has on `reader`."""
+        name = reader.environment.name
+        if name not in self._uses:
+            self._uses[name] = {use.call: use for use in self.inference(reader).uses}
+        return self._uses[name].get(call)
+
+    def first_with(self, reader: Reader, test: Callable[[Section], bool]) -> str:
+        """A clause that names the measured versions that pass `test`."""
+        builds = self.builds(reader.evidence)
+        passing = [version for version, profile in builds if test(profile)]
+        if not passing:
+            return "no measured version does"
+        if passing[-1] < reader.target.version:
+            return "the last measured version that does is {}.{}".format(*passing[-1])
+        first = next(version for version in passing if version >= reader.target.version)
+        return "the first measured version that does is {}.{}".format(*first)
