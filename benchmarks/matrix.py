@@ -62,9 +62,7 @@ def main():
         folder = Path(name)
         places = ("--results", folder, "--out", folder)
         first, again = matrix(*places), matrix(*places)
-        print(
-            f"default run, builds aside: {first:.1f} s; unchanged re-run: {again:.1f} s ({again / first:.1%})"
-        )
+        print(f"default run, builds aside: {first:.1f} s; re-run: {again:.1f} s ({again / first:.1%})")
         matrix("--phase", "write", "--files", folder / "files", "--results", folder)
         for reader in args.readers.split(","):
             lab, fresh = lab_rate(reader, folder), fresh_rate(reader, folder, args.samples)

@@ -52,8 +52,8 @@ def main():
         ok, refused, wrong = (counts.pop(item, 0) for item in (Outcome.OK, Outcome.UNWRITABLE, Outcome.WRONG))
         total = len(cells) or 1
         stock = sum(works for *_, works in cells) / total
-        figures = f"{len(cells):,} | {ok / total:.1%} | {refused:,} | {wrong} | {sum(counts.values())} | {stock:.1%}"
-        print(f"| `{tool}` | {figures} |")
+        figures = f"{len(cells):,} | {ok / total:.1%} | {refused:,} | {wrong} | {sum(counts.values())}"
+        print(f"| `{tool}` | {figures} | {stock:.1%} |")
         for row, reader, result, _ in cells:
             if result.outcome is not Outcome.OK:
                 misses[tool, result.outcome.value, row.payload].append((row.writer, reader, result.message))

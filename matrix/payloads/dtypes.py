@@ -138,3 +138,16 @@ def complex64():
 def complex128():
     """a complex128 tensor"""
     return complex_pairs(torch.float64)
+
+
+# These two have no arithmetic, so their bits are compared.
+@payload(use=lambda tensor: [tensor.dtype, tensor.view(torch.uint8)], opaque=True)
+def float4_e2m1fn_x2():
+    """a float4_e2m1fn_x2 tensor"""
+    return counting(torch.uint8).view(torch.float4_e2m1fn_x2)
+
+
+@payload(use=lambda tensor: [tensor.dtype, tensor.view(torch.int16)], opaque=True)
+def bits16():
+    """a bits16 tensor"""
+    return counting(torch.int16).view(torch.bits16)

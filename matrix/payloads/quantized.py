@@ -28,6 +28,12 @@ def qint32():
     return torch.quantize_per_tensor(ramp(2, 3), 0.0001, 0, torch.qint32)
 
 
+@payload(use=dequantize, opaque=True)
+def quint4x2():
+    """a quint4x2 tensor"""
+    return torch.quantize_per_tensor(ramp(2, 4), 0.125, 8, torch.quint4x2)
+
+
 @payload(use=dequantize)
 def quantized_per_channel():
     """a tensor quantized by channel"""
