@@ -20,7 +20,7 @@ HEADER = "op_version_set"
 NATIVE = f"{ROOT}.torch.classes."
 """Classes that are written in C++."""
 TYPE_TAG = "torch.jit._pickle.restore_type_tag"
-UNSET = "None attributes that __setstate__ leaves unset"
+RESTORED_NONE = "None attributes beside __setstate__"
 TAKE_A_TYPE = ("annotate", "uninitialized", "unchecked_cast")
 _LISTS = "torch.jit._pickle.build_"
 
@@ -78,8 +78,8 @@ def _of_class(node: Syntax) -> Iterator[tuple[str, Syntax]]:
         if member.kind == "def":
             if member.text == "__setstate__":
                 yield "member __setstate__", member
-                if left_unset(node, member):
-                    yield UNSET, member
+                if none_attributes(node):
+                    yield RESTORED_NONE, member
             yield from _of_code(member)
         elif member.kind == "declare":
             is_final = member.parts[1].kind == "subscript" and member.parts[1].parts[0].text == "Final"
@@ -98,19 +98,10 @@ def _of_class(node: Syntax) -> Iterator[tuple[str, Syntax]]:
             yield f"member {member.kind}", member
 
 
-def left_unset(owner: Syntax, setter: Syntax) -> list[str]:
-    """The attributes of type None that the class's `__setstate__` does not assign."""
-    assigned = {
-        node.parts[0].text
-        for node in setter.walk()
-        if node.kind == "assign" and node.parts[0].kind == "attribute"
-    }
-    declared = [part.parts for part in owner.parts[1].parts if part.kind == "declare"]
-    return [
-        name.text
-        for name, kind, *_ in declared
-        if kind.text in ("None", "NoneType") and name.text not in assigned
-    ]
+def none_attributes(owner: Syntax) -> list[Syntax]:
+    """The declarations of a class's attributes of type None."""
+    declared = [part for part in owner.parts[1].parts if part.kind == "declare"]
+    return [part for part in declared if part.parts[1].text in ("None", "NoneType")]
 
 
 def _of_code(function: Syntax) -> Iterator[tuple[str, Syntax]]:

@@ -8,7 +8,7 @@ from typing import Iterator
 from xcompat.formats.editing import substitute
 from xcompat.formats.nodes import Call
 from xcompat.formats.torchscript.archive import DEBUG
-from xcompat.formats.torchscript.needs import HEADER, TYPE_TAG, UNSET, left_unset
+from xcompat.formats.torchscript.needs import HEADER, RESTORED_NONE, TYPE_TAG, none_attributes
 from xcompat.formats.torchscript.parsing import parse, parse_expression
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.readers import Reader
@@ -127,7 +127,7 @@ def _edit(study: Study, reader: Reader, need: str) -> Edit | None:
     edits: dict[str, Edit] = {
         "source without header": functools.partial(_add_headers, study),
         "type NoneType": functools.partial(_respell_none, study),
-        UNSET: functools.partial(_set_to_none, study),
+        RESTORED_NONE: functools.partial(_declare_optional, study),
         "version in .data": lambda: script.store_version(script.checkpoint.version or 0),
         "debug table": functools.partial(_drop_debug_records, study),
         "debug table, with warn": functools.partial(_drop_debug_records, study),
@@ -153,15 +153,12 @@ def _respell_none(study: Study) -> None:
             node.text = "None"
 
 
-def _set_to_none(study: Study) -> None:
+def _declare_optional(study: Study) -> None:
+    """Old builds take a None that `__setstate__` leaves for an attribute that it forgot, unless optional."""
     for qualified, (_, owner) in study.script.definitions.items():
-        setter = study.declared.members(qualified).get("__setstate__")
-        if setter is not None and setter.kind == "def" and setter.parts[0].parts:
-            instance = Syntax("name", setter.parts[0].parts[0].text)
-            setter.parts[1].parts[:0] = [
-                Syntax("assign", "", [Syntax("attribute", name, [instance]), Syntax("name", "None")])
-                for name in left_unset(owner, setter)
-            ]
+        if "__setstate__" in study.declared.members(qualified):
+            for declaration in none_attributes(owner):
+                declaration.parts[1] = parse_expression("Optional[Tensor]")
 
 
 def _drop_members(study: Study, name: str) -> None:

@@ -75,9 +75,7 @@ def _syntax() -> dict[str, Archive]:
             "x = torch.neg(x)", f'__forward_pre_hooks__ = ["h", ]\n{pre_hook}'
         ),
         "member __setstate__": restored,
-        "None attributes that __setstate__ leaves unset": restored._replace(
-            members=f"a : None\n{restored.members}"
-        ),
+        "None attributes beside __setstate__": restored._replace(members=f"a : None\n{restored.members}"),
         "module without training": Archive(training=False),
         "class": Archive(_NEW_BOX + "x = b.v", before=f"{_PLAIN_BOX}\n{_IMPORT}"),
         "class NamedTuple": Archive(
