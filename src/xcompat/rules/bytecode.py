@@ -25,6 +25,7 @@ _DILL_MAIN = "builtins.__main__"
 _DILL = "dill._dill."
 _HARMLESS = tuple(_DILL + name for name in ("_create_function", "_create_code", "_create_cell", "_load_type"))
 _IMPORT = _DILL + "_import_module"
+_ARRAY = _DILL + "_create_array"
 _FIX = "define the function in a package that the target has, so that it is saved by name"
 _LAST = ("RETURN_", "RERAISE", "RAISE_", "JUMP_")
 # By how many arguments dill stores: how many of the census's `code fields` the writer had.
@@ -38,7 +39,10 @@ class Code(NamedTuple):
 
 
 def covers(file: Survey, reader: Reader) -> Iterable[str]:
-    return (*_HARMLESS, _IMPORT)
+    # `_create_array` calls its first argument.
+    arrays = [place.node.args[:1] for place in file.calls.get(_ARRAY, ())]
+    are_plain = all([getattr(maker, "name", "") for maker in first] == ["_reconstruct"] for first in arrays)
+    return (*_HARMLESS, _IMPORT, *[_ARRAY] * are_plain)
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:

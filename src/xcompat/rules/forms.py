@@ -141,7 +141,8 @@ def _from_type(path: str, args: list[Value]) -> Sequence[str] | None:
         return None
     inner = _of_arguments(args[0].path, args[2].items)
     kind = "tensor" if args[1].path == "torch.Tensor" else "subclass"
-    return None if inner is None else [f"{kind} attributes{'_v2' if path.endswith('_v2') else ''}", *inner]
+    state = [] if type(args[3]) is Dict else ["state none" if args[3] is None else "state of its own"]
+    return None if inner is None else [f"{kind} attributes{'_v2' * path.endswith('_v2')}", *state, *inner]
 
 
 def _metadata(extra: list[Value]) -> Sequence[str] | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from xcompat.formats.nodes import ITSELF, Call, Global
-from xcompat.formats.values import call, named
+from xcompat.formats.values import call, class_of, named
 from xcompat.formats.walking import Place
 from xcompat.rules.census import OK, Presence, has, part_of, presence
 from xcompat.rules.edits import each
@@ -130,7 +130,15 @@ def _attribute(file: Survey, reader: Reader, place: Place) -> Iterator[Finding]:
                 explains=(holder.path,),
             )
     elif not _is_own(file, holder):
-        yield _opaque(reader, place, "builtins.getattr")
+        owner = holder if type(holder) is Global else class_of(holder)
+        path = f"{owner.path}.{name}" if owner and name.isidentifier() else "builtins.getattr"
+        found = presence(reader, path) if path.startswith("torch.") else Presence.UNSURVEYED
+        if found is Presence.ABSENT:
+            yield Finding(
+                "missing-global", f"{reader.label} has no {path}", "leave it out", place, subject=path
+            )
+        elif found is Presence.UNSURVEYED:
+            yield _opaque(reader, place, path)
 
 
 def _values(file: Survey, reader: Reader) -> Iterator[Finding]:

@@ -30,8 +30,7 @@ def covers(file: Survey, reader: Reader) -> Iterable[str]:
 def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     found = file.derived(forms.survey)
     for form, places in found.places.items():
-        follows = forms.is_sparse_dtype(form) and forms.outcome(file, reader, "sparse coo") != OK
-        if follows or form.partition(" ")[0] in dtypes.FAMILIES:
+        if form.partition(" ")[0] in dtypes.FAMILIES or _follows(file, reader, form):
             continue
         result = forms.outcome(file, reader, form)
         if "attributes" in form and result == OK:
@@ -51,6 +50,14 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
         yield wrong_count(reader, path, places) or untried
 
 
+def _follows(file: Survey, reader: Reader, form: str) -> bool:
+    """Whether the form is a detail of another, which fails already."""
+    whole = (
+        "sparse coo" if forms.is_sparse_dtype(form) else "subclass attributes_v2" * form.startswith("state ")
+    )
+    return bool(whole) and forms.outcome(file, reader, whole) != OK
+
+
 def _names(call: Call) -> list[str]:
     return [call.path, forms.LAYOUT] if call.path in (_SPARSE, _SPARSE_APART) else [call.path]
 
@@ -63,6 +70,9 @@ def _finding(file: Survey, reader: Reader, form: str, places: list[Place]) -> Fi
         message = f"{reader.label} cannot restore {what} as this file records it"
         fix = "save a plain tensor, and the rest beside it"
         return Finding("tensor-attributes", message, fix, repair=repair, loss=loss)
+    if form == "state none":
+        message = f"the tensor's state is None, where {reader.label} expects a dict"
+        return Finding("changed-arguments", message, "save a plain tensor", repair=each(_give_state, places))
     if form == "metadata":
         message = f"the tensor is rebuilt with a metadata argument, which {reader.label} does not take"
         return Finding("changed-arguments", message, "save it again", repair=each(_drop_metadata, places))
@@ -114,7 +124,12 @@ def _attributes_repair(file: Survey, form: str, places: list[Place]) -> Repair:
 def _respell(call: Call, path: str) -> None:
     if call.path in forms.FROM_TYPE:
         call.func = named(path)
-        call.args[3] = call.args[3] or Dict()
+        _give_state(call)
+
+
+def _give_state(call: Call) -> None:
+    if call.path in forms.FROM_TYPE and call.args[3] is None:
+        call.args[3] = Dict()
 
 
 def _unwrap(call: Call) -> None:

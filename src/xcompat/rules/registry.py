@@ -10,9 +10,11 @@ from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
 # For what torch.save writes, on targets that load through Python.
 EAGER: tuple[str, ...] = (
     # One name a line.
+    "bounds",
     "containers",
     "weights_only",
     "byte_order",
+    "random_states",
     "devices",
     "dtypes",
     "rebuilds",

@@ -41,6 +41,9 @@ _TORCH = {
     "torch.nn.parameter": _CLASSES,
     "torch.nn.backends.thnn": "_get_thnn",
     "torch.nn.parallel.data_parallel": "DataParallel",
+    # Classes whose state dicts hold their own methods.
+    "torch.optim.lr_scheduler.CyclicLR": "_\\w+_fn$",
+    "torch.optim.lr_scheduler.OneCycleLR": "_anneal",
     "torch.utils.data.dataset": "Subset|TensorDataset",
 }
 _TORCH_TREES = (
@@ -142,8 +145,13 @@ def arities(module: str, scope: str) -> dict[str, list[int]]:
 
 
 def _imported(name: str) -> ModuleType | None:
+    module, _, last = name.rpartition(".")
     try:
-        return importlib.import_module(name)
+        return (
+            getattr(importlib.import_module(module), last)
+            if last[0].isupper()
+            else importlib.import_module(name)
+        )
     except Exception:
         return None
 

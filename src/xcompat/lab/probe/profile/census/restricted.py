@@ -28,13 +28,16 @@ def measure_restricted() -> dict[str, Any] | None:
         return ""
 
     def knows(code: str) -> bool:
-        return f"Unsupported operand {ord(code)}" != refusal(code.encode("latin-1") + _ARGUMENT)
+        unknown = refusal(b"\xff").replace("255", str(ord(code)))
+        return refusal(code.encode("latin-1") + _ARGUMENT) != unknown
 
     def accepts(data: bytes) -> bool:
         return not refusal(data)
 
     names = [name for name in restricted._get_allowed_globals() if accepts(pickled(Name(name))[0])]
     fillable = ("collections.Counter", "collections.OrderedDict")
+    if knows("\xfe"):
+        raise RuntimeError("cannot tell from its errors which opcodes the weights_only loader knows")
     python2 = {f"builtins.{name}": Name(f"__builtin__.{name}") for name in ("set", "bytearray", "complex")}
     return {
         "globals": " ".join(sorted(names)),

@@ -22,7 +22,7 @@ _TIMEOUT = 120
 _KINDS = {type(None): "n", bool: "i", int: "i", float: "f", str: "s", tuple: "t", list: "l", dict: "d"}
 _KINDS.update({bytes: "b", bytearray: "b", Name: "g"})
 # Tensors have forms of their own, and torch.nn's modules have the behaviour section.
-_ELSEWHERE = ("torch._utils.", "torch._tensor.", "torch.storage.", "torch.nn.modules.")
+_ELSEWHERE = ("torch._utils.", "torch._tensor.", "torch.storage.")
 
 
 class Specimen(NamedTuple):
@@ -93,7 +93,8 @@ class _Recorder(StockPickler):
         is_new = func is copyreg.__newobj__  # type: ignore[attr-defined]
         callee, given = (args[0], args[1:]) if is_new else (func, args)
         name = f"{callee.__module__}.{callee.__qualname__}"
-        if not name.startswith(_ELSEWHERE):
+        is_layer = name.startswith("torch.nn.modules.") and isinstance(named.get("obj"), torch.nn.Module)
+        if not is_layer and not name.startswith(_ELSEWHERE):
             # One Python class stands for all of TorchScript's, which the state names.
             shape = state[1] if name == "torch.ScriptObject" else _shape(given, state)
             self.calls.append((name, shape, _holds_tensor([given, state])))

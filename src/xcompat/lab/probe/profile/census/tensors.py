@@ -127,6 +127,9 @@ def _wrapped() -> Iterator[Form]:
                 f"{home}._rebuild_from_type{version}", dense.callee, Name(kind), dense.args, {"tag": 7}
             )
             yield f"{label} attributes{version}", call, check
+    # From Python 3.11, an object without attributes has None for its state.
+    stateless = Call(f"{home}._rebuild_from_type_v2", dense.callee, Name(classes[1][1]), dense.args, None)
+    yield "state none", stateless, _is_floats
     yield "module torch.tensor", Name("torch.tensor.Tensor"), lambda got: got is torch.Tensor
 
 
