@@ -89,10 +89,8 @@ def _kind(facts: dict[str, Any]) -> Iterator[str | None]:
 
 
 def _causes(facts: dict[str, Any], verdict: str) -> str:
-    codes = [
-        code for item in facts["readers"].values() if item["verdict"] == verdict for code in item["codes"]
-    ]
-    return f" ({', '.join(dict.fromkeys(codes))})" if codes else ""
+    codes = facts["causes"].get(verdict)
+    return f" ({', '.join(codes)})" if codes else ""
 
 
 def _tensor(tensor: dict[str, Any]) -> str:

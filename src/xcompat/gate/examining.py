@@ -12,6 +12,7 @@ from xcompat.formats import checksums, damage
 from xcompat.formats.checkpoint import Checkpoint
 from xcompat.formats.reading import open_checkpoint, split_archives
 from xcompat.formats.values import as_mapping
+from xcompat.gate import distributed
 from xcompat.gate.results import ABSENT, NOT_READ, VERIFIED, FileResult, Reason, TargetResult
 from xcompat.gate.shards import DISTRIBUTED, Part, is_distributed
 from xcompat.rules.judging import judge
@@ -80,10 +81,28 @@ class Examiner(NamedTuple):
         for checkpoint in _archives(path):
             with checkpoint:
                 states.add(self._checksum(checkpoint))
-                for name, result in self._judged(checkpoint, trusted).items():
+                is_shard = path.endswith(DISTRIBUTED)
+                results = (
+                    self._judged(checkpoint, trusted) if is_shard else self._metadata(checkpoint, trusted)
+                )
+                for name, result in results.items():
                     joined[name] = _joined(joined.get(name, result._replace(reasons=())), result)
         checksum = next(state for state in (ABSENT, NOT_READ, VERIFIED) if state in states)
         return FileResult(path, DISTRIBUTED_KIND, checksum, joined)
+
+    def _metadata(self, metadata: Checkpoint, judged_as: Sequence[Target]) -> dict[str, TargetResult]:
+        """The rules judge all but the package's own classes, which the census does not list."""
+        results = self._replace(provides=(*self.provides, distributed.PACKAGE))._judged(metadata, judged_as)
+        forms = distributed.forms_of(metadata)
+        for target in self.targets:
+            result = results[str(target)]
+            # That the target has those classes is measured here, so it is no assumption.
+            assumptions = tuple(
+                text for text in result.assumptions if not text.startswith("the target has torch,")
+            )
+            found = distributed.obstacles(forms, basis_of(target, self.evidence), self.evidence)
+            results[str(target)] = result._replace(assumptions=assumptions).adding(*found)
+        return results
 
 
 def _archives(path: str) -> Iterator[Checkpoint]:
@@ -97,12 +116,10 @@ def _archives(path: str) -> Iterator[Checkpoint]:
 
 def _joined(earlier: TargetResult, later: TargetResult) -> TargetResult:
     reasons = {(item.code, item.message): item for item in earlier.reasons}
-    # The metadata is a plain pickle by design.
-    for item in (item for item in later.reasons if item.code != "plain-pickle"):
+    for item in later.reasons:
         known = reasons.get((item.code, item.message))
         # `convert` rewrites one archive, and a distributed checkpoint records where each of its own lies.
-        fix = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
-        first = item._replace(convertible=False, loss="", fix=fix) if item.convertible else item
+        first = item._replace(convertible=False, loss="", fix=distributed.JOIN) if item.convertible else item
         reasons[item.code, item.message] = (
             known._replace(places=known.places + item.places) if known else first
         )

@@ -100,6 +100,12 @@ def _builds(checkpoint: Checkpoint, evidence: Evidence, provides: Sequence[str])
             }
             for target, verdict in verdicts.items()
         },
+        "causes": {
+            name: list(
+                dict.fromkeys(r.code for target in groups.get(name, []) for r in verdicts[target].obstacles)
+            )
+            for name in ("unknown", "fails")
+        },
         "ranges": {
             name: _ranges(groups.get(name, []), bare) for name in ("ok", "trusted", "unknown", "fails")
         },

@@ -23,9 +23,12 @@ _UNREMARKABLE = ("unrecognized", "empty", "web-page", "missing-file")
 def as_text(result: CheckResult) -> str:
     lines = []
     for file in result.files:
+        blocks: dict[tuple[str, ...], list[str]] = {}
         for names, found in _grouped(file):
-            lines.append(f"{_shown(file.path)}  {_headline(names, found, file)}")
-            lines += [f"  {line}" for line in _details(file, found)]
+            headline = f"{_shown(file.path)}  {_headline(names, found, file)}"
+            blocks.setdefault(tuple(_details(file, found)), []).append(headline)
+        for details, headlines in blocks.items():
+            lines += [*headlines, *(f"  {line}" for line in details)]
         if file.checksum in _CHECKSUMS:
             lines.append(f"  note: {_CHECKSUMS[file.checksum]}")
     lines += [
@@ -112,10 +115,8 @@ def _details(file: FileResult, found: TargetResult) -> Iterator[str]:
     obstacles = [reason for reason in found.reasons if reason.severity is not Severity.NOTE]
     cured = [reason for reason in obstacles if reason.convertible]
     if cured:
-        scope = (
-            "" if len(cured) == len(obstacles) else f" for {', '.join(dict.fromkeys(r.code for r in cured))}"
-        )
-        yield f"fix{scope}: {_convert_command(file)}"
+        is_enough = all(reason.convertible or reason.severity is Severity.UNKNOWN for reason in obstacles)
+        yield f"{'fix' if is_enough else 'then, for the rest'}: {_convert_command(file)}"
         for loss in dict.fromkeys(reason.loss for reason in cured if reason.loss):
             yield f"     --allow-loss: {one_line(loss)}"
 

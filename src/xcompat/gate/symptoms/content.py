@@ -40,26 +40,26 @@ SYMPTOMS = (
         _OR_NEWER,
     ),
     Symptom(
-        "foreign-class",
+        "unknown-global",
         rf"{_MISSING}{_NAME}",
         "The file names {1}.{0}, and the reader's {1} has no such name.",
         f"install the version of {{1}} that the writer had, or {STATE_DICT}",
     ),
     Symptom(
-        "foreign-class",
+        "unknown-global",
         rf"no module named {_NAME}",
         "If loading raised this, the file holds an object from the module {0}, "
         "which the reader cannot import.",
         f"install it or put it on sys.path, or {STATE_DICT}",
     ),
     Symptom(
-        "rebuild-arguments",
+        "changed-arguments",
         r"(_rebuild_\w{1,60})\(\) (?:takes|missing|got an unexpected)",
         "The writer's torch passes other arguments to {0} than the reader's takes.",
         CONVERT,
     ),
     Symptom(
-        "rebuild-arguments",
+        "changed-arguments",
         r"(?:too many|not enough) values to unpack",
         "If torch.load raised this, the writer's torch stores a sparse tensor or an object's state with "
         "other "
@@ -67,7 +67,7 @@ SYMPTOMS = (
         CONVERT,
     ),
     Symptom(
-        "legacy-dtype",
+        "missing-dtype",
         r"untypedstorage' (?:object )?has no attribute 'dtype'",
         "The file is in the legacy container and holds a dtype, such as uint16 or float8, that torch writes "
         "there and cannot read back.",
@@ -82,7 +82,7 @@ SYMPTOMS = (
         CONVERT,
     ),
     Symptom(
-        "sparse-layout",
+        "unsupported-tensor",
         r"(?:keyerror: '|rebuilding sparse tensor for layout )(torch\.sparse_\w{3})",
         "The file holds a tensor of the layout {0}, which this torch does not rebuild.",
         "save tensor.to_dense() or tensor.to_sparse_coo() in its place",

@@ -65,28 +65,29 @@ SYMPTOMS = (
         f"{_TRUST}; to see what is in the way: {CHECK}",
     ),
     Symptom(
-        "device",
+        "device-tag",
         r"deserialize object on (\w{1,12}) device (\d{1,4}) "
         r"but torch\.\w{1,12}\.device_count\(\) is (\d{1,4})",
         "The tensors were saved from {0} device {1}, and this machine has {2} such devices.",
         f"pass map_location='cpu' to torch.load, or {CONVERT}",
     ),
     Symptom(
-        "device",
+        "device-tag",
         r"deserialize object on an? \w{1,12} device|"
         r"restore data location of \S{1,60} \(tagged with",
         "The tensors were saved from a device that this machine or this torch build lacks.",
         f"pass map_location='cpu' to torch.load, or {CONVERT}",
     ),
     Symptom(
-        "device",
+        "device-tag",
         r"not (?:compiled with cuda enabled|linked with support for \w{1,12} devices)|"
-        r"with arguments from the '(?:cuda|xla|mps)' backend|storage device not recognized",
+        r"with arguments from the '(?:cuda|xla|mps)' backend|storage device not recognized|"
+        r"cannot initialize cuda without",
         "The file asks for a device that this torch build lacks.",
         f"pass map_location='cpu' when loading, or {CONVERT}",
     ),
     Symptom(
-        "python2-strings",
+        "python2-string",
         r"'(?:ascii|utf-8)' codec can't decode byte 0x\w\w in position",
         "If torch.load raised this, Python 2 wrote the file, and its strings hold bytes that are not text.",
         f"pass encoding='latin1' to torch.load, or {CONVERT}",

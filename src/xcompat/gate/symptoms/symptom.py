@@ -11,7 +11,7 @@ STATE_DICT = "save model.state_dict() and load it into a model that the reader b
 
 class Symptom(NamedTuple):
     code: str
-    """The reason code that `check` gives for the same trouble, where it has one."""
+    """The reason code that `check` gives for the same trouble, or a name in that style where it has none."""
     pattern: str
     """Matched against the message in lower case, with single spaces. No repeat in it is unbounded."""
     cause: str

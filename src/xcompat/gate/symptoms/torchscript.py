@@ -26,44 +26,71 @@ SYMPTOMS = (
         CONVERT,
     ),
     Symptom(
-        "torchscript-layout",
+        "script-layout",
         r"legacy model format is not supported",
         "The archive has TorchScript's old model.json layout, which this torch no longer reads.",
         "load and save it with a torch that reads both layouts; xcompat inspect FILE lists the readers",
     ),
     Symptom(
-        "torchscript-bytecode",
+        "script-version",
         r"lite interpreter version number does not match",
         "The file's lite bytecode is of a version that this runtime does not read.",
         _EXPORT,
     ),
     Symptom(
-        "torchscript-operator",
-        r"unknown builtin op:? ([\w:]{1,100})",
+        "script-operator",
+        r"unknown builtin op:? ((?:aten|prim|quantized)::\w{1,100})",
         "The model calls the operator {0}, which this torch lacks.",
-        f"{_EXPORT}, or import the library that registers the operator before loading",
+        _EXPORT,
     ),
     Symptom(
-        "torchscript-operator",
+        "custom-operator",
+        r"(?:unknown builtin op:? |tried to instantiate class ')([\w:.]{1,100})",
+        "The model uses {0}, which a library other than torch registers.",
+        "import that library before loading, or call torch.ops.load_library",
+    ),
+    Symptom(
+        "script-meaning",
+        r"integer division of tensors using div|providing a bool or integral fill value",
+        "The model calls an operator whose meaning changed between the writer's torch and this one.",
+        "export it again with the reader's torch",
+    ),
+    Symptom(
+        "script-byte-order",
+        r"unexpected end of pickler archive",
+        "The archive's pickles end too soon for this reader: "
+        "it has another byte order than the writer, or the "
+        "file is damaged.",
+        f"to tell which: {CHECK}",
+    ),
+    Symptom(
+        "script-quantized",
+        r"outdated version of quantized\.",
+        "The model packs its quantized weights in a form that this torch no longer runs.",
+        "quantize and export it again with the reader's torch",
+    ),
+    Symptom(
+        "script-arguments",
         r"arguments for call are not valid|expected at most \d{1,3} arguments but found|"
         r"argument \w{1,60} not provided|keyword argument \w{1,60} unknown|expected a value of type '",
         "The model calls an operator with other arguments than this torch's version of it takes.",
         f"{_EXPORT}; to see which operator: {CHECK}",
     ),
     Symptom(
-        "torchscript-type",
+        "script-syntax",
         r"unknown type name '([^']{1,200})'",
         "The model uses the type {0}, which this torch's TorchScript lacks.",
         f"{CONVERT}, or {_EXPORT}",
     ),
     Symptom(
-        "torchscript-syntax",
-        r"unexpected end of pickler archive|op_version_set|expected \S{1,30} but found '[^']{1,30}' here",
+        "script-syntax",
+        r"unknown type constructor|expected tuple but got string|left uninitialized after '__setstate__'|"
+        r"op_version_set|expected \S{1,30} but found '[^']{1,30}' here",
         "The archive's code or records are in a form that this torch does not parse.",
         f"{CONVERT}, or {_EXPORT}",
     ),
     Symptom(
-        "torchscript-run",
+        "script-failed",
         r"the following operation failed in the torchscript interpreter",
         "An operator of the TorchScript model failed on this build. The last line of the message names it.",
         f"to see whether this build lacks something that the model needs: {CHECK}",

@@ -26,7 +26,7 @@ from xcompat.targets import Target, parse_target
 TIMEOUT = 600.0
 _PIECE = 4 << 20
 # The lab's builds hold torch and numpy alone, so these say nothing about the target.
-_NOT_INSTALLED = ("foreign-class", "main-class")
+_NOT_INSTALLED = ("unknown-global", "main-class")
 
 
 def verify(result: CheckResult, config: Config, tell: Callable[[str], None]) -> CheckResult:
