@@ -39,10 +39,10 @@ def checked_chunks(blob: Blob) -> Iterator[Buffer]:
         raise Mismatch(blob)
 
 
-def verify(checkpoint: Checkpoint) -> None:
+def verify(checkpoint: Checkpoint, spare_cores: int = 0) -> None:
     """Raise `NotACheckpoint` unless each part matches its CRC."""
     for part in (checkpoint, *checkpoint.nested):
-        failed = mismatches(part.checksummed)
+        failed = mismatches(part.checksummed, spare_cores)
         if failed:
             raise mismatch_error(part, failed)
 
@@ -57,7 +57,7 @@ def verifying(checkpoint: Checkpoint, meanwhile: bool) -> Iterator[None]:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as pool:
-        verified = pool.submit(verify, checkpoint)
+        verified = pool.submit(verify, checkpoint, spare_cores=1)
         try:
             yield
         except Exception:
@@ -76,10 +76,10 @@ def mismatch_error(checkpoint: Checkpoint, names: list[str]) -> NotACheckpoint:
     return damage.corrupt(f"{what} does not match its checksum{rest}; torch does not notice that")
 
 
-def mismatches(parts: dict[str, Blob]) -> list[str]:
+def mismatches(parts: dict[str, Blob], spare_cores: int = 0) -> list[str]:
     """The names of the parts whose bytes do not match their recorded CRC."""
     pieces = {name: _pieces(blob) for name, blob in parts.items() if blob.size > CHUNK}
-    sums = _sum_in_threads([piece for split in pieces.values() for piece in split])
+    sums = _sum_in_threads([piece for split in pieces.values() for piece in split], spare_cores)
     failed = []
     for name, blob in parts.items():
         crc = _combined(pieces[name], sums) if name in pieces else crc_of(blob)
@@ -101,13 +101,15 @@ def _pieces(blob: Blob) -> list[Blob]:
     return [Slice(blob, start, min(_PIECE, blob.size - start)) for start in range(0, blob.size, _PIECE)]
 
 
-def _sum_in_threads(pieces: list[Blob]) -> dict[Blob, int]:
+def _sum_in_threads(pieces: list[Blob], spare_cores: int) -> dict[Blob, int]:
     """Both reading and zlib release the interpreter's lock."""
-    if sum(piece.size for piece in pieces) <= _PIECE:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = min(cores - spare_cores, _MOST_THREADS)
+    if threads < 2 or sum(piece.size for piece in pieces) <= _PIECE:
         return {piece: crc_of(piece) for piece in pieces}
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         return dict(zip(pieces, pool.map(crc_of, pieces)))
 
 

@@ -20,19 +20,21 @@ _PRINTED_MODULE = r"\('module', <class '([\w.]+)\.(\w+)'>, "
 class Resolver:
     """Makes one `Storage` a key, and lists it in the checkpoint. The container's reader gives it data."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, is_scripted: bool = False) -> None:
         self.checkpoint = checkpoint
-        self.fields = 6 if checkpoint.kind == LEGACY else 5
+        self.is_legacy = checkpoint.kind == LEGACY
+        # The sixth field describes a view. torch's C++ reader, which TorchScript goes through, ignores it.
+        self.lengths = (6,) if self.is_legacy else (5, 6) if is_scripted else (5,)
         self.storages: dict[str, Storage] = {}
         self._views: dict[str, StorageView] = {}
         self._names: dict[tuple[str, str], Global] = {}
 
     def __call__(self, saved: Value) -> Value:
         parts = saved.items if type(saved) is Tuple else self._parse(saved)
-        if len(parts) == self.fields and parts[0] == "storage":
+        if len(parts) in self.lengths and parts[0] == "storage":
             storage = self._storage(*parts[1:5])
-            return storage if self.fields == 5 or parts[5] is None else self._view(storage, parts[5])
-        if len(parts) == 4 and parts[0] == "module" and self.fields == 6:
+            return self._view(storage, parts[5]) if self.is_legacy and parts[5] is not None else storage
+        if len(parts) == 4 and parts[0] == "module" and self.is_legacy:
             self.checkpoint.sources += parts[2:]
             return parts[1]
         return Persistent(saved)

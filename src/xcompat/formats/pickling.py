@@ -186,7 +186,7 @@ class _Pickler:
         self.filling.pop()
 
     def refresh(self, node: Call) -> None:
-        """When a cycle leads back to a call, the lists among its arguments are still empty: write new ones."""
+        """When a cycle leads back to a call, the lists in its arguments are still empty: write new ones."""
         inside = self.filling[self.entered.get(node, len(self.filling)) :]
         self.entered[node] = len(self.filling)
         first_object = next((index for index, item in enumerate(inside) if type(item) is Call), 0)

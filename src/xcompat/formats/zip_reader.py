@@ -85,29 +85,31 @@ def read_pickle(archive: Checkpoint, name: str) -> Checkpoint:
     checkpoint.version, checkpoint.byteorder = archive.version, archive.byteorder
     checkpoint.byteorder_recorded = archive.byteorder_recorded
     with reading_large_graph():
-        _read_pickle(checkpoint, archive.members, name)
+        _read_pickle(checkpoint, archive.members, name, archive.kind == TORCHSCRIPT)
     return checkpoint
 
 
-def parse_pickle(checkpoint: Checkpoint, member: Blob, name: str) -> None:
+def parse_pickle(checkpoint: Checkpoint, member: Blob, name: str, is_scripted: bool = False) -> None:
     member.admit(f"the member {name}")
     try:
-        checkpoint.root, _ = unpickle(member, 0, checkpoint, Resolver(checkpoint))
+        checkpoint.root, _ = unpickle(member, 0, checkpoint, Resolver(checkpoint, is_scripted))
     except Malformed as error:
         raise damage.corrupt(f"{name} is no whole pickle: {error}") from None
 
 
-def _read_pickle(checkpoint: Checkpoint, members: dict[str, Blob], name: str) -> None:
+def _read_pickle(
+    checkpoint: Checkpoint, members: dict[str, Blob], name: str, is_scripted: bool = False
+) -> None:
     if name not in members:
         raise damage.corrupt(f"it lacks the member {name}")
-    parse_pickle(checkpoint, members[name], name)
+    parse_pickle(checkpoint, members[name], name, is_scripted)
     folder = name.rpartition(".")[0]
     for storage in checkpoint.storages:
         found, place = storage_member(members, folder, storage.key), f"{folder}/{storage.key}"
         if found is None:
             raise damage.corrupt(f"it lacks the member {place}, which holds a tensor's values")
         needed = storage.numel * storage.item_size
-        if found.size < needed or (found.size > needed and storage.dtype and name == "data.pkl"):
+        if found.size < needed or (found.size > needed and storage.dtype and not is_scripted):
             raise damage.corrupt(f"{place} has {found.size:,} bytes, and its tensor has {needed:,}")
         storage.data = found
 

@@ -20,6 +20,8 @@ _LONGEST_STEM = 48  # characters of up to four bytes, within a name of 255
 def is_path(destination: object) -> bool:
     """Raises unless it is a path or can be written to."""
     if isinstance(destination, (str, os.PathLike)):
+        if "\0" in os.fsdecode(destination):
+            raise StorageError(f"cannot write {destination!r}: a path holds no NUL", "name a file")
         return True
     if not hasattr(destination, "write") or hasattr(destination, "encoding"):
         raise UsageError(

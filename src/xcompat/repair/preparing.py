@@ -23,6 +23,7 @@ def plan_file(
     """`edits` have been made to `checkpoint` already, and `verdicts` are of it as it is now."""
     if checkpoint.kind == PICKLE:
         substitute(checkpoint, lambda value: embedded_storage(value) or value, enter_nested=False)
+        edits = [*edits, Change("plain-pickle", "torch.load does not read a plain pickle")]
     elif not edits:
         copy = unchanged(checkpoint, goal, verdicts)
         if copy is not None:

@@ -17,6 +17,7 @@ from xcompat.formats.reading import open_checkpoint, split_archives
 from xcompat.formats.recoding import widen
 from xcompat.formats.tensors import tensors
 from xcompat.formats.writing import Layout, lay_out, reread
+from xcompat.formats.zip_reader import read_pickle
 from xcompat.formats.zip_writer import zip_image
 
 LAYOUTS = [Layout(ZIP), Layout(ZIP, 4, "big"), Layout(LEGACY), Layout(LEGACY, 4)]
@@ -215,6 +216,16 @@ def test_widening_is_exact(order, dtype, narrow, codes, wider, wide, expected):
     data = checkpoint.root.data
     assert b"".join(data.chunks()) == struct.pack(f"{sign}{len(expected)}{wide}", *expected)
     assert data.read(1, 4) == data.read()[1:5]
+
+
+def test_the_storages_of_torchscript_from_torch_1_3_are_found():
+    with open_checkpoint(toy.public("ducha-aiki-affnet--AffNetJIT.pt")) as archive:
+        sizes = [storage.data.size for storage in read_pickle(archive, "data.pkl").storages]
+        assert (
+            sum(sizes)
+            == sum(blob.size for name, blob in archive.members.items() if name.startswith("data/"))
+            > 0
+        )
 
 
 def test_the_public_files_are_named_for_what_their_list_says():

@@ -1,0 +1,156 @@
+"""xcompat.save and xcompat.load inside real builds."""
+
+import pytest
+
+from support import checkpoints as toy
+from support.real_torch import ask
+
+BUILDS = ("x86-1.3", "x86-1.6", "x86-1.13", "x86-2.13")
+
+DROP_IN = """
+    import gzip, pathlib, pickle, resource, signal
+    import dill
+    from xcompat.errors import StorageError
+    os.environ["XCOMPAT_TARGETS"] = "x86-1.3,x86-2.13+trusted"
+    warnings.simplefilter("error", xcompat.CompatibilityWarning)
+    base = torch.arange(12.0)
+    saved = {"base": base, "view": base.view(3, 4).t()[1:], "none": torch.zeros(0), "flag": torch.tensor(True)}
+
+    def is_same(loaded):
+        equal = [torch.equal(loaded[key], saved[key]) and loaded[key].stride() == saved[key].stride() for key in saved]
+        return all(equal) and list(loaded) == list(saved) and loaded["view"].data_ptr() == loaded["base"].data_ptr() + 4
+
+    def raised(function, *args, **options):
+        try:
+            function(*args, **options)
+        except Exception as error:
+            return error
+
+    xcompat.save(saved, pathlib.Path("model.pt"), pickle_protocol=4)
+    answer["path"] = is_same(torch.load("model.pt", **TRUSTED)) and is_same(xcompat.load("model.pt"))
+    from xcompat.formats.reading import open_checkpoint
+    answer["stamp"] = open_checkpoint("model.pt").stamp["torch"] == torch.__version__
+
+    stream = io.BytesIO()
+    xcompat.save(saved, stream)
+    xcompat.save("second", stream)
+    for load in (torch.load, xcompat.load):
+        stream.seek(0)
+        answer["two in a stream, " + load.__module__] = is_same(load(stream)) and load(stream) == "second"
+    with gzip.open("model.gz", "wb") as stream:
+        xcompat.save(saved, stream)
+    with gzip.open("model.gz") as stream:
+        answer["gzip"] = is_same(xcompat.load(stream))
+
+    def recursive():
+        factorial = lambda n: n * factorial(n - 1) if n else base.sum().item()
+        return factorial
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        xcompat.save([recursive(), saved], "dill.pt", pickle_module=dill, targets="local+trusted")
+    function, loaded = xcompat.load("dill.pt", pickle_module=dill)
+    answer["dill"] = function(3) == 6 * 66 and is_same(loaded)
+
+    before, listed = open("model.pt", "rb").read(), sorted(os.listdir())
+    def is_untouched():
+        return open("model.pt", "rb").read() == before and sorted(os.listdir()) == listed
+    error = raised(xcompat.save, [base, lambda: 0], "model.pt")
+    answer["pickling error"] = isinstance(error, pickle.PicklingError) and is_untouched()
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, limits[1]))
+    error = raised(xcompat.save, torch.zeros(9000), "model.pt")
+    resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    answer["no room"] = isinstance(error, StorageError) and is_untouched()
+
+    error = raised(xcompat.save, saved, "typo.pt", targets="x68-1.3")
+    answer["typo"] = "did you mean x86-1.3" in str(error) and is_same(torch.load("typo.pt"))
+    damaged = bytearray(before)
+    damaged[before.index(base.numpy().tobytes()) + 9] ^= 1
+    error = raised(xcompat.load, io.BytesIO(damaged))
+    answer["flipped bit"] = isinstance(error, xcompat.NotACheckpoint) and '["base"]' in error.cause
+    answer["absent"] = isinstance(raised(xcompat.load, "absent.pt"), FileNotFoundError)
+"""
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_save_and_load_stand_in_for_torchs(run_python, tmp_path, build):
+    answer = ask(run_python, build, tmp_path, DROP_IN)
+    assert [name for name, holds in answer.items() if not holds] == []
+    assert len(answer) == 11
+
+
+def test_a_job_keeps_what_its_targets_cannot_read(run_python, tmp_path):
+    code = """
+        saved = {"act": torch.nn.GELU(approximate="tanh"), "w": torch.ones(2)}
+        state = dict(vars(saved["act"]))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            xcompat.save(saved, "warned.pt", targets="x86-1.6")
+        answer["warning"] = [str(item.message) for item in caught if item.category is xcompat.CompatibilityWarning]
+        open("strict.pt", "w").write("old")
+        try:
+            xcompat.save(saved, "strict.pt", targets="x86-1.6", strict=True)
+        except xcompat.Refused as error:
+            answer["kept"] = error.kept
+        answer["read"] = [torch.load(name, **TRUSTED)["act"].approximate for name in ("warned.pt", answer["kept"])]
+        answer["unchanged"] = vars(saved["act"]) == state and open("strict.pt").read() == "old"
+    """
+    answer = ask(run_python, "x86-2.13", tmp_path, code)
+    (warning,) = answer.pop("warning")
+    assert '["act"]' in warning
+    assert answer == {"kept": "strict.pt.local", "read": ["tanh", "tanh"], "unchanged": True}
+    refused = """
+        try:
+            xcompat.load("warned.pt")
+        except xcompat.Refused as error:
+            answer["cause"] = error.cause
+    """
+    assert "approximate" in ask(run_python, "x86-1.6", tmp_path, refused)["cause"]
+
+
+def test_load_reads_what_this_torch_alone_cannot(run_python, tmp_path):
+    (tmp_path / "cuda.pt").write_bytes(toy.save_zip({"w": toy.tensor(toy.Storage([1, 2], device="cuda:1"))}))
+    big = toy.save_zip({"w": toy.tensor([1, 2])}, order=">", records={"byteorder": b"big"})
+    (tmp_path / "big.pt").write_bytes(big)
+    make = """
+        import numpy
+        class Net(torch.nn.Linear):
+            pass
+        saved = {"module.w": torch.tensor([1.0, 2.0]), "best": numpy.float64(0.5), "torch": torch.__version__}
+        torch.save(saved, "new.pt")
+        net = Net(1, 2)
+        net.bias.data = saved["module.w"]
+        torch.save(net, "net.pt")
+    """
+    ask(run_python, "x86-2.13", tmp_path, make)
+    read = """
+        for name in ("cuda.pt", "big.pt", "new.pt"):
+            answer[name] = xcompat.load(name, strip_prefix="module.", weights_only=False)["w"].tolist()
+        answer["plain"] = xcompat.load("cuda.pt")["w"].tolist()
+        answer["renamed"] = xcompat.load("net.pt", rename="__main__.Net=torch.nn.Linear", **TRUSTED).bias.tolist()
+        seen = []
+        xcompat.load("cuda.pt", map_location=lambda storage, tag: seen.append(tag) or storage)
+        assert seen == ["cuda:1"], seen
+    """
+    for build in BUILDS:
+        assert list(ask(run_python, build, tmp_path, read).values()) == [[1, 2]] * 5, build
+
+
+def test_load_never_weakens_weights_only(run_python, tmp_path):
+    harmful = toy.Made("os.mkdir", "ran")
+    files = {"zip": toy.save_zip(harmful), "four": toy.save_legacy(harmful, 4), "plain": toy.pickled(harmful)}
+    for name, data in {**files, "harmless": toy.save_legacy(toy.tensor([1]), 4)}.items():
+        (tmp_path / name).write_bytes(data)
+    code = """
+        for name in ("zip", "four", "plain", "harmless"):
+            try:
+                answer[name] = xcompat.load(name, **OPTIONS).tolist()
+            except Exception as error:
+                answer[name] = type(error).__name__
+    """
+    for build, options in (("x86-2.13", {}), ("x86-1.13", {"weights_only": True})):
+        answer = ask(run_python, build, tmp_path, code.replace("OPTIONS", repr(options)))
+        assert answer == {**dict.fromkeys(files, "UnpicklingError"), "harmless": [1]}
+    answer = ask(run_python, "x86-1.3", tmp_path, code.replace("OPTIONS", "{'weights_only': True}"))
+    assert set(answer.values()) == {"UsageError"}
+    assert not (tmp_path / "ran").exists()
