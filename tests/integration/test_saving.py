@@ -14,11 +14,13 @@ DROP_IN = """
     os.environ["XCOMPAT_TARGETS"] = "x86-1.3,x86-2.13+trusted"
     warnings.simplefilter("error", xcompat.CompatibilityWarning)
     base = torch.arange(12.0)
-    saved = {"base": base, "view": base.view(3, 4).t()[1:], "none": torch.zeros(0), "flag": torch.tensor(True)}
+    saved = {"base": base, "view": base.view(3, 4).t()[1:], "none": torch.zeros(0), "on": torch.tensor(True)}
 
     def is_same(loaded):
-        equal = [torch.equal(loaded[key], saved[key]) and loaded[key].stride() == saved[key].stride() for key in saved]
-        return all(equal) and list(loaded) == list(saved) and loaded["view"].data_ptr() == loaded["base"].data_ptr() + 4
+        def described(tensors):
+            return [(key, item.dtype, item.stride(), item.tolist()) for key, item in tensors.items()]
+        is_shared = loaded["view"].data_ptr() == loaded["base"].data_ptr() + 4
+        return is_shared and described(loaded) == described(saved)
 
     def raised(function, *args, **options):
         try:
@@ -86,13 +88,15 @@ def test_a_job_keeps_what_its_targets_cannot_read(run_python, tmp_path):
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             xcompat.save(saved, "warned.pt", targets="x86-1.6")
-        answer["warning"] = [str(item.message) for item in caught if item.category is xcompat.CompatibilityWarning]
+        ours = [item for item in caught if item.category is xcompat.CompatibilityWarning]
+        answer["warning"] = [str(item.message) for item in ours]
         open("strict.pt", "w").write("old")
         try:
             xcompat.save(saved, "strict.pt", targets="x86-1.6", strict=True)
         except xcompat.Refused as error:
             answer["kept"] = error.kept
-        answer["read"] = [torch.load(name, **TRUSTED)["act"].approximate for name in ("warned.pt", answer["kept"])]
+        names = ("warned.pt", answer["kept"])
+        answer["read"] = [torch.load(name, **TRUSTED)["act"].approximate for name in names]
         answer["unchanged"] = vars(saved["act"]) == state and open("strict.pt").read() == "old"
     """
     answer = ask(run_python, "x86-2.13", tmp_path, code)
@@ -127,7 +131,8 @@ def test_load_reads_what_this_torch_alone_cannot(run_python, tmp_path):
         for name in ("cuda.pt", "big.pt", "new.pt"):
             answer[name] = xcompat.load(name, strip_prefix="module.", weights_only=False)["w"].tolist()
         answer["plain"] = xcompat.load("cuda.pt")["w"].tolist()
-        answer["renamed"] = xcompat.load("net.pt", rename="__main__.Net=torch.nn.Linear", **TRUSTED).bias.tolist()
+        net = xcompat.load("net.pt", rename="__main__.Net=torch.nn.Linear", **TRUSTED)
+        answer["renamed"] = net.bias.tolist()
         seen = []
         xcompat.load("cuda.pt", map_location=lambda storage, tag: seen.append(tag) or storage)
         assert seen == ["cuda:1"], seen

@@ -150,7 +150,7 @@ def test_salvage_keeps_exactly_the_tensors_before_any_cut(saver):
     for end in range(1, len(data), 5):
         whole = [key for key, last in zip(state, ends) if last <= end]
         if not whole:
-            with pytest.raises(xcompat.NotACheckpoint, match="fresh copy|again"):
+            with pytest.raises(xcompat.NotACheckpoint, match=r"fresh copy|again"):
                 converted(data[:end], salvage=True)
             continue
         result, output = converted(data[:end], salvage=True)
