@@ -7,6 +7,7 @@ from typing import Callable, Dict, Iterable, List, Sequence, Tuple
 
 from xcompat.evidence.model import Evidence
 from xcompat.formats.checkpoint import Checkpoint
+from xcompat.formats.memory import reading_large_graph
 from xcompat.rules.readers import Panel, Reader, Unmeasured, panel_of
 from xcompat.rules.registry import rules_for
 from xcompat.rules.survey import Survey
@@ -33,9 +34,10 @@ def judge(
     `byteorder` is that of a zip which records none.
     """
     panels = [panel_of(target, evidence) for target in targets]
-    file = Survey(checkpoint, provides, byteorder)
-    file.readers = [reader for panel in panels for reader in panel.versions]
-    return {panel.basis.target: _verdict(file, panel) for panel in panels}
+    with reading_large_graph():
+        file = Survey(checkpoint, provides, byteorder)
+        file.readers = [reader for panel in panels for reader in panel.versions]
+        return {panel.basis.target: _verdict(file, panel) for panel in panels}
 
 
 def _verdict(file: Survey, panel: Panel) -> Verdict:

@@ -8,7 +8,7 @@ import posixpath
 import struct
 from typing import Callable, NamedTuple
 
-from xcompat.formats.nodes import Call, Dict, List, Tuple
+from xcompat.formats.nodes import Call, Collection, Dict, List, Tuple
 from xcompat.formats.values import as_bytes, attributes, call
 from xcompat.rules import arrays
 from xcompat.rules.edits import names_within
@@ -55,6 +55,13 @@ def _text(node: Call, file: Survey) -> Value:
     return "".join([text])
 
 
+def _tuple(node: Call, file: Survey) -> Value:
+    (given,) = node.args
+    if not isinstance(given, Collection):
+        raise TypeError
+    return Tuple(list(given.items))
+
+
 def _attributes(node: Call, file: Survey) -> Value:
     return Dict(attributes(node).entries if node.states else ())  # type: ignore[union-attr]
 
@@ -85,12 +92,12 @@ _MOMENTS = {f"datetime.{name}": name for name in ("datetime", "date", "time", "t
 _LOWERINGS: dict[str, tuple[Lower, str]] = {
     "torch TorchVersion": (_text, ""),
     "builtins bytes": (_empty_bytes, ""),
-    "torch.return_types": (lambda node, file: Tuple(node.args[0].items[:]), "a named result becomes a tuple"),
+    "torch.return_types": (_tuple, "a named result becomes a tuple"),
     "argparse Namespace": (_attributes, "a Namespace becomes a dict"),
     "types SimpleNamespace": (_attributes, "a SimpleNamespace becomes a dict"),
     "collections defaultdict": (lambda node, file: Dict(node.entries), "a defaultdict becomes a dict"),
     "collections deque": (lambda node, file: List(list(node.items)), "a deque becomes a list"),
-    "builtins frozenset": (lambda node, file: Tuple(node.args[0].items[:]), "a frozenset becomes a tuple"),
+    "builtins frozenset": (_tuple, "a frozenset becomes a tuple"),
     "decimal Decimal": (_text, "a Decimal becomes a string"),
     "datetime timedelta": (_moment, "a timedelta becomes seconds"),
     **{f"datetime {name}": (_moment, f"a {name} becomes ISO text") for name in ("datetime", "date", "time")},
