@@ -101,6 +101,8 @@ class Examiner(NamedTuple):
                 text for text in result.assumptions if not text.startswith("the target has torch,")
             )
             found = distributed.obstacles(forms, basis_of(target, self.evidence), self.evidence)
+            if any(reason.severity is Severity.FAILS for reason in found):
+                result, assumptions = result._replace(reasons=()), ()
             results[str(target)] = result._replace(assumptions=assumptions).adding(*found)
         return results
 

@@ -10,6 +10,7 @@ import pytest
 import xcompat
 from support.small_files import LFS_POINTER, SAFETENSORS, instance, legacy_file, put, zip_file
 from xcompat.errors import UsageError
+from xcompat.evidence import load_evidence
 
 TARGET = "x86-1.13"
 INDEX = "pytorch_model.bin.index.json"
@@ -143,7 +144,6 @@ def test_a_distributed_checkpoint_is_held_to_its_metadata(tmp_path):
     )
     put(tmp_path, {".metadata": metadata, "__0_0.distcp": part * 2})
     assert failures(".")["__0_0.distcp"] == []
-    assert "plain-pickle" not in failures(".")[".metadata"]
 
     put(tmp_path, {"__0_0.distcp": part})
     assert failures(".")["__0_0.distcp"] == ["truncated"]
@@ -156,3 +156,22 @@ def test_a_distributed_checkpoint_is_held_to_its_metadata(tmp_path):
 def test_a_distributed_save_that_did_not_finish_has_no_metadata(tmp_path):
     put(tmp_path, {"__0_0.distcp": zip_file()})
     assert failures(".") == {"__0_0.distcp": [], ".metadata": ["missing-file"]}
+
+
+@pytest.mark.parametrize(
+    ("section", "verdict"),
+    [
+        ({"present": True, "forms": {"torch.distributed.checkpoint.Metadata": ["a b"]}}, "ok"),
+        ({"present": True, "forms": {"torch.distributed.checkpoint.Metadata": ["a b c"]}}, "unknown"),
+        ({"present": True, "forms": {"torch.distributed.checkpoint.Other": ["a b"]}}, "unknown"),
+        ({"present": True, "forms": {}}, "unknown"),
+        ({}, "unknown"),
+        ({"present": False, "forms": {}}, "fails"),
+    ],
+)
+def test_metadata_is_ok_only_in_the_form_that_the_target_writes(tmp_path, section, verdict):
+    metadata = b"\x80\x02" + instance("torch.distributed.checkpoint", "Metadata", {"b": 1, "a": 2}) + b"."
+    put(tmp_path, {".metadata": metadata, "__0_0.distcp": zip_file()})
+    evidence = load_evidence()
+    evidence.profile_sources = {**evidence.profile_sources, (TARGET, "distributed"): lambda: section}
+    assert xcompat.check(".", TARGET, evidence=evidence).verdict == verdict
