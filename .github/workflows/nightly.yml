@@ -1,0 +1,160 @@
+# docs/nightly.md describes this workflow. tests/integration/test_nightly.py runs its xcompat steps.
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: nightly
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  write:
+    name: write (${{ matrix.group }})
+    strategy: &groups
+      fail-fast: false
+      matrix:
+        # A group's environments must fit one runner's disk. Ranges take in new catalog lines by themselves.
+        include:
+          - { group: x86-a, os: ubuntu-24.04, envs: "x86<1.9" }
+          - { group: x86-b, os: ubuntu-24.04, envs: "x86>=1.9<2.1" }
+          - { group: x86-c, os: ubuntu-24.04, envs: "x86>=2.1<2.8" }
+          - { group: x86-d, os: ubuntu-24.04, envs: "x86>=2.8" }
+          - { group: newest, os: ubuntu-24.04, envs: "local" }
+          - { group: qemu-ppc64le, os: ubuntu-24.04, envs: "ppc64le-1.13" }
+          - { group: qemu-aarch64, os: ubuntu-24.04, envs: "aarch64-1.13" }
+          - { group: qemu-s390x, os: ubuntu-24.04, envs: "s390x-1.13" }
+          - { group: macos, os: macos-15, envs: "macos>=1.3" }
+          - { group: macos-x86, os: macos-15-intel, envs: "macos-x86>=1.3" }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    env:
+      ENVS: ${{ matrix.envs }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+        with:
+          group: ${{ matrix.group }}
+      - run: xcompat matrix --envs "$ENVS" --phase write --files files
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: files-${{ matrix.group }}
+          path: files
+          retention-days: 3
+          overwrite: true
+
+  read:
+    name: read (${{ matrix.group }})
+    needs: write
+    # One broken environment must not cost the others their night.
+    if: ${{ !cancelled() }}
+    strategy: *groups
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 180
+    permissions:
+      contents: read
+    env:
+      ENVS: ${{ matrix.envs }}
+      GROUP: ${{ matrix.group }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+        with:
+          group: ${{ matrix.group }}
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: files-*
+          path: files
+          merge-multiple: true
+      - run: xcompat matrix --envs "$ENVS" --phase read --files files --out "runs/$GROUP"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: run-${{ matrix.group }}
+          path: runs
+          retention-days: 3
+          overwrite: true
+
+  report:
+    needs: read
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    permissions:
+      actions: read # to fetch the last night's report
+      contents: read
+    outputs:
+      site: ${{ steps.site.outcome }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: run-*
+          path: runs
+          merge-multiple: true
+      - name: Fetch the last night's report, or else take the shipped evidence
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          nights=$(gh run list --workflow nightly.yml --event schedule --status completed --json databaseId --jq '.[].databaseId')
+          for night in $nights; do
+            gh run download "$night" --name report --dir last && exit 0
+          done
+          cp -R src/xcompat/evidence/shipped last
+      - run: xcompat report runs/* --against last --format html,md,csv,svg,evidence --out report
+      - if: ${{ !cancelled() }}
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: files-*
+          path: files
+          merge-multiple: true
+      - name: Hold the verdicts of check to what happened
+        if: ${{ !cancelled() && hashFiles('report/history.json') != '' }}
+        run: xcompat agreement report --files files
+      - if: ${{ !cancelled() && hashFiles('report/summary.md') != '' }}
+        run: cat report/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() && hashFiles('report/history.json') != '' }}
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: report
+          path: report
+          retention-days: 30
+          overwrite: true
+      - id: site
+        if: ${{ !cancelled() && hashFiles('report/history.json') != '' }}
+        uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+        with:
+          path: report
+
+  publish:
+    needs: report
+    # A night with a regression is the one most worth reading.
+    if: ${{ !cancelled() && needs.report.outputs.site == 'success' && github.ref == 'refs/heads/main' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
