@@ -66,9 +66,7 @@ def main():
         matrix("--phase", "write", "--files", folder / "files", "--results", folder)
         for reader in args.readers.split(","):
             lab, fresh = lab_rate(reader, folder), fresh_rate(reader, folder, args.samples)
-            print(
-                f"{reader}: {lab:.1f} cells/s; fresh interpreters: {fresh:.2f} cells/s ({lab / fresh:.0f} times)"
-            )
+            print(f"{reader}: {lab:.1f} cells/s; fresh: {fresh:.2f} cells/s ({lab / fresh:.0f} times)")
 
 
 if __name__ == "__main__":

@@ -30,11 +30,13 @@ class Predictor:
         if result.outcome is not _OK or not self._basis.architecture:
             return result
         build, twin = self._basis.architecture
-        # Where the twin cannot read this writer's file, the comparison is made on the twin's own.
+        # Where this writer's file allows no comparison, it is made on the twin's own.
         for writer in (row.writer, twin.name):
             compared = Row(writer, row.payload, row.setting)
             if self._evidence.result(compared, self._basis.reader(twin)).outcome is _OK:
-                return self._evidence.result(compared, self._basis.reader(build))
+                result = self._evidence.result(compared, self._basis.reader(build))
+                if result.outcome is not _UNMEASURED:
+                    return result
         return _NO_COMPARISON
 
     def result_from(self, writer: Basis, payload: str, setting: str) -> Result:

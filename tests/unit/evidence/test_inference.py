@@ -63,6 +63,12 @@ def test_the_environment_with_the_named_numpy_is_chosen():
         ("ppc64le-1.3", {}, "ok"),
         ("ppc64le-1.3", {("x86-1.6", "x86-1.3"): ERROR}, "error"),
         ("ppc64le-1.3", {("x86-1.6", "ppc64le-1.13"): WRONG}, "wrong"),
+        ("ppc64le-1.3", {("x86-1.6", "ppc64le-1.13"): None}, "ok"),
+        (
+            "ppc64le-1.3",
+            {("x86-1.6", "ppc64le-1.13"): None, ("x86-1.13", "ppc64le-1.13"): None},
+            "unmeasured",
+        ),
     ],
 )
 def test_a_reader_is_inferred_along_version_and_architecture(target, cells, outcome):
