@@ -21,26 +21,32 @@ class Predictor:
         self._basis = basis
         self._evidence = evidence
         self._readers = [basis.reader(environment) for environment in basis.versions]
+        self._pair = [basis.reader(environment) for environment in basis.architecture or ()]
 
     def result(self, row: Row) -> Result:
         """For a file from a measured writer."""
-        result = agreed([self._evidence.result(row, reader) for reader in self._readers])
+        if len(self._readers) == 1:
+            result = self._evidence.result(row, self._readers[0])
+        else:
+            result = agreed([self._evidence.result(row, reader) for reader in self._readers])
         if self._basis.differs:
             result = self._with_other_libraries(self._basis, result, row.payload, row.setting)
         if result.outcome is not _OK or not self._basis.architecture:
             return result
-        build, twin = self._basis.architecture
+        twin = self._basis.architecture[1]
+        on_build, on_twin = self._pair
         # Where this writer's file allows no comparison, it is made on the twin's own.
-        for writer in (row.writer, twin.name):
-            compared = Row(writer, row.payload, row.setting)
-            if self._evidence.result(compared, self._basis.reader(twin)).outcome is _OK:
-                result = self._evidence.result(compared, self._basis.reader(build))
+        for compared in (row, Row(twin.name, *row[1:])):
+            if self._evidence.result(compared, on_twin).outcome is _OK:
+                result = self._evidence.result(compared, on_build)
                 if result.outcome is not _UNMEASURED:
                     return result
         return _NO_COMPARISON
 
     def result_from(self, writer: Basis, payload: str, setting: str) -> Result:
         """For a file from a writer that may itself be inferred."""
+        if writer.kind == "measured":
+            return self.result(Row(writer.versions[0].name, payload, setting))
         # With one architecture at both ends, it counts once: as that build reading its own file.
         is_alike = writer.architecture is not None and writer.target.platform == self._basis.target.platform
         predictor = Predictor(self._basis._replace(architecture=None), self._evidence) if is_alike else self

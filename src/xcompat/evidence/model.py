@@ -60,7 +60,8 @@ class Evidence:
         return self._columns[reader]
 
     def result(self, row: Row, reader: str) -> Result:
-        return self.column(reader).get(row) or self._unmeasured(row.writer, reader)
+        column = self._columns[reader] if reader in self._columns else self.column(reader)
+        return column.get(row) or self._unmeasured(row.writer, reader)
 
     def cells(self) -> Iterator[Cell]:
         """Every row on every reader, the unmeasured ones included."""
