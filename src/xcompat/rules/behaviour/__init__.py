@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 
-from xcompat.rules.behaviour import assessing, helpers, wording
+from xcompat.rules.behaviour import assessing, helpers, keys, wording
 from xcompat.rules.behaviour.atlas import BASE_CLASS, MODULES, OPTIMIZER_STATES, SECTION, atlas_of
 from xcompat.rules.behaviour.fitting import groups_in
 from xcompat.rules.behaviour.mending import Parties, mend
@@ -30,6 +30,7 @@ _OWN_CLASS = "optimizer or scheduler state that no torch class writes is read by
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
+    yield from keys.detect(file, reader)
     groups = file.derived(groups_in)
     if not groups:
         return
@@ -50,25 +51,36 @@ def covers(file: Survey, reader: Reader) -> set[str]:
     """The torch classes in the file whose objects `detect` answers for."""
     groups = file.derived(groups_in)
     covered = {group.first.path for group in groups if group.writers and group.first.path}
-    if groups and helpers.has_methods(file, reader):
-        covered.add(helpers.GETATTR)
     return covered | {"torch.nn.modules.module.Module", helpers.WRAPPER}
 
 
 def _pickled(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
     saved = group.first
     told: list[Problem] = []
-    for label, writers in ((BASE_CLASS, group.as_module), *group.writers.items()):
-        if label == BASE_CLASS and not writers:
+    for label, problem in _pickled_problems(reader, group):
+        if problem in told or (saved.is_dormant and problem.use != "load"):
             continue
-        for problem in _problems(reader, saved, label, writers) or ():
-            if problem in told or (saved.is_dormant and problem.use != "load"):
-                continue
-            told.append(problem)
-            who = "this module" if label == BASE_CLASS else f"this {saved.path.rpartition('.')[2]}"
-            if label != BASE_CLASS and group.is_heir:
-                problem = problem._replace(doubt=f"if it is a subclass of {label} and runs its code")
-            yield _finding(file, reader, group, problem, label, who)
+        told.append(problem)
+        who = "this module" if label == BASE_CLASS else f"this {saved.path.rpartition('.')[2]}"
+        if label != BASE_CLASS and group.is_heir:
+            problem = problem._replace(doubt=f"if it is a subclass of {label} and runs its code")
+        found = _finding(file, reader, group, problem, label, who)
+        yield found._replace(repair=None, loss="") if found.repair and _is_misread(file, group) else found
+
+
+def _pickled_problems(reader: Reader, group: Group) -> Iterator[tuple[str, Problem]]:
+    base = [(BASE_CLASS, group.as_module)] if group.as_module else []
+    for label, writers in (*base, *group.writers.items()):
+        yield from ((label, problem) for problem in _problems(reader, group.first, label, writers) or ())
+
+
+def _is_misread(file: Survey, group: Group) -> bool:
+    """Whether a reader computes something else with it. It must then stay as it is: the attributes that it
+    lacks are the only trace of its writer, and with them filled it would pass for the reader's own."""
+    if group.is_misread is None:
+        problems = (problem for reader in file.readers for _, problem in _pickled_problems(reader, group))
+        group.is_misread = any(problem.kind in (assessing.CHANGED, assessing.IGNORED) for problem in problems)
+    return group.is_misread
 
 
 def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:

@@ -31,6 +31,25 @@ class Problem(NamedTuple):
 
 
 def assess(words: Words, writers: Sequence[Entry], reader: Entry, has_gpu: bool = False) -> list[Problem]:
+    found = _problems(words, writers, reader, has_gpu)
+    missing = [problem for problem in found if problem.kind == MISSING]
+    if any(problem.kind == CHANGED for problem in found):
+        # A change of meaning may have come with a switch that undoes it. Then only that switch is missing.
+        for (name,) in (problem.names for problem in missing):
+            for position in switch_positions(name, [reader]):
+                others = _problems({**words, name: position}, writers, reader, has_gpu)
+                if all(problem.kind == MISSING for problem in others):
+                    return missing
+    return found
+
+
+def switch_positions(name: str, readers: Sequence[Entry]) -> list[bool]:
+    holders = [reader for reader in readers if name in reader.state]
+    is_switch = all(name in one.options and not any(map(is_numeric, one.seen[name])) for one in holders)
+    return [on for on in (True, False) if is_switch and all(on in one.seen[name] for one in holders)]
+
+
+def _problems(words: Words, writers: Sequence[Entry], reader: Entry, has_gpu: bool) -> list[Problem]:
     if not reader.is_tried or not writers:
         return [Problem(UNTRIED)]
     if reader.state and (reader.is_positional or "[0]" in words) and words.keys() != reader.state.keys():
@@ -127,6 +146,9 @@ def _lacks(words: Words, name: str, reader: Entry) -> bool:
 def _untried(words: Words, writers: Sequence[Entry], reader: Entry, covered: set[str]) -> Iterator[str]:
     for name, word in words.items():
         holders = [writer for writer in writers if name in writer.state]
+        if holders and name in reader.base.needs and is_callable(reader.state[name]) and name[0] == "_":
+            # One name for two kinds of thing, as a function and a weak reference to a method.
+            yield from [] if any(same(one.state[name], reader.state[name]) for one in holders) else [name]
         if name in covered or not holders or any(same(word, writer.state[name]) for writer in holders):
             continue
         is_option = any(name in writer.options for writer in holders)

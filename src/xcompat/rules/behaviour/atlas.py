@@ -52,7 +52,9 @@ class Entry:
     def __init__(self, found: Mapping[str, Any], common: Entry | None) -> None:
         self.path: str = found["class"]
         self.parent: str = found.get("parent", "")
-        self.methods: list[str] = found.get("methods", [])
+        self.keys = {label: frozenset(keys.split()) for label, keys in found.get("keys", {}).items()}
+        """Those of its state dict, by case. Few classes have them recorded."""
+        self.version: int = found.get("version", 0)
         self.is_tried = "digest" in found
         self.own = _words(found.get("state", {}))
         self.is_positional = "[0]" in self.own
@@ -73,6 +75,9 @@ class Entry:
         names = {option_of(token) for token in key}
         # A dotted name in a module is a submodule's option.
         marks = {name: word for name, word in state.items() if name in names or is_peek(name)}
+        for name in names - state.keys() if marks else ():
+            if name in self.state and not is_numeric(self.state[name]):
+                marks[name] = self.state[name]
         return marks or {name: word for name, word in state.items() if not is_numeric(word)}
 
     def case(self, key: Key) -> Case | None:
@@ -111,6 +116,11 @@ class Atlas:
         """By build, for the builds that may have written such an object."""
         found = ((build, self.entry(build, kind, label)) for build in self.writers)
         return {build: entry for build, entry in found if entry and entry.state}
+
+    def keyed(self, build: str) -> dict[str, Entry]:
+        """The module classes whose state dict keys this build recorded."""
+        labels = (label for label, found in self._section(build).get(MODULES, {}).items() if "keys" in found)
+        return {label: entry for label in labels for entry in [self.entry(build, MODULES, label)] if entry}
 
     def marks(self) -> dict[str, set[str]]:
         """For each module class, the public attributes that it has in every build."""

@@ -113,6 +113,8 @@ def _method(saved: Saved, name: str) -> Value:
 
 
 DERIVATIONS: dict[str, Callable[[Saved], Value]] = {
+    # A writer that has no such set saves every buffer.
+    "_non_persistent_buffers_set": lambda _: call("builtins.set", List([])),
     "_reversed_padding_repeated_twice": _padding_twice,
     "_flat_weights_names": _weight_names,
     "_flat_weights": _flat_weights,

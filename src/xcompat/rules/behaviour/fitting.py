@@ -40,6 +40,8 @@ class Group:
         """For each class that it may have, that class in the builds that may have written it."""
         self.as_module: dict[str, Entry] = {}
         """`Module` itself in those builds, where it is a module."""
+        self.is_misread: bool | None = None
+        """Whether some target computes something else with it, once that has been asked."""
         self.is_heir = False
         """Whether its class is someone else's, which only looks like a subclass of the class in `writers`."""
 

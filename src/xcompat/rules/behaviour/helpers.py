@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from xcompat.formats.values import attributes, class_of
-from xcompat.rules.behaviour.atlas import MODULES, SCHEDULER_STATES, SCHEDULERS, atlas_of
+from xcompat.rules.behaviour.atlas import MODULES, SCHEDULER_STATES, atlas_of
 from xcompat.rules.behaviour.mending import drop_methods
 from xcompat.rules.behaviour.saved import bound_scheduler
 from xcompat.rules.census import Presence, presence
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from xcompat.rules.survey import Survey
 
 WRAPPER = "torch.nn.modules.module._WrappedHook"
-GETATTR = "builtins.getattr"
 _FIX = "save the module's state_dict() instead"
 
 
@@ -32,19 +31,6 @@ def detect(file: Survey, reader: Reader, groups: list[Group]) -> Iterator[Findin
             yield from _methods(group)
     if WRAPPER in file.calls and presence(reader, WRAPPER) is Presence.ABSENT:
         yield from _wrapped_hooks(file, reader)
-
-
-def has_methods(file: Survey, reader: Reader) -> bool:
-    """Whether all that the file looks up with `getattr` is methods which the reader's schedulers have."""
-    atlas = atlas_of(reader.evidence)
-    for place in file.calls.get(GETATTR, ()):
-        if not bound_scheduler(place.node):
-            return False
-        owner, *name = place.node.args
-        entry = atlas.entry(reader.environment.name, SCHEDULERS, getattr(class_of(owner), "name", ""))
-        if entry is None or name not in [[method] for method in entry.methods]:
-            return False
-    return True
 
 
 def _stand_in(reader: Reader, group: Group) -> Iterator[Finding]:

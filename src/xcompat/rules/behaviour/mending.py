@@ -7,7 +7,17 @@ from typing import Any, Callable, NamedTuple, Sequence
 
 from xcompat.formats.nodes import Call, Collection, Dict, Keyed, List, Tuple
 from xcompat.formats.values import as_mapping, call
-from xcompat.rules.behaviour.assessing import BROKEN, FORM, MISSING, UNTRIED, Problem, assess
+from xcompat.rules.behaviour.assessing import (
+    BROKEN,
+    CHANGED,
+    FORM,
+    IGNORED,
+    MISSING,
+    UNTRIED,
+    Problem,
+    assess,
+    switch_positions,
+)
 from xcompat.rules.behaviour.atlas import MODULES, SCHEDULER_STATES, Entry
 from xcompat.rules.behaviour.deriving import DERIVATIONS, explicit_padding
 from xcompat.rules.behaviour.saved import Saved, bound_scheduler
@@ -70,14 +80,11 @@ def _fill(name: str, saved: Saved, parties: Parties) -> Mend | None:
 
 def _faithful(name: str, default: Any, saved: Saved, parties: Parties) -> Any:
     """The default, unless a switch's other position is what keeps the meaning from before it existed."""
-    for word in (default, True, False):
-        if word is default or all(word in r.seen[name] for r in parties.readers if name in r.seen):
-            words = {**saved.words, name: word}
-            found = [problem for r in parties.readers for problem in assess(words, parties.writers, r)]
-            if all(problem.kind == MISSING for problem in found) or not isinstance(
-                default, (bool, type(None))
-            ):
-                return word
+    for word in (default, *switch_positions(name, parties.readers)):
+        words = {**saved.words, name: word}
+        found = (problem for reader in parties.readers for problem in assess(words, parties.writers, reader))
+        if not any(problem.kind in (CHANGED, IGNORED) for problem in found):
+            return word
     return default
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import functools
 from typing import Any, Callable, NamedTuple, Sequence
@@ -26,6 +27,8 @@ class Recipe(NamedTuple):
     """Attributes of submodules that decide which way `forward` goes."""
     part: Callable[[Any], Any] | None = None
     """Finds the object under test, where it is a hook and not the module."""
+    keyed: bool = False
+    """Whether to record the keys of its state dict, which builds are known to differ in."""
     exact: bool = True
     """False where the numbers depend on the processor, as with quantization engines."""
 
@@ -37,6 +40,15 @@ class ModuleSubject(Subject):
         methods = {name for name, item in vars(cls).items() if callable(item)}
         if not hasattr(torch.nn, cls.__name__) and methods <= {"__init__"} and len(cls.__bases__) == 1:
             self.facts["parent"] = cls.__bases__[0].__name__
+
+    def layouts(self) -> dict[str, Any]:
+        found = {}
+        for label, options in {"": {}, **self.cases()}.items() if self.recipe.keyed else ():
+            torch.set_default_dtype(torch.float32)
+            with contextlib.suppress(Exception):
+                found[label] = " ".join(sorted(self.cls(**{**self.base, **options}).state_dict()))
+        distinct = {label: keys for label, keys in found.items() if not label or keys != found.get("")}
+        return {"keys": distinct, "version": self.cls._version} if distinct else {}  # type: ignore[attr-defined]
 
     def parameters(self) -> dict[str, Any]:
         return {} if self.recipe.part else super().parameters()

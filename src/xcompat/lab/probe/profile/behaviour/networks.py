@@ -72,7 +72,7 @@ def _attention() -> Iterator[tuple[str, Recipe]]:
         return x.tanh()
 
     heads = {"embed_dim": 4, "num_heads": 2}
-    yield "MultiheadAttention", Recipe(heads, attend, [{"kdim": 3, "vdim": 3}], attention)
+    yield "MultiheadAttention", Recipe(heads, attend, [{"kdim": 3, "vdim": 3}], attention, keyed=True)
     layer = {"d_model": 4, "nhead": 2, "dim_feedforward": 3, "dropout": 0.0}
     activations = [*every(activation=["gelu", nn.Tanh(), other]), {"dropout": 0.0}]
     fast = [{"batch_first": True, "activation": "gelu"}]
@@ -161,7 +161,7 @@ def _quantized() -> Iterator[tuple[str, type, Recipe]]:
         "DeQuantize": ({}, integers(2, 4)),
     }
     for name, (base, call) in recipes.items():
-        recipe = Recipe(base, call, exact=False)
+        recipe = Recipe(base, call, keyed=name.endswith(("Linear", "2d")), exact=False)
         yield from _if_present(f"quantized.{name}", f"torch.nn.quantized.{name}", recipe)
     for _, cls, recipe in _if_present("", "torch.nn.quantized.dynamic.Linear", Recipe(linear, floats(2, 4))):
         inner = recipe._replace(build=cls, part=lambda module: module._packed_params, exact=False)

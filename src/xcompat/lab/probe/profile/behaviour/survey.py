@@ -78,6 +78,10 @@ class Subject:
         """`{"digest": ..}` for options that this build's constructor refuses but a file can still hold."""
         return {}
 
+    def layouts(self) -> dict[str, Any]:
+        """`keys`: those of its state dict in each case that changes them; `version`: torch's number for them."""
+        return {}
+
     def other_forms(self, name: str, value: Any) -> dict[str, Callable[[Any], Any]]:
         """The other ways in which builds store this value."""
         return {}
@@ -105,7 +109,7 @@ class Subject:
 
 def survey(subject: Subject, common: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """`common` is the entry of the base class, whose attributes and needs are not repeated."""
-    entry: dict[str, Any] = {"class": subject.path, **subject.facts}
+    entry: dict[str, Any] = {"class": subject.path, **subject.facts, **subject.layouts()}
     try:
         live = subject.state({})
     except Exception:
