@@ -11,10 +11,9 @@ from xcompat.targets import PLATFORMS, Target, dotted, minor_version, parse_targ
 REFERENCE = "x86"
 """The platform whose versions stand in for those of the others."""
 
-# The Linux platform that has the same processor.
-_PROCESSORS = {"macos": "aarch64", "macos-x86": REFERENCE}
-# These load files through something other than Python's torch, so x86 says nothing about them.
-_OTHER_LOADERS = ("libtorch", "android", "xla")
+# The Linux platform that has the same processor, or for a phone the same loader.
+_PROCESSORS = {"macos": "aarch64", "macos-x86": REFERENCE, "android": "libtorch"}
+_ON_A_PHONE = ("the app loads files as libtorch does on x86, and its build has all operators",)
 
 
 class Basis(NamedTuple):
@@ -77,8 +76,12 @@ def basis_of(target: Target, evidence: Evidence) -> Basis:
     own = _same_version(target, target.platform, measured)
     if own:
         return _basis(target, own, None, ())
-    if target.platform in _OTHER_LOADERS:
+    if target.platform == "xla":
+        # torch_xla changes how torch loads, and does so otherwise in each version.
         return Basis(target, None, why=f"{target.bare} has not been measured")
+    desktop = _same_version(target, "libtorch", measured) if target.platform == "android" else ()
+    if desktop:
+        return _basis(target, desktop, None, _ON_A_PHONE)
     versions = _same_version(target, REFERENCE, measured) or _neighbours(target, measured)
     if not versions:
         return Basis(target, None, why=f"torch {dotted(target.version)} is outside the measured versions")
@@ -86,6 +89,8 @@ def basis_of(target: Target, evidence: Evidence) -> Basis:
     architecture = _twins(target, target.platform, measured) or _twins(target, processor, measured)
     if architecture is None and processor != REFERENCE:
         return Basis(target, None, why=f"no {processor} build has been measured beside an {REFERENCE} twin")
+    if target.platform == "android":
+        return _basis(target, versions, architecture, _ON_A_PHONE)
     on_linux = target.platform in _PROCESSORS and not (architecture and "macos" in architecture[0].name)
     return _basis(target, versions, architecture, ("macOS loads files as Linux does",) if on_linux else ())
 

@@ -8,7 +8,7 @@ from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import backport, devices
+from xcompat.rules.torchscript import backport, devices, phones
 from xcompat.rules.torchscript.study import SECTION, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
@@ -32,6 +32,8 @@ def _archive(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
         study = file.derived(Study)
         yield from devices.detect(study, reader)
         yield from backport.with_repairs(study, reader)
+        if reader.target.platform == "android":
+            yield from phones.detect(study, reader)
     except (NotACheckpoint, LimitError) as error:
         severity = Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS
         yield Finding(error.code, error.cause, error.fix, severity=severity)

@@ -17,7 +17,7 @@ from xcompat.rules.readers import Reader
 from xcompat.rules.torchscript.dialect import EXPORT
 from xcompat.rules.torchscript.elements import DTYPE_CODES, keywords_of
 from xcompat.rules.torchscript.study import SECTION, Edit, Obstacle, Study
-from xcompat.rules.torchscript.types import FLOATING, INTEGER, SIZE, Type
+from xcompat.rules.torchscript.types import FLOATING, INTEGER, NONE, SIZE, Type
 from xcompat.rules.torchscript.uses import Use
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
@@ -123,6 +123,8 @@ def _is_open(use: Use) -> bool:
     """Whether the call leaves its tensor's dtype and rounding to the operator."""
     binding, keywords = use.binding or use.elsewhere, keywords_of(use.call)
     is_settled = any(keywords[name].text != "None" for name in ("dtype", "rounding_mode") if name in keywords)
+    # The last argument of `stft` says whether the result is complex.
+    is_settled |= use.operator == "aten::stft" and len(use.positional) > 7 and use.positional[-1] != NONE
     return not is_settled and (binding is None or binding.result.name in ("Tensor", "?"))
 
 

@@ -17,8 +17,9 @@ from .archives import Archive, tensor
 from .features import attempts
 
 _OPERANDS = {"F": ("a", "b"), "I": ("m", "n"), "f": ("2.5", "2.5"), "i": ("2", "2")}
+# No result may lie at the edge between two roundings, as erf(0.5) = 0.5205 does.
 _CONSTANTS = [
-    tensor([-7.25, -2.5, 0.5, 3.5, 6.75]),
+    tensor([-7.25, -2.5, 0.625, 3.5, 6.75]),
     tensor([2.0, 4.0, -3.0, 2.0, -4.0]),
     tensor([-7, -2, 1, 3, 7], code="q"),
     tensor([2, 4, -3, 2, -4], code="q"),
@@ -45,6 +46,9 @@ _OTHERS = {
     "logspace(i)": "logspace(0, 3, 4)",
     "tensor(i)": "tensor([1, 2])",
     "tensor(f)": "tensor([1.5, 2.])",
+    "randint(i)": "randint(1, [2])",
+    "randperm(i)": "randperm(1)",
+    "stft(Fi)": "stft(a, 4)",
     "cumsum(Ii)": "cumsum(m, 0)",
 }
 
