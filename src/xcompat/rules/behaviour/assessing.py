@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat.rules.behaviour.atlas import Entry, Key, Result, agree, is_peek, option_of
-from xcompat.rules.behaviour.words import ABSENT, form_of, is_callable, is_fraction, is_numeric, same
+from xcompat.rules.behaviour.words import ABSENT, OBJECT, form_of, is_callable, is_fraction, is_numeric, same
 
 Words = Mapping[str, Any]
 
@@ -62,6 +62,11 @@ def _problems(words: Words, writers: Sequence[Entry], reader: Entry, has_gpu: bo
     if any(problem.kind in (BROKEN, CHANGED) and not problem.names for problem in found):
         # What is wrong with the class as such is wrong with each of its options.
         found = [problem for problem in found if problem.kind in (MISSING, FORM) or not problem.names]
+    for name, word in words.items():
+        # What is a static method where the file was written takes a `self` where the reader binds it.
+        is_static = form_of(word) == "function" and any(word in one.seen.get(name, ()) for one in writers)
+        if is_static and reader.state.get(name) == OBJECT:
+            found.append(Problem(FORM, (name,)))
     if list(writers) != [reader] and not reader.is_positional:
         covered = {name for names in marks.values() for name in names}
         found += [Problem(UNTRIED, (name,)) for name in _untried(words, writers, reader, covered)]
@@ -146,9 +151,6 @@ def _lacks(words: Words, name: str, reader: Entry) -> bool:
 def _untried(words: Words, writers: Sequence[Entry], reader: Entry, covered: set[str]) -> Iterator[str]:
     for name, word in words.items():
         holders = [writer for writer in writers if name in writer.state]
-        if holders and name in reader.base.needs and is_callable(reader.state[name]) and name[0] == "_":
-            # One name for two kinds of thing, as a function and a weak reference to a method.
-            yield from [] if any(same(one.state[name], reader.state[name]) for one in holders) else [name]
         if name in covered or not holders or any(same(word, writer.state[name]) for writer in holders):
             continue
         is_option = any(name in writer.options for writer in holders)

@@ -58,7 +58,9 @@ class Entry:
         self.is_tried = "digest" in found
         self.own = _words(found.get("state", {}))
         self.is_positional = "[0]" in self.own
-        self.state = {**common.state, **self.own} if common and not self.is_positional else self.own
+        self.state: dict[str, Any] = (
+            {**common.state, **self.own} if common and not self.is_positional else self.own
+        )
         """The attributes of the base case, with those that every module has."""
         self.base = _case(found)._replace(state={})
         self.cases = {frozenset(key.split()): _case(case) for key, case in found.get("cases", {}).items()}

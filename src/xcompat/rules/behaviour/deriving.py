@@ -83,7 +83,7 @@ def _phase_length(number: int, saved: Saved) -> Value:
     phases = saved.values.get("_schedule_phases")
     if not isinstance(phases, List) or len(phases.items) != 2:
         return None
-    ends = [phase.get("end_step") if isinstance(phase, Dict) else None for phase in phases.items]
+    ends: list[Value] = [one.get("end_step") if isinstance(one, Dict) else None for one in phases.items]
     peak, end = map(describe, ends)
     if not (isinstance(peak, (int, float)) and isinstance(end, (int, float))):
         return None
@@ -97,7 +97,7 @@ def _annealing_name(saved: Saved) -> Value:
 
 
 def _annealing_method(saved: Saved) -> Value:
-    name = saved.words.get("_anneal_func_type")
+    name = saved.words.get("_anneal_func_type") or _annealing_name(saved)
     return _method(saved, f"_annealing_{name}") if name in ("cos", "linear") else None
 
 

@@ -80,7 +80,7 @@ def _methods(group: Group) -> Iterator[Finding]:
         for name in (name for name, value in saved.values.items() if bound_scheduler(value)):
             yield Finding(
                 "weights-only",
-                f"this scheduler state holds the method `{name}`, and with it the whole scheduler",
+                f"this scheduler state holds the method `{name}`, which weights_only does not look up",
                 "load it with weights_only=False if you trust it",
                 saved.place,
                 repair=functools.partial(drop_methods, saved),

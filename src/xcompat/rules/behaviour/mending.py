@@ -57,8 +57,7 @@ def mend(problem: Problem, saved: Saved, parties: Parties) -> Mend | None:
 
 def _fill(name: str, saved: Saved, parties: Parties) -> Mend | None:
     if name in DERIVATIONS:
-        derive = DERIVATIONS[name]
-        return None if derive(saved) is None else Mend(lambda one: _put_if_any(one, name, derive(one)))
+        return None if DERIVATIONS[name](saved) is None else _fill_derived(name)
     holders = [reader for reader in parties.readers if name in reader.state]
     if not holders or not saved.holders(name)[1]:
         return None
@@ -76,6 +75,10 @@ def _fill(name: str, saved: Saved, parties: Parties) -> Mend | None:
     if not all(is_writable(reader.state[name]) and same(reader.state[name], default) for reader in holders):
         return None
     return Mend(functools.partial(_put_word, name, _faithful(name, default, saved, parties)), loss)
+
+
+def _fill_derived(name: str) -> Mend:
+    return Mend(lambda one: _put_if_any(one, name, DERIVATIONS[name](one)))
 
 
 def _faithful(name: str, default: Any, saved: Saved, parties: Parties) -> Any:
@@ -110,12 +113,14 @@ def _reform(name: str, saved: Saved, readers: Sequence[Entry]) -> Mend | None:
     present = form_of(saved.words[name])
     if present == "none":
         return Mend(functools.partial(_each, name, _drop_none))
+    if present == "function" and name in DERIVATIONS and DERIVATIONS[name](saved) is not None:
+        return _fill_derived(name)
     for (source, form), convert in _CONVERSIONS.items():
         is_taken = all(reader.base.forms.get(name, {}).get(form, True) for reader in readers)
         if source == present and is_taken and convert(saved.values[name]) is not None:
             return Mend(functools.partial(_each, name, functools.partial(_convert, convert)))
     if saved.kind == SCHEDULER_STATES and not any(name in reader.base.needs for reader in readers):
-        loss = f"drops {name}, so that each scheduler keeps those that it was constructed with"
+        loss = f"drops {name}, so that each scheduler keeps what it was constructed with"
         return Mend(functools.partial(_each, name, Keyed.pop), loss)
     return None
 

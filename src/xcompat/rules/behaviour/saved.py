@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xcompat.formats.nodes import Call, Collection, Node, Tuple
+from xcompat.formats.nodes import Call, Collection, Global, Node, Tuple
 from xcompat.formats.values import as_mapping, attributes, class_of
 from xcompat.rules.behaviour.atlas import MODULES, OPTIMIZER_STATES, OPTIMIZERS, SCHEDULER_STATES, SCHEDULERS
 from xcompat.rules.behaviour.words import MODULE, TENSOR, describe, is_module_state
@@ -67,10 +67,10 @@ class Saved:
 
 
 def bound_scheduler(value: Value) -> bool:
-    """Whether `value` is a method of one of torch's schedulers, pickled with the whole scheduler."""
+    """Whether `value` is a method of one of torch's schedulers. A bound one holds the scheduler."""
     if not (isinstance(value, Call) and value.path == "builtins.getattr" and value.args):
         return False
-    owner = class_of(value.args[0])
+    owner = value.args[0] if isinstance(value.args[0], Global) else class_of(value.args[0])
     return owner is not None and owner.module == "torch.optim.lr_scheduler"
 
 
@@ -117,7 +117,8 @@ def _module(path: str, place: Place, state: Keyed) -> Saved:
         table = as_mapping(saved.values.get(slot))
         if table is not None:
             saved.add("", table, content)
-            saved.words[slot] = "<empty dict>"
+            is_marked = slot == "_buffers" and any(item is not None for _, item in table.entries)
+            saved.words[slot] = "<dict>" if is_marked else "<empty dict>"
     for peek in _PEEKS:
         if peek.partition(".")[0] in saved.values:
             value = place.node

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _USES = {"to": "`.to()`", "save": "saving it again", "load": "loading", "repr": "printing it"}
 _FORMS = {
     "none": "None",
+    "function": "a static method",
     "tensor": "a tensor",
     "number": "a number",
     "list": "a list",

@@ -12,7 +12,7 @@ from xcompat.formats.values import as_mapping, attributes, call, from_plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable
 
     from xcompat.formats.nodes import Value
 
@@ -30,7 +30,7 @@ OBJECT = "<object>"
 
 _LONGEST_LIST = 8
 _LONGEST_TEXT = 200
-_EMPTY = {
+_EMPTY: dict[str, Callable[[], Value]] = {
     "<empty dict>": lambda: from_plain({}),
     "<empty OrderedDict>": lambda: call("collections.OrderedDict"),
     "<empty set>": lambda: call("builtins.set", List([])),
@@ -44,7 +44,7 @@ def describe(value: Value) -> Word:
     if value is None or isinstance(value, (int, float)):
         return _atom(value)
     if isinstance(value, Global):
-        return f"<function {value.name[:_LONGEST_TEXT]}>"
+        return f"<function {value.name.rpartition('.')[2][:_LONGEST_TEXT]}>"
     if isinstance(value, (List, Tuple)):
         return _sequence(value.items)
     if isinstance(value, Set):
@@ -100,6 +100,8 @@ def form_of(word: Word) -> str:
     """As the profile's `forms` name it."""
     if isinstance(word, tuple) or word == LONG_LIST:
         return "list"
+    if is_callable(word) and word != OBJECT:
+        return "function"
     return (
         "number" if is_numeric(word) else {None: "none", TENSOR: "tensor", COUNTER: "Counter"}.get(word, "")
     )
@@ -136,6 +138,8 @@ def _made(value: Call) -> Word:
     held = value.args[0] if len(value.args) == 1 else None
     if path == "torch.Size" and isinstance(held, Collection):
         return _sequence(held.items)
+    if path == "builtins.getattr" and [type(arg) for arg in value.args] == [Global, str]:
+        return f"<function {value.args[1][:_LONGEST_TEXT]}>"
     if path == "builtins.set":
         return "<set>" if isinstance(held, Collection) and held.items else "<empty set>"
     if path == "collections.Counter":

@@ -10,7 +10,7 @@ from typing import Any, Callable, Iterator
 import torch
 
 from .modules import Recipe, variable
-from .survey import every
+from .survey import Options, every
 from .values import data
 
 _PADDING_MODES = ["reflect", "replicate", "circular"]
@@ -37,13 +37,13 @@ def _spatial(dimensions: int) -> Iterator[tuple[str, Recipe]]:
     shape = (2, 2, *(5, 4, 5)[:dimensions])
     call = on(*shape)
     sizes = {"out_channels": 2, "kernel_size": 2}
-    modes = every(padding_mode=_PADDING_MODES, padding=[..., 2])
+    modes = every(padding_mode=_PADDING_MODES, padding=[..., 1])
     convolution = [*_GEOMETRY, {"groups": 2}, *modes, *every(padding=["same", "valid"])]
     transposed = [*_GEOMETRY, {"groups": 2}, {"stride": 2, "output_padding": 1}]
     for name, cases in (("Conv", convolution), ("ConvTranspose", transposed)):
         yield name, Recipe({"in_channels": 2, **sizes}, call, cases)
         yield f"Lazy{name}", Recipe(sizes, call)
-    norm = [{"momentum": None}, {"momentum": 0.3}, {"bias": False}]
+    norm: list[Options] = [{"momentum": None}, {"momentum": 0.3}, {"bias": False}]
     yield "BatchNorm", Recipe({"num_features": 2}, call, norm)
     yield "InstanceNorm", Recipe({"num_features": 2}, call, [{"affine": True, "bias": False}])
     for name in ("LazyBatchNorm", "LazyInstanceNorm", "Dropout"):

@@ -61,7 +61,9 @@ class ModuleSubject(Subject):
         for slot in _SLOTS:
             if slot in saved:
                 saved.update({name: item for name, item in saved[slot].items() if not _is_item(name)})
-                saved[slot] = {}
+                # Only whether there are buffers is kept: some builds need an attribute just to save those.
+                is_marked = slot == "_buffers" and any(item is not None for item in saved[slot].values())
+                saved[slot] = {"": None} if is_marked else {}
         for path in self.recipe.peek:
             value = functools.reduce(lambda owner, name: getattr(owner, name, None), path.split("."), module)
             if value is not None:

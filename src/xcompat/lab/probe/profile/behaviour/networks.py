@@ -17,16 +17,17 @@ from .values import data
 class Own(nn.Module):
     """Stands for a user's subclass, which needs what `Module` needs."""
 
-    def __init__(self, persistent: bool = True) -> None:
+    def __init__(self, buffer: bool = False, **options: bool) -> None:
         super().__init__()
         self.item_weight = nn.Parameter(data(4))
-        self.register_buffer("item_buffer", data(4), **({} if persistent else {"persistent": False}))
+        if buffer:
+            self.register_buffer("item_buffer", data(4), **options)
 
     def forward(self, x: Any) -> Any:
-        return x * self.item_weight + self.item_buffer
+        return x * self.item_weight + sum(self.buffers())
 
 
-OWN = Recipe({}, on(2, 4), [{"persistent": False}], build=Own)
+OWN = Recipe({}, on(2, 4), [{"buffer": True}, {"buffer": True, "persistent": False}], build=Own)
 
 
 def network_recipes() -> Iterator[tuple[str, Recipe]]:
@@ -121,7 +122,7 @@ def _containers() -> Iterator[tuple[str, Recipe]]:
 def outside_recipes() -> Iterator[tuple[str, type, Recipe]]:
     """Classes that `torch.nn` does not export, where this build has them."""
     for name, wrap, cases in (
-        ("weight_norm.WeightNorm", nn.utils.weight_norm, [{"dim": None}, {"dim": 1}]),
+        ("weight_norm.WeightNorm", nn.utils.weight_norm, every(dim=[None, 1])),
         ("spectral_norm.SpectralNorm", nn.utils.spectral_norm, [{"n_power_iterations": 2}, {"dim": 1}]),
     ):
         recipe = Recipe({}, on(2, 4), cases, _hooked(wrap), part=_hook)

@@ -59,7 +59,7 @@ class Subject:
         self.path = f"{cls.__module__}.{cls.__name__}"
         self.base = base
         self.facts: dict[str, Any] = {}
-        """What else the entry says of the class."""
+        """What else its entry says of the class."""
         self.listed = list(cases)
 
     def state(self, options: Options) -> dict[str, Any]:
@@ -79,7 +79,7 @@ class Subject:
         return {}
 
     def layouts(self) -> dict[str, Any]:
-        """`keys`: those of its state dict in each case that changes them; `version`: torch's number for them."""
+        """The `keys` of its state dict in each case that changes them, and torch's `version` of them."""
         return {}
 
     def other_forms(self, name: str, value: Any) -> dict[str, Callable[[Any], Any]]:

@@ -40,6 +40,8 @@ _SCHEDULERS: dict[str, tuple[Options, list[Options]]] = {
 class OptimizerSubject(Subject):
     """The state is flat: a parameter group's keys, then `state.KEY` and, when pickled, `defaults.KEY`."""
 
+    shows_every_option = False
+
     def __init__(self, cls: type, pickled: bool) -> None:
         super().__init__(cls, {"lr": 0.1}, _OPTIMIZERS.get(cls.__name__, []))
         self.pickled = pickled
@@ -51,6 +53,10 @@ class OptimizerSubject(Subject):
             self.listed.append({"decoupled_weight_decay": True, **_DECAY})
         if "max_iter" in parameters:
             self.base = {**self.base, "max_iter": 2}
+
+    def cases(self) -> dict[str, Options]:
+        # A differentiable step takes other parameters than leaves, so it stays untried.
+        return {label: case for label, case in super().cases().items() if "differentiable" not in case}
 
     def state(self, options: Options) -> dict[str, Any]:
         optimizer = self._train(options)
@@ -145,10 +151,6 @@ class SchedulerSubject(Subject):
     def __init__(self, cls: type, pickled: bool) -> None:
         super().__init__(cls, *_SCHEDULERS.get(cls.__name__, ({}, [])))
         self.pickled = pickled
-        # Some builds keep one of these in the state, as a bound method.
-        methods = sorted(name for name in vars(cls) if name.endswith("_scale_fn") or "_annealing_" in name)
-        if pickled and methods:
-            self.facts["methods"] = methods
 
     def state(self, options: Options) -> dict[str, Any]:
         scheduler, _ = self._advanced(options)
