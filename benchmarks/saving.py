@@ -44,7 +44,8 @@ class Bench:
         def measure():
             code = TIMED.format(package=xcompat.__file__, setup=setup, statement=statement)
             python = [*XCOMPAT, "env", "run", environment, "--", "python", "-c", code]
-            seconds, memory = subprocess.check_output([*python, self.source, self.output]).split()
+            words = [*python, self.source, self.output]
+            seconds, memory = subprocess.check_output(words, cwd=Path(self.source).parent).split()
             return float(seconds), int(memory) * MAXRSS_UNIT
 
         return measure
@@ -88,6 +89,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", help="where the files go (default: the temporary folder)")
     args = parser.parse_args()
+    # An installed package has its bytecode cached.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     length = args.megabytes * 10**6 // 4 // args.tensors
     make = f"state = {{f'layer{{n}}.weight': torch.rand({length}) for n in range({args.tensors})}}"
     both = f"{args.old},{args.env}"

@@ -54,7 +54,7 @@ class EnvironmentUnavailable(XcompatError):
     exit_code = Exit.UNKNOWN
 
 
-class NotACheckpoint(XcompatError):
+class NotACheckpoint(XcompatError, RuntimeError):
     """A file is damaged, or is something other than a checkpoint. `code` is its reason code."""
 
     exit_code = Exit.FAILS

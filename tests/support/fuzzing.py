@@ -1,6 +1,7 @@
 """What the fuzzer and the property tests do with arbitrary bytes, and the files that they start from."""
 
 import collections
+import io
 import pickle
 import zipfile
 
@@ -15,6 +16,7 @@ from xcompat.formats.tensors import as_tensor
 from xcompat.formats.values import plain
 from xcompat.formats.walking import walk
 from xcompat.formats.writing import Layout, lay_out, reread
+from xcompat.repair.converting import convert
 
 
 def seeds():
@@ -35,7 +37,7 @@ def seeds():
 
 
 def exercise(data):
-    """Read, verify, walk and rewrite. Any exception that gets out is a bug."""
+    """Read, verify, walk, rewrite and convert. Any exception that gets out is a bug."""
     try:
         split_archives(data)
         try:
@@ -52,6 +54,8 @@ def exercise(data):
             reread(image)
             for _ in image.pieces():
                 pass
+        if not checkpoint.checksummed:  # else a mutation gets no further than the CRCs
+            convert(data, io.BytesIO(), "x86-1.3,x86-2.13", allow_loss=True, evidence=(), provides=())
     except (XcompatError, Mismatch):
         return "refused"
     return "read"

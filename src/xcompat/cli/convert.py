@@ -109,7 +109,7 @@ class _Meter:
             self._draw(f"writing {written >> 20:,} of {total >> 20:,} MiB ({written / total:.0%})")
 
     def _draw(self, text: str) -> None:
-        sys.stderr.write(f"\r{text:{self._width}}\r")
+        sys.stderr.write(f"\r{text.ljust(self._width)}\r")
         sys.stderr.flush()
         self._width = len(text)
 

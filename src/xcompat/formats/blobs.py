@@ -153,6 +153,7 @@ class Deflated(Blob):
 
     def _read(self, start: int, length: int) -> bytes:
         rest, self._rest = self._rest, None
+        is_streamed = rest is not None or length >= 1 << 16
         if rest is None or start < self._position:
             rest, self._held, self._position = self.chunks(), b"", 0
         pieces = []
@@ -163,7 +164,7 @@ class Deflated(Blob):
             self._position += len(self._held)
             self._held = next(rest)
         # An archive has many members, so only one that is large and unfinished keeps its inflater.
-        if self.size > CHUNK and length >= 1 << 16 and start + length < self.size:
+        if self.size > CHUNK and is_streamed and start + length < self.size:
             self._rest = rest
         else:
             self._held = b""

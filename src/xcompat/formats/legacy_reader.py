@@ -11,9 +11,10 @@ from xcompat.formats import damage, stamps
 from xcompat.formats.assembling import Malformed
 from xcompat.formats.blobs import Slice
 from xcompat.formats.checkpoint import LEGACY, Checkpoint
+from xcompat.formats.cursor import CutShort
 from xcompat.formats.nodes import Dict, List
 from xcompat.formats.persistent import Resolver
-from xcompat.formats.unpickling import CutShort, unpickle
+from xcompat.formats.unpickling import unpickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

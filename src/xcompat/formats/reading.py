@@ -9,12 +9,13 @@ from xcompat.formats import damage, limits, sniffing, zip_layout
 from xcompat.formats.assembling import Malformed
 from xcompat.formats.blobs import Memory, Slice
 from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, ZIP, Checkpoint
+from xcompat.formats.cursor import CutShort
 from xcompat.formats.editing import substitute
 from xcompat.formats.legacy_reader import read_legacy
 from xcompat.formats.memory import reading_large_graph
 from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Nested
 from xcompat.formats.sources import open_source
-from xcompat.formats.unpickling import CutShort, unpickle
+from xcompat.formats.unpickling import unpickle
 from xcompat.formats.values import as_bytes
 from xcompat.formats.zip_reader import read_zip
 

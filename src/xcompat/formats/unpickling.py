@@ -7,6 +7,7 @@ import struct
 
 from xcompat.formats import damage, limits, opcodes
 from xcompat.formats.assembling import Assembler, Malformed
+from xcompat.formats.cursor import Cursor, CutShort
 from xcompat.formats.nodes import NEW, REDUCE, Dict, FrozenSet, List, Persistent, Py2Str, Set, Tuple
 
 TYPE_CHECKING = False
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
     from xcompat.formats.checkpoint import Checkpoint
     from xcompat.formats.nodes import Value
 
-_WINDOW = 1 << 16
-_FIRST_WINDOW = 1 << 10
-# The most that an opcode with a one-byte length takes. With this much in the window, it needs no check.
-_MARGIN = 260
 _LONGEST_NUMBER = 20_000
 _uint32 = struct.Struct("<I").unpack_from
 _double = struct.Struct(">d").unpack_from
@@ -36,10 +33,6 @@ _LENGTH_BYTES = {
     "LONG1": 1,
     "LONG4": 4,
 }
-
-
-class CutShort(Malformed):
-    """The bytes end before the pickle does."""
 
 
 def unpickle(
@@ -68,21 +61,12 @@ def _lowest_protocol(used: set[str]) -> int:
     return max(opcodes.PROTOCOLS[name] for name in used)
 
 
-class _Unpickler(Assembler):
+class _Unpickler(Cursor, Assembler):
     def __init__(self, blob: Blob, start: int, resolve: Callable[[Value], Value]) -> None:
-        super().__init__()
-        self.blob = blob
-        self.start = start
+        Cursor.__init__(self, blob, start)
+        Assembler.__init__(self)
         self.resolve = resolve
         self.used = [False] * 256
-        self.window = b""
-        self.base = start
-        """Where in the blob the window starts."""
-        self.position = 0
-        """Within the window."""
-        self.fetched = start
-        self.safe = -1
-        """The last position at which an opcode may start without a refill."""
 
     def run(self) -> Value:
         """The opcodes that tensors are made of are inlined, most frequent first: this loop is the cost."""
@@ -92,6 +76,7 @@ class _Unpickler(Assembler):
             for _ in range(limits.MAX_OPCODES):
                 if at > safe:
                     self.position, self.stack = at, stack
+                    self.check_limits()
                     self.refill()
                     window, at, safe = self.window, 0, self.safe
                 code = window[at]
@@ -265,52 +250,6 @@ class _Unpickler(Assembler):
             return self.memo.get(int(digits)) if digits.isdigit() else None
         width = {b"h": 1, b"j": 4}.get(following[:1])
         return self.memo.get(int.from_bytes(following[1 : 1 + width], "little")) if width else None
-
-    def refill(self) -> None:
-        """Slide the window up to the position. At the blob's end it is padded with what is no opcode."""
-        self.base += self.position
-        if self.base >= self.blob.size:
-            self.position = 0
-            raise CutShort
-        self.check_limits()
-        self.check_size(self.base)
-        kept = self.window[self.position : self.position + max(self.fetched - self.base, 0)]
-        length = _WINDOW if self.window else _FIRST_WINDOW
-        self.window = kept + self.blob.read(self.base + len(kept), length)
-        self.position, self.fetched = 0, self.base + len(self.window)
-        if self.fetched < self.blob.size:
-            self.safe = len(self.window) - _MARGIN
-        else:
-            self.safe = len(self.window) - 1
-            self.window += b"\xff" * _MARGIN
-
-    def check_size(self, end: int) -> None:
-        if end - self.start > limits.MAX_PICKLE_BYTES:
-            raise damage.past_limit("the pickle has too many bytes", limits.MAX_PICKLE_BYTES)
-
-    def take(self, length: int) -> bytes:
-        first = self.base + self.position
-        if first + length > self.blob.size:
-            raise CutShort
-        self.check_size(first + length)
-        self.position += length
-        if first + length > self.fetched:
-            return self.blob.read(first, length)
-        return self.window[self.position - length : self.position]
-
-    def number(self, width: int) -> int:
-        return int.from_bytes(self.take(width), "little")
-
-    def line(self) -> bytes:
-        pieces = []
-        while True:
-            held = self.fetched - self.base
-            end = self.window.find(b"\n", self.position, held)
-            pieces.append(self.window[self.position : held if end < 0 else end])
-            self.position = held if end < 0 else end + 1
-            if end >= 0:
-                return b"".join(pieces)
-            self.refill()
 
 
 def _counted(name: str, data: bytes) -> Value:

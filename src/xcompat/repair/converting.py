@@ -62,16 +62,20 @@ def convert(
         if doubt:
             raise Refused(f"the values in {subject} are in doubt\n  {describe(doubt)}", doubt.way_out)
         plan = plan_file(checkpoint, goal, verdicts, salvaged + edits)
+        if plan.layout and checkpoint.end < checkpoint.size:
+            rest = f"{checkpoint.size - checkpoint.end:,} bytes follow the checkpoint, perhaps another one"
+            plan = plan._replace(
+                changes=(*plan.changes, Change("extra-bytes", rest, loss="they are dropped"))
+            )
         if not plan.serves(goal):
-            raise refusal(subject, plan, goal, groups(checkpoint, goal) if len(goal.targets) > 1 else ())
+            parts = groups(checkpoint, goal) if len(goal.targets) > 1 else []
+            raise refusal(subject, plan, goal, [part for part in parts if len(part) < len(goal.targets)])
         if not dry_run:
             _write(checkpoint, plan, dst, progress)
     if salvaged and not checkpoint.checksummed:
         notes.append("the file has no checksums, so the tensors that were kept could not be verified")
     if plan.layout and checkpoint.kind == ZIP and checkpoint.storages and not checkpoint.byteorder:
         notes.append("the zip states no byte order, so it was taken to be little-endian (see --byteorder)")
-    if plan.layout and checkpoint.end < checkpoint.size:
-        notes.append(f"the {checkpoint.size - checkpoint.end:,} bytes after the checkpoint were left out")
     kind, protocol = plan.layout[:2] if plan.layout else (checkpoint.kind, checkpoint.protocol)
     return Conversion(
         copied=plan.layout is None,

@@ -181,6 +181,12 @@ def _prepare(
         remarks.append(f"{describe(doubt)}; they are read as they are, unless byteorder= says otherwise")
         checkpoint.byteorder = checkpoint.byteorder or sys.byteorder
         verdicts = goal.judge(checkpoint)
+    elif (
+        sys.byteorder == "big" and checkpoint.kind == ZIP and checkpoint.storages and not checkpoint.byteorder
+    ):
+        remarks.append(
+            "the zip states no byte order, and is read as little-endian unless byteorder= says big"
+        )
     # The evidence is of `weights_only` as a default; it can be asked for on more builds than that.
     is_refused = is_restricted and checkpoint.protocol != LOWEST_PROTOCOL
     # torch reads a tar only from the start of a real file.

@@ -14,7 +14,7 @@ from xcompat.formats.checkpoint import FLATBUFFER, ZIP, Checkpoint
 from xcompat.formats.images import Image
 from xcompat.formats.writing import Layout, copy_image, is_foreign_member, lay_out, reread
 from xcompat.repair.layouts import candidates
-from xcompat.repair.results import Change
+from xcompat.repair.results import Change, Refused
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Reason, Severity, Verdict
 from xcompat.targets import Target
@@ -88,7 +88,7 @@ def best_plan(checkpoint: Checkpoint, goal: Goal) -> Plan:
         if _BYTE_ORDER in codes and (layout.container, layout.byteorder) == (ZIP, "little"):
             layouts.append(layout._replace(byteorder="big"))
     if refusal and not plans:
-        raise refusal
+        raise Refused(refusal.cause, refusal.fix)
     return min(plans, key=lambda plan: _distance(plan, goal))
 
 
@@ -97,7 +97,10 @@ def groups(checkpoint: Checkpoint, goal: Goal) -> list[list[Target]]:
 
     def are_served(targets: Iterable[Target]) -> bool:
         part = goal._replace(targets=tuple(targets))
-        return best_plan(checkpoint, part).serves(part)
+        try:
+            return best_plan(checkpoint, part).serves(part)
+        except Refused:
+            return False
 
     found: list[list[Target]] = []
     for target in goal.targets:

@@ -20,7 +20,7 @@ def refusal(subject: str, plan: Plan, goal: Goal, groups: Sequence[Sequence[Targ
             *list_reasons(verdicts, Severity.FAILS),
         ]
     else:
-        lines = [f"{subject} can be carried to {', '.join(verdicts)} only with loss"]
+        lines = [f"{subject} can be carried over only with loss"]
         lines += [f"  {change}" for change in plan.losses]
         fixes.append("accept that with --allow-loss (allow_loss=True)")
         if any(change.code == "weights-only" for change in plan.losses):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Iterable, Mapping, NamedTuple, Union
 
-from xcompat.errors import CannotCarry, UsageError
+from xcompat.errors import UsageError
 from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, Checkpoint
 from xcompat.formats.nodes import Call, Global, Keyed
 from xcompat.formats.values import as_mapping, attributes
 from xcompat.formats.walking import Place, walk
-from xcompat.repair.results import Change
+from xcompat.repair.results import Change, Refused
 
 Renames = Union[str, Iterable[str], Mapping[str, str], None]
 Prefixes = Union[str, Iterable[str], None]
@@ -51,7 +51,7 @@ class Requests(NamedTuple):
         elif self.byteorder and self.byteorder != checkpoint.byteorder:
             notes.append(f"the file says that its tensors are {checkpoint.byteorder}-endian, and that stands")
         if (self.renames or self.prefixes) and checkpoint.kind in (TORCHSCRIPT, FLATBUFFER):
-            raise CannotCarry(
+            raise Refused(
                 "a TorchScript archive's names are part of its code, and cannot be changed",
                 "change them in the module, and script it again",
             )
@@ -116,7 +116,7 @@ def _strip_keys(mapping: Keyed, prefix: str, place: Place) -> None:
     entries = []
     for key, value in mapping.entries:
         if _has(key, prefix) and key[len(prefix) :] in staying:
-            raise CannotCarry(
+            raise Refused(
                 f"{place} has both {key!r} and {key[len(prefix) :]!r}",
                 "convert it without stripping the prefix",
             )

@@ -166,6 +166,16 @@ def test_a_deflated_member_is_read_in_any_order():
         assert blob.read(start, length) == content[start : start + length]
 
 
+def test_a_deflated_pickle_of_long_strings_is_inflated_in_one_go(monkeypatch):
+    starts = []
+    monkeypatch.setattr(
+        zlib, "decompressobj", lambda bits, real=zlib.decompressobj: starts.append(1) or real(bits)
+    )
+    value = [str(n) * 30_000 for n in range(60)]
+    assert open_checkpoint(toy.save_zip(value, compression=zipfile.ZIP_DEFLATED)).root.items == value
+    assert len(starts) < 6
+
+
 def test_a_pickle_that_expands_too_far_is_refused_unread():
     members = {"a/data.pkl": b"N0" * limits.EXPANSION_FLOOR, "a/version": b"3"}
     with pytest.raises(LimitError, match="expands"):

@@ -16,10 +16,11 @@ from xcompat.formats import limits, opcodes
 from xcompat.formats.assembling import Malformed
 from xcompat.formats.blobs import Memory
 from xcompat.formats.checkpoint import PICKLE, Checkpoint
+from xcompat.formats.cursor import CutShort
 from xcompat.formats.editing import apply_replacements
 from xcompat.formats.nodes import Call, List, Py2Str
 from xcompat.formats.pickling import dump
-from xcompat.formats.unpickling import CutShort, unpickle
+from xcompat.formats.unpickling import unpickle
 from xcompat.formats.values import call, from_plain, plain
 from xcompat.formats.walking import walk
 

@@ -11,7 +11,7 @@ import pytest
 import xcompat
 from support import checkpoints as toy
 from xcompat.cli import main
-from xcompat.errors import CannotCarry, UsageError
+from xcompat.errors import UsageError
 
 CUDA = toy.save_zip({"w": toy.tensor(toy.Storage([1, 2], device="cuda:0"))})
 NAMESPACE = b"\x80\x02}X\x04\0\0\0argscargparse\nNamespace\n)\x81}X\x02\0\0\0lrK\x01sbs."
@@ -80,6 +80,13 @@ def test_a_member_of_the_users_is_kept_in_a_zip_and_is_a_loss_in_a_legacy_file()
         converted(data, "x86-1.3")
 
 
+def test_a_second_checkpoint_in_the_same_file_is_not_dropped_unasked():
+    data = toy.save_legacy(toy.tensor(toy.Storage([1], device="cuda:0"))) + toy.save_legacy("second")
+    with pytest.raises(xcompat.Refused, match="bytes follow"):
+        converted(data, "x86-1.3,x86-1.6")
+    assert converted(data, "x86-1.3+cuda")[1] == data
+
+
 def test_targets_that_no_one_file_serves_are_grouped():
     with pytest.raises(xcompat.Refused) as caught:
         converted(CUDA, "x86-1.3,s390x-1.13,x86-1.6")
@@ -136,7 +143,7 @@ def test_strip_prefix_changes_state_dicts_and_their_metadata_only():
 
 
 def test_strip_prefix_never_merges_two_keys():
-    with pytest.raises(CannotCarry, match="both"):
+    with pytest.raises(xcompat.Refused, match="both"):
         converted(toy.save_zip({"module.w": toy.tensor([1]), "w": toy.tensor([2])}), strip_prefix="module.")
 
 
