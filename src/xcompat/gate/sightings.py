@@ -44,7 +44,7 @@ def explain_rows(message: str, rows: Sequence[Row], evidence: Evidence) -> Expla
         cause = f"{_HEDGE} TorchScript archives ({names}) that the reader's build does not load or run."
     else:
         first = evidence.payloads.get(payloads[0])
-        cause = f"{_HEDGE} the payload {names}" + (f": {first.description}" if first else ".")
+        cause = f"{_HEDGE} the payload {names}" + (f": {first.description.rstrip('.')}." if first else ".")
     return Explanation(
         "seen-in-matrix", message, cause, f"to see whether your file has the same trouble: {CHECK}"
     )

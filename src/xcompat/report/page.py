@@ -16,8 +16,8 @@ from xcompat.evidence.schema import Outcome
 from xcompat.report.advice import BYTE_ORDER, advice_by_result
 from xcompat.report.changes import Changes, Kind
 from xcompat.report.model import Report
-from xcompat.report.table import Table
-from xcompat.targets import dotted, parse_target, sort_key
+from xcompat.report.table import Table, heading, reader_order
+from xcompat.targets import parse_target
 from xcompat.text import printable
 
 MAX_LISTED = 2000
@@ -57,7 +57,7 @@ def _document(report: Report) -> dict[str, Any]:
         if basis.kind == "inferred" and str(target) not in columns:
             columns[str(target)] = list(map(table.number, map(Predictor(basis, evidence).result, table.rows)))
             bases[str(target)] = str(basis)
-    readers = sorted(columns, key=sort_key)
+    readers = sorted(columns, key=reader_order)
     size = len(table.files)
     # Neighbouring versions mostly behave alike, so many pairs share one vector of results.
     vectors: dict[tuple[int, ...], int] = {}
@@ -100,14 +100,9 @@ def _document(report: Report) -> dict[str, Any]:
 
 
 def _label(name: str) -> dict[str, str]:
-    target = parse_target(name)
-    modifiers = name[len(str(target.bare)) :]
-    return {
-        "name": name,
-        "platform": target.platform,
-        "version": dotted(target.version),
-        "modifiers": modifiers,
-    }
+    group, version, modifiers = heading(name)
+    platform = parse_target(name).platform
+    return {"name": name, "platform": platform, "group": group, "version": version, "modifiers": modifiers}
 
 
 def _changes(changes: Changes, table: Table) -> dict[str, Any]:

@@ -47,10 +47,11 @@ def render(report: Report) -> str:
 
 def _legend() -> Iterator[str]:
     samples = (
-        (14, Tally(9, 1, 0, 0, 0), "% of payloads that load and work"),
-        (222, Tally(6, 4, 1, 0, 0), "some give wrong values, with no error"),
-        (452, Tally(0, 0, 0, 0, 1), "unmeasured"),
-        (560, Tally(0, 0, 0, 1, 0), "cannot be written"),
+        (14, Tally(9, 1, 0, 0, 0), "% of payloads that work"),
+        (184, Tally(6, 4, 1, 0, 0), "some wrong values, no error"),
+        (372, Tally(3, 7, 7, 0, 0), "mostly wrong"),
+        (484, Tally(0, 0, 0, 0, 1), "unmeasured"),
+        (596, Tally(0, 0, 0, 1, 0), "cannot be written"),
     )
     for x, tally, label in samples:
         yield _cell(x, 38, 26, tally) + f'<text x="{x + 30}" y="51">{label}</text>'
@@ -78,8 +79,10 @@ def _cell(x: int, y: int, width: int, tally: Tally) -> str:
     else:
         fill = next(shade for least, shade in _SHADES if max(tally.percent, min(tally.ok, 1)) >= least)
         text = str(tally.percent)
+    is_mostly_wrong = tally.wrong > tally.ok
+    fill, ink = (_WRONG, ' fill="#fff"') if is_mostly_wrong else (fill, "")
+    right, bottom = x + width - 1, y + _CELL_HEIGHT - 1
     box = f'<rect x="{x}" y="{y}" width="{width - 1}" height="{_CELL_HEIGHT - 1}" fill="{fill}"/>'
-    if tally.wrong:
-        box += f'<rect x="{x}" y="{y + _CELL_HEIGHT - 6}" width="{width - 1}" height="5" fill="{_WRONG}"/>'
-    baseline = y + (11 if tally.wrong else 13)
-    return f'{box}<text x="{x + width // 2}" y="{baseline}" text-anchor="middle" font-size="10">{text}</text>'
+    corner = f'<path d="M{right} {bottom}h-8l8-8z" fill="{_WRONG}"/>' if tally.wrong else ""
+    place = f'x="{x + width // 2}" y="{y + 12}" text-anchor="middle"'
+    return f'{box}{corner}<text {place} font-size="10"{ink}>{text}</text>'

@@ -8,9 +8,23 @@ from typing import NamedTuple
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import FAILURES, Outcome, Result, Row
+from xcompat.targets import Version, dotted, parse_target, sort_key
 
 DEFAULT = "default"
 """Stands for the setting that each writer's plain `torch.save` uses."""
+
+
+def reader_order(name: str) -> tuple[int, bool, Version, str]:
+    """A platform's `+trusted` readers stand together, or a heat map would be striped."""
+    platform, version, _ = sort_key(name)
+    return platform, parse_target(name).trusted, version, name
+
+
+def heading(name: str) -> tuple[str, str, str]:
+    """A column's group, its version, and its other modifiers."""
+    target = parse_target(name)
+    modifiers = str(target._replace(trusted=False)).removeprefix(str(target.bare))
+    return target.platform + "+trusted" * target.trusted, dotted(target.version), modifiers
 
 
 class Tally(NamedTuple):
@@ -45,7 +59,7 @@ class Table:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.writers = evidence.writers
-        self.readers = evidence.readers
+        self.readers = sorted(evidence.readers, key=reader_order)
         self.files = [(item.name, name) for item in evidence.payloads.values() for name in item.settings]
         """The payload and setting of each file that a writer is asked for."""
         self.rows = evidence.rows()

@@ -7,8 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from xcompat.evidence.schema import Outcome
-from xcompat.report.table import Table, Tally
-from xcompat.targets import dotted, parse_target
+from xcompat.report.table import Table, Tally, heading
 from xcompat.text import counted, one_line
 
 SETTINGS = {
@@ -109,26 +108,22 @@ def _short(title: str, rows: dict[str, list[Tally]], readers: list[str], width: 
     label_width = max(map(len, labels))
     margin = [f"{label:<{label_width}} {count:>3} |" for label, count in zip(labels, written)]
     yield title
-    block, platform = margin, ""
+    block = margin
     for place, reader in enumerate(readers):
-        target = parse_target(reader)
-        cells = [_short_cell(tallies[place]) for tallies in shown.values()]
-        modifiers = reader[len(str(target.bare)) :].replace("+trusted", "+t")
-        column = [target.platform, dotted(target.version), modifiers, *cells]
+        group, version, modifiers = heading(reader)
+        column = [version, modifiers, *(_short_cell(tallies[place]) for tallies in shown.values())]
         size = max(map(len, column)) + 1
-        if block is not margin and len(block[0]) + size > width:
-            yield from _trimmed(block, margin)
-            yield ""
-            block = margin
-        elif target.platform == platform:
-            column[0] = ""
-            size = max(map(len, column)) + 1
-        block, platform = [line + text.rjust(size) for line, text in zip(block, column)], target.platform
+        is_first = block is margin or group != heading(readers[place - 1])[0]
+        # A group's name stands over its first columns, and the next group starts after it.
+        start = max(map(len, block)) + 1 if is_first else len(block[1])
+        if block is not margin and start + max(size, len(group) + 1 if is_first else 0) > width:
+            yield from (*_trimmed(block, margin), "")
+            block, start, is_first = margin, len(margin[0]), True
+        top = f"{block[0]:<{start}} {group}" if is_first else block[0]
+        block = [top, *(line.ljust(start) + text.rjust(size) for line, text in zip(block[1:], column))]
     yield from _trimmed(block, margin)
-    if any(reader.endswith("+trusted") for reader in readers):
-        yield "+t: +trusted, read with weights_only=False"
     yield from _footer(rows)
 
 
 def _trimmed(block: list[str], margin: list[str]) -> list[str]:
-    return [line.rstrip() for line, start in zip(block, margin) if line.rstrip() != start]
+    return [line.rstrip() for line, start in zip(block, margin) if line.rstrip() != start.rstrip()]

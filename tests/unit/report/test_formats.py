@@ -91,7 +91,7 @@ def test_the_picture_marks_wrong_and_unmeasured_cells(mixed):
     plain = root.find("{*}g")
     texts = [text.text for text in plain.findall("{*}text[@text-anchor='middle']")]
     assert texts == ["100", "100", "?", "0", "100", "?", "?", "?", "?"]
-    assert len(plain.findall("{*}rect[@height='5']")) == 1
+    assert len(plain.findall("{*}path")) == 1
 
 
 def test_one_failure_in_a_thousand_is_not_a_hundred_percent():

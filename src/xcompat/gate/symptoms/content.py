@@ -97,7 +97,7 @@ SYMPTOMS = (
     ),
     Symptom(
         "dill-bytecode",
-        r"code(?:\(\))? (?:takes|expected|argument)|unknown opcode|bad marshal data",
+        r"code(?:\(\))? (?:takes|expected|argument)|unknown opcode|bad marshal data|systemerror: no locals",
         "dill stored a function as bytecode, which only the writer's Python version can run.",
         f"define the function in a module that the reader can import, or {STATE_DICT}",
     ),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xcompat.gate.symptoms.symptom import CHECK, Symptom
+from xcompat.gate.symptoms.symptom import CHECK, CONVERT, Symptom
 
 _AGAIN = f"copy or download it again; to see what is wrong with it: {CHECK}"
 
@@ -58,9 +58,17 @@ SYMPTOMS = (
         f"copy or download it again; to see how much is missing: {CHECK}",
     ),
     Symptom(
+        "zip-layout",
+        r"failed locating file data/|file not found: \S{0,200}/(?:data|tensors)/|"
+        r"failed closing reader .{0,200}?: file not found",
+        "The zip lacks a tensor where this torch looks for it. "
+        "torch 1.4 keeps tensors in another folder than "
+        "later versions do; between other versions, the file is damaged.",
+        CONVERT,
+    ),
+    Symptom(
         "corrupt",
-        r"invalid header or archive is corrupted|failed reading (?:zip archive|file \S{0,200}): |"
-        r"failed locating file data/|file not found: \S{0,200}/data/",
+        r"invalid header or archive is corrupted|failed reading (?:zip archive|file \S{0,200}): ",
         "The zip is damaged, for example by a transfer in text mode.",
         _AGAIN,
     ),

@@ -32,7 +32,7 @@ SYMPTOMS = (
         "load and save it with a torch that reads both layouts; xcompat inspect FILE lists the readers",
     ),
     Symptom(
-        "script-version",
+        "script-bytecode",
         r"lite interpreter version number does not match",
         "The file's lite bytecode is of a version that this runtime does not read.",
         _EXPORT,
@@ -85,6 +85,7 @@ SYMPTOMS = (
     Symptom(
         "script-syntax",
         r"unknown type constructor|expected tuple but got string|left uninitialized after '__setstate__'|"
+        r"undefined value unchecked_cast|unexpected right-hand found in assignment|"
         r"op_version_set|expected \S{1,30} but found '[^']{1,30}' here",
         "The archive's code or records are in a form that this torch does not parse.",
         f"{CONVERT}, or {_EXPORT}",

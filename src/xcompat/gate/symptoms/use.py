@@ -23,15 +23,29 @@ OUTCOMES = (
         rf"in use, .{{0,300}}?(?:{_DIFFERS})",
         "It loads with no error and then computes something else: the reader ignores an option or a piece of "
         "state, or reads it otherwise.",
-        f"to see which: {CHECK}",
+        f"{CONVERT} rewrites what the reader can express, and names what it cannot",
+    ),
+    Symptom(
+        "tensor-attributes",
+        r": missing where the writer had ",
+        "It loads with no error, and an attribute that was set on a tensor or a parameter is gone: "
+        "the writer "
+        "did not save it, or the reader drops it.",
+        "save such values in a dict beside the tensor",
+    ),
+    Symptom(
+        "read-before-fill",
+        r"(?:scales|zero points): .{0,60}?where the writer had ",
+        "A quantized tensor loads with other scales and no error. They are read while it is rebuilt, when a "
+        "legacy file has not yet filled them.",
+        CONVERT,
     ),
     Symptom(
         "wrong-values",
         _DIFFERS,
-        "It loads with no error and is not what was saved: "
-        "the byte orders differ, a legacy file's tensor was "
-        "read before it was filled, or the writer or reader drops something.",
-        f"to see which: {CHECK}",
+        "It loads with no error and is not what was saved. Either the byte orders differ, or a legacy file's "
+        "tensor was read before it was filled, or the writer left something out, such as a conjugate bit.",
+        f"{CONVERT} cures the first two; for the last, call tensor.resolve_conj() before saving",
     ),
 )
 
@@ -55,6 +69,12 @@ SYMPTOMS = (
         r"is not callable)",
         "The file holds a state dict, and it is being used as a model.",
         "build the model, then call model.load_state_dict(torch.load(path))",
+    ),
+    Symptom(
+        "state-form",
+        r"_annealing_(?:cos|linear)\(\) (?:missing|takes)|keyerror: '_scale_fn_custom'",
+        "The state of a OneCycleLR or CyclicLR is in the form of another torch version.",
+        CONVERT,
     ),
     Symptom(
         "missing-attribute",

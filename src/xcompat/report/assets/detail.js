@@ -5,6 +5,9 @@ function fileLabel(place) {
 }
 
 function names(places) {
+  if (places.length === 1) {
+    return [fileLabel(places[0]), el("span", { class: "quiet" }, `: ${payloads.get(data.files[places[0]][0]).description}`)];
+  }
   return places.flatMap((place, at) => [
     at ? ", " : "",
     el("span", { title: payloads.get(data.files[place][0]).description }, fileLabel(place)),

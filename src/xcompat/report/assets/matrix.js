@@ -36,22 +36,20 @@ function regressedPairs() {
   return pairs;
 }
 
-const startsPlatform = (list, at) => at > 0 && list[at - 1].platform !== list[at].platform;
+const startsGroup = (list, at) => at > 0 && list[at - 1].group !== list[at].group;
 
 function headings(columns) {
   const platforms = el("tr", {}, el("th", { class: "corner" }, "reader →"));
   const versions = el("tr", {}, el("th", { class: "corner" }, "writer ↓"));
   columns.forEach((reader, at) => {
-    const first = startsPlatform(columns, at) ? "first" : "";
+    const first = startsGroup(columns, at) ? "first" : "";
     if (first || at === 0) {
-      const colspan = columns.filter((other) => other.platform === reader.platform).length;
-      platforms.append(el("th", { scope: "colgroup", colspan, class: first }, reader.platform));
+      const colspan = columns.filter((other) => other.group === reader.group).length;
+      platforms.append(el("th", { scope: "colgroup", colspan, class: first }, reader.group));
     }
-    const roomy = columns.length <= ROOMY_READERS;
-    const modifiers = roomy ? reader.modifiers : reader.modifiers.replace("+trusted", "+t");
     const title = [reader.name, reader.inferred].filter(Boolean).join(", ");
     const properties = { scope: "col", class: `${first} ${reader.inferred ? "inferred" : ""}`, title };
-    versions.append(el("th", properties, reader.version, el("small", {}, modifiers, reader.inferred && " inferred")));
+    versions.append(el("th", properties, reader.version, el("small", {}, reader.modifiers, reader.inferred && " inferred")));
   });
   return el("thead", {}, platforms, versions);
 }
@@ -67,7 +65,7 @@ function drawMatrix() {
   rows.forEach((writer, rowAt) => {
     const places = chosenFiles(writer);
     files = Math.max(files, places.length);
-    const row = el("tr", { class: startsPlatform(rows, rowAt) ? "first" : "" }, el("th", { scope: "row" }, writer.name));
+    const row = el("tr", { class: startsGroup(rows, rowAt) ? "first" : "" }, el("th", { scope: "row" }, writer.name));
     columns.forEach((reader, at) => {
       const tally = count(resultsOf(writer, reader), places);
       if (!reader.inferred) for (const outcome in tally) total[outcome] += tally[outcome];
@@ -80,7 +78,7 @@ function drawMatrix() {
       const properties = { type: "button", class: classes, tabindex: -1, title: label, "aria-label": label };
       const button = el("button", properties, el("span", {}, inferred ? `~${text}` : text), badge && el("b", {}, badge));
       Object.assign(button.dataset, { writer: writer.name, reader: reader.name });
-      row.append(el("td", { class: startsPlatform(columns, at) ? "first" : "" }, button));
+      row.append(el("td", { class: startsGroup(columns, at) ? "first" : "" }, button));
     });
     body.append(row);
   });
@@ -99,6 +97,7 @@ function drawLegend(files, roomy, regressed) {
   const counts = [
     item(roomy ? "work / read: all to none" : "% that load and work", ...scale),
     item("wrong values, no error", swatch("many", "", "≠3")),
+    item("mostly wrong", swatch("wrong", "", "≠57")),
     item("unmeasured, wholly or in part", swatch("unmeasured", "?")),
     item("cannot be written", swatch("unwritable", "–")),
   ];
@@ -112,7 +111,7 @@ function drawLegend(files, roomy, regressed) {
 function drawScope(total, files) {
   const chosen = [...payloads.keys()].filter(payloadChosen).length;
   const parts = [];
-  if (payloads.has(view.payload)) parts.push(el("b", {}, `${view.payload}: `), `${payloads.get(view.payload).description} `);
+  if (payloads.has(view.payload)) parts.push(el("b", {}, `${view.payload}: `), `${payloads.get(view.payload).description.replace(/\.?$/, ".")} `);
   if (files) parts.push(`In this view ${inWords(total)}. `);
   if (view.setting !== "all" && files < chosen) {
     const rest = files ? `the other ${chosen - files} are unmeasured with it` : "these cells are unmeasured";
