@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import os
 import shutil
@@ -32,12 +33,18 @@ def reader() -> str:
     # An environment that xcompat built keeps it. The user's own are left as they are.
     is_ours = os.path.exists(os.path.join(sys.prefix, ".xcompat-built")) and os.access(sys.prefix, os.W_OK)
     digest = hashlib.sha256(_SOURCE.read_bytes()).hexdigest()[:12]
-    program = Path(sys.prefix if is_ours else tempfile.gettempdir(), f".xcompat-reader-{digest}")
+    program = Path(sys.prefix if is_ours else _private_folder().name, f".xcompat-reader-{digest}")
     if not program.exists():
         with tempfile.TemporaryDirectory(dir=program.parent) as scratch:
             _compile(os.path.join(scratch, "reader"))
             os.replace(os.path.join(scratch, "reader"), program)
     return str(program)
+
+
+@functools.lru_cache(maxsize=None)
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    """Only this user can put a program in it. The probe's own folder may be on a mount that runs nothing."""
+    return tempfile.TemporaryDirectory(prefix="xcompat-")
 
 
 def _compile(output: str) -> None:
