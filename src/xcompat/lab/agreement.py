@@ -88,15 +88,21 @@ def compare_cells(
             continue
         byteorder = evidence.environments[row.writer].byteorder
         reasons = _reasons(data, list(results), evidence, [_PAYLOAD_PACKAGE, *provides], byteorder)
-        # What no build reads right is not in the file, so nothing that reads the file can find it out.
-        is_lost = not any(result.outcome is Outcome.OK for result in results.values())
         for reader, (outcome, message) in results.items():
             pair = _pair(
                 " ".join(row), reader, reasons[reader], outcome is Outcome.OK, f"{outcome}: {message}"
             )
-            if is_lost and outcome is Outcome.WRONG and pair.kind is not Kind.AGREES:
+            if pair.kind is Kind.FALSE_OK and outcome is Outcome.WRONG and _is_lost(evidence, row):
                 pair = pair._replace(kind=Kind.WRITER_LOST, cause=row.payload)
             yield pair
+
+
+def _is_lost(evidence: Evidence, row: Row) -> bool:
+    """What no build reads right under any setting never reached the file, so no rule can find it there."""
+    rows = [row._replace(setting=setting) for setting in evidence.payloads[row.payload].settings]
+    return not any(
+        evidence.result(one, reader).outcome is Outcome.OK for one in rows for reader in evidence.readers
+    )
 
 
 def compare_recorded(evidence: Evidence, table: Path) -> Iterator[Pair]:

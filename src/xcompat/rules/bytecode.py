@@ -14,13 +14,14 @@ from xcompat.formats.nodes import Call, Tuple
 from xcompat.formats.values import as_bytes
 from xcompat.formats.walking import Place
 from xcompat.rules.census import has
-from xcompat.rules.edits import each, rename
+from xcompat.rules.edits import each, is_call, rename
 from xcompat.rules.readers import CENSUS, Reader, section_of
 from xcompat.rules.shapes import wrong_count
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 MAIN_GLOBALS = "__main__.__dict__"
+MODULE = "dill._dill"
 _DILL_MAIN = "builtins.__main__"
 _DILL = "dill._dill."
 _HARMLESS = tuple(_DILL + name for name in ("_create_function", "_create_code", "_create_cell", "_load_type"))
@@ -70,6 +71,14 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
             repair=each(rename, places, MAIN_GLOBALS),
             explains=(_DILL_MAIN,),
         )
+
+
+def fills_cell(call: Call) -> bool:
+    """Whether this is `getattr(dill._dill, "_setattr", setattr)`, or its use to fill a closure's cell."""
+    is_use = call.args[1:2] == ["cell_contents"] and is_call(call.args[0], "_create_cell")
+    lookup = call.func if is_use else call
+    names = [getattr(arg, "path", arg) for arg in lookup.args] if is_call(lookup, "getattr") else []
+    return names == [MODULE, "_setattr", "builtins.setattr"]
 
 
 def _code(file: Survey, reader: Reader, place: Place) -> Iterator[Finding | Assumption]:

@@ -6,8 +6,7 @@ from typing import Iterator
 
 from xcompat.formats.nodes import Global
 from xcompat.formats.walking import Place
-from xcompat.rules import forms
-from xcompat.rules.bytecode import MAIN_GLOBALS
+from xcompat.rules import bytecode, forms
 from xcompat.rules.census import OK, Presence, common_name, has, part_of, presence
 from xcompat.rules.edits import each, rename
 from xcompat.rules.plain import lowering
@@ -23,7 +22,7 @@ _TIMELESS = ("builtins", "collections", "copyreg", "_codecs")
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
     for path, places in file.globals.items():
         name: Global = places[0].node
-        if path == MAIN_GLOBALS and "dill._dill._create_function" in file.calls:
+        if path in (bytecode.MAIN_GLOBALS, bytecode.MODULE) and "dill._dill._create_function" in file.calls:
             continue
         part, package = part_of(path), name.module.partition(".")[0]
         found = Presence.PRESENT if is_importable(file, reader, path) else presence(reader, path)

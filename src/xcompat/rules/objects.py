@@ -7,6 +7,7 @@ from typing import Iterator
 from xcompat.formats.nodes import ITSELF, Call, Global
 from xcompat.formats.values import call, class_of, named
 from xcompat.formats.walking import Place
+from xcompat.rules.bytecode import fills_cell
 from xcompat.rules.census import OK, Presence, has, part_of, presence
 from xcompat.rules.edits import each
 from xcompat.rules.readers import Reader, Unmeasured
@@ -105,7 +106,7 @@ def _is_vouched(file: Survey, reader: Reader, node: Call) -> bool:
     maker = node.func
     if type(maker) is Call and maker.path == "dill._dill._load_type" and len(maker.args) == 1:
         return tried(reader, f"builtins.{maker.args[0]}").get(ANY) == OK
-    return node.kind != ITSELF and _is_own(file, maker)
+    return fills_cell(node) or (node.kind != ITSELF and _is_own(file, maker))
 
 
 def _attribute(file: Survey, reader: Reader, place: Place) -> Iterator[Finding]:
@@ -129,7 +130,7 @@ def _attribute(file: Survey, reader: Reader, place: Place) -> Iterator[Finding]:
                 repair=lambda: file.checkpoint.replace(node, named(path)),
                 explains=(holder.path,),
             )
-    elif not _is_own(file, holder):
+    elif not _is_own(file, holder) and not fills_cell(node):
         owner = holder if type(holder) is Global else class_of(holder)
         path = f"{owner.path}.{name}" if owner and name.isidentifier() else "builtins.getattr"
         found = presence(reader, path) if path.startswith("torch.") else Presence.UNSURVEYED
