@@ -28,6 +28,7 @@ jobs:
           - { group: x86-c, os: ubuntu-24.04, envs: "x86>=2.1<2.8" }
           - { group: x86-d, os: ubuntu-24.04, envs: "x86>=2.8" }
           - { group: newest, os: ubuntu-24.04, envs: "local" }
+          - { group: libtorch, os: ubuntu-24.04, envs: "libtorch>=1.3" }
           - { group: qemu-ppc64le, os: ubuntu-24.04, envs: "ppc64le-1.13" }
           - { group: qemu-aarch64, os: ubuntu-24.04, envs: "aarch64-1.13" }
           - { group: qemu-s390x, os: ubuntu-24.04, envs: "s390x-1.13" }

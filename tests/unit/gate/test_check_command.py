@@ -160,9 +160,8 @@ def test_inspect_describes_a_file(capsys):
     assert "torch._utils._rebuild_tensor_v2" in facts["needs"]
     assert facts["readers"]["x86-1.3"] == {"verdict": "fails", "codes": ["zip-container"]}
     assert facts["ranges"]["fails"][0].startswith("x86-1.3")
-    # It records no byte order, as 2.13 would have.
-    assert facts["writer"]["likely"][0].startswith("x86-1.6 to ")
-    assert not facts["writer"]["likely"][0].endswith("2.13")
+    # 1.4 keeps its tensors in another folder, and later builds record the byte order.
+    assert facts["writer"]["likely"][0] == "x86-1.5 to 2.0"
     assert main(["inspect", "zip.pt"]) == 0
     assert '["weight"]: float32 [2, 2]' in capsys.readouterr().out
 
