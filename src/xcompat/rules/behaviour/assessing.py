@@ -79,10 +79,10 @@ def _matches(words: Words, entries: Sequence[Entry]) -> dict[Key, tuple[str, ...
     for entry in entries:
         for key in entry.cases:
             conditions = {} if key in found else entry.conditions(key)
-            names = tuple(name for name in conditions if name in words)
-            is_complete = all(option_of(token) in words for token in key if option_of(token) in conditions)
-            if names and is_complete and all(_holds(entry, n, conditions[n], words[n]) for n in names):
-                found[key] = names
+            if conditions and all(
+                n in words and _holds(entry, n, conditions[n], words[n]) for n in conditions
+            ):
+                found[key] = tuple(conditions)
     specific = {key: names for key, names in found.items() if not any(key < other for other in found)}
     return {frozenset(): (), **specific}
 
@@ -137,8 +137,10 @@ def _difference(key: Key, names: tuple[str, ...], result: Result, reader: Entry)
     """An option is ignored where the reader gives the same without it."""
     for token in sorted(key):
         without = reader.case(key - {token})
-        if without is not None and agree(result, without.restored):
-            return IGNORED, (option_of(token),) if option_of(token) in names else names
+        name = option_of(token)
+        is_size = is_numeric(reader.state.get(name))
+        if without is not None and not is_size and agree(result, without.restored):
+            return IGNORED, (name,) if name in names else names
     return CHANGED, names
 
 
