@@ -4,7 +4,7 @@
 version: 1
 metadata:
   content_hash:
-    linux-64: 43f6f2ebccbd598851126c8bcd1fc6f14a60ef806ac6b6ad5749d6c4b918e730
+    linux-64: 1ea2ab24972c3582d8983f4b970045c9ad07b4f386b8eafe84f8f1af10c2da82
   channels:
   - url: conda-forge
     used_env_vars: []
@@ -13,7 +13,7 @@ metadata:
   sources:
   - x86-1.6.yml
   custom_metadata:
-    xcompat_spec_sha256: bb27feb5be3be056696ae6a7180c3ea954c441a029f45c62542e6b5d193ac2a9
+    xcompat_spec_sha256: 57af6d2e5f22d1c9ce16bc3989493a18cf0dfaf91e1082905089654f3ef987b9
 package:
 - name: _openmp_mutex
   version: '4.5'
@@ -25,19 +25,6 @@ package:
   hash:
     md5: b4d1b93dd1dab4eea23395fd5e5b357d
     sha256: b8de006376660eb12c7fc40803c97e1480bf4bc1253f0d59694b12f81b52fe14
-  category: main
-  optional: false
-- name: bzip2
-  version: 1.0.8
-  manager: conda
-  platform: linux-64
-  dependencies:
-    __glibc: '>=2.17,<3.0.a0'
-    libgcc: '>=14'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/bzip2-1.0.8-hda65f42_10.conda
-  hash:
-    md5: e675fabcf81499adc7edf58124fb1e01
-    sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96
   category: main
   optional: false
 - name: ca-certificates
@@ -53,44 +40,44 @@ package:
   category: main
   optional: false
 - name: cffi
-  version: 1.17.0
+  version: 1.15.1
   manager: conda
   platform: linux-64
   dependencies:
-    __glibc: '>=2.17,<3.0.a0'
     libffi: '>=3.4,<4.0a0'
     libgcc-ng: '>=12'
     pycparser: ''
-    python: '>=3.8,<3.9.0a0'
-    python_abi: 3.8.*
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/cffi-1.17.0-py38heb5c249_0.conda
+    python: '>=3.7,<3.8.0a0'
+    python_abi: 3.7.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/cffi-1.15.1-py37h43b0acd_1.tar.bz2
   hash:
-    md5: b41a6ee3a5b044185b5f46aaf6082388
-    sha256: 04f394dbebcf09f845b95e63691aa20d8fc0e65cc94c78eb334c184335788cf8
+    md5: 5111b64bdfdd72d85086ec49c952fe0d
+    sha256: 4cb2a0cabdac33b75c425ec6d647193a8ff1adaf5204608a63f22db5cbfa50ef
   category: main
   optional: false
 - name: dill
-  version: 0.3.9
+  version: 0.3.8
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/dill-0.3.9-pyhd8ed1ab_0.conda
+    python: '>=3.7'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/dill-0.3.8-pyhd8ed1ab_0.conda
   hash:
-    md5: 27faec84454995f6774786c7e5833cd6
-    sha256: e597a41dcfb1a3b33d01d9d231975e2a931c3e1aeb8b5f3c40abbb10061f64b2
+    md5: 78745f157d56877a2c6e7b386f66f3e2
+    sha256: 482b5b566ca559119b504c53df12b08f3962a5ef8e48061d62fd58a47f8f2ec4
   category: main
   optional: false
 - name: future
-  version: 1.0.0
+  version: 0.18.2
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/future-1.0.0-pyhd8ed1ab_0.conda
+    python: '>=3.7,<3.8.0a0'
+    python_abi: 3.7.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/future-0.18.2-py37h89c1867_5.tar.bz2
   hash:
-    md5: 650a7807e689642dddd3590eb817beed
-    sha256: 8c918a63595ae01575b738ddf0bff10dc23a5002d4af4c8b445d1179a76a8efd
+    md5: 68fcb05994b3c09ca5f9090c4cb8cc16
+    sha256: 9ac7beb34c60bdee00f179568d5296cf7bcf4a1d1dd734a2ecd94b84758087b8
   category: main
   optional: false
 - name: ld_impl_linux-64
@@ -131,16 +118,16 @@ package:
   category: main
   optional: false
 - name: libffi
-  version: 3.7.0
+  version: 3.4.6
   manager: conda
   platform: linux-64
   dependencies:
     __glibc: '>=2.17,<3.0.a0'
-    libgcc: '>=15'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libffi-3.7.0-h81df57d_1.conda
+    libgcc: '>=13'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libffi-3.4.6-h2dba641_1.conda
   hash:
-    md5: 6525a0b06aa4fd390795f0740636a9dd
-    sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106
+    md5: ede4673863426c0883c0063d853bbd85
+    sha256: 764432d32db45466e87f10621db5b74363a9f847d2b8b1f9743746cd160f06ab
   category: main
   optional: false
 - name: libgcc
@@ -221,17 +208,17 @@ package:
   category: main
   optional: false
 - name: libsqlite
-  version: 3.54.1
+  version: 3.53.4
   manager: conda
   platform: linux-64
   dependencies:
     __glibc: '>=2.17,<3.0.a0'
     libgcc: '>=15'
     libzlib: '>=1.3.2,<2.0a0'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libsqlite-3.54.1-h0737f62_100.conda
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libsqlite-3.53.4-h0737f62_103.conda
   hash:
-    md5: 5fdfd335c3d653e41c1eea1353d827d0
-    sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523
+    md5: cc1ad2520049c35344239454a17560ac
+    sha256: 66f4831f4ee3055f0ffe94e01901198cf3601e2c1b4f6b51d05c3f2d8557ce1d
   category: main
   optional: false
 - name: libstdcxx
@@ -257,32 +244,6 @@ package:
   hash:
     md5: 25a23bde5e26d548374f3e02b4669670
     sha256: 337f481db36cc357884f05f404ccd1b3a7e0fc1ee48ec5c884e4281d213bc863
-  category: main
-  optional: false
-- name: libuuid
-  version: 2.42.4
-  manager: conda
-  platform: linux-64
-  dependencies:
-    __glibc: '>=2.17,<3.0.a0'
-    libgcc: '>=15'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libuuid-2.42.4-hcfc3c73_0.conda
-  hash:
-    md5: 54a948337e66706380ff24d6b5fde63f
-    sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041
-  category: main
-  optional: false
-- name: libxcrypt
-  version: 4.4.38
-  manager: conda
-  platform: linux-64
-  dependencies:
-    __glibc: '>=2.17,<3.0.a0'
-    libgcc: '>=14'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libxcrypt-4.4.38-h280c20c_0.conda
-  hash:
-    md5: f7a7ff5a6ab331e037abd34f379a631d
-    sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9
   category: main
   optional: false
 - name: libzlib
@@ -358,12 +319,12 @@ package:
     libcblas: '>=3.8.0,<4.0a0'
     libgcc-ng: '>=10.3.0'
     liblapack: '>=3.8.0,<4.0a0'
-    python: '>=3.8,<3.9.0a0'
-    python_abi: 3.8.*
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/numpy-1.19.5-py38h8246c76_3.tar.bz2
+    python: '>=3.7,<3.8.0a0'
+    python_abi: 3.7.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/numpy-1.19.5-py37h3e96413_3.tar.bz2
   hash:
-    md5: 0ac1e1515921296a689bad87e4affeb9
-    sha256: 53a40b00ae762edeb3042a5695426bfff18bd13de61f9acd9ffb2d6139237408
+    md5: 7d74599bf4ce2f2e70bdf4ba65ca8620
+    sha256: fc9a2424fee2bdf35389564044cb7a32f19750f8b9a47a77b4fc88d40108e9f8
   category: main
   optional: false
 - name: openssl
@@ -381,67 +342,64 @@ package:
   category: main
   optional: false
 - name: pip
-  version: 24.3.1
+  version: '24.0'
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8,<3.13.0a0'
+    python: '>=3.7'
     setuptools: ''
     wheel: ''
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pip-24.3.1-pyh8b19718_0.conda
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pip-24.0-pyhd8ed1ab_0.conda
   hash:
-    md5: 5dd546fe99b44fda83963d15f84263b7
-    sha256: 499313e72e20225f84c2e9690bbaf5b952c8d7e0bf34b728278538f766b81628
+    md5: f586ac1e56c8638b64f9c8122a7b8a67
+    sha256: b7c1c5d8f13e8cb491c4bd1d0d1896a4cf80fc47de01059ad77509112b664a4a
   category: main
   optional: false
 - name: pycparser
-  version: '2.22'
+  version: '2.21'
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pycparser-2.22-pyhd8ed1ab_0.conda
+    python: 2.7.*|>=3.4
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pycparser-2.21-pyhd8ed1ab_0.tar.bz2
   hash:
-    md5: 844d9eb3b43095b031874477f7d70088
-    sha256: 406001ebf017688b1a1554b49127ca3a4ac4626ec0fd51dc75ffa4415b720b64
+    md5: 076becd9e05608f8dc72757d5f3a91ff
+    sha256: 74c63fd03f1f1ea2b54e8bc529fd1a600aaafb24027b738d0db87909ee3a33dc
   category: main
   optional: false
 - name: python
-  version: 3.8.20
+  version: 3.7.12
   manager: conda
   platform: linux-64
   dependencies:
-    __glibc: '>=2.17,<3.0.a0'
-    bzip2: '>=1.0.8,<2.0a0'
-    ld_impl_linux-64: '>=2.36.1'
-    libffi: '>=3.4,<4.0a0'
-    libgcc: '>=13'
-    libnsl: '>=2.0.1,<2.1.0a0'
-    libsqlite: '>=3.46.1,<4.0a0'
-    libuuid: '>=2.38.1,<3.0a0'
-    libxcrypt: '>=4.4.36'
-    libzlib: '>=1.3.1,<2.0a0'
-    ncurses: '>=6.5,<7.0a0'
-    openssl: '>=3.3.2,<4.0a0'
+    ld_impl_linux-64: '>=2.34'
+    libffi: '>=3.4.2,<3.5.0a0'
+    libgcc-ng: '>=9.4.0'
+    libnsl: '>=2.0.0,<2.1.0a0'
+    libstdcxx-ng: '>=9.4.0'
+    libzlib: '>=1.2.11,<2.0.0a0'
+    ncurses: '>=6.2,<7.0.0a0'
+    openssl: '>=3.0.0,<4.0a0'
     pip: ''
-    readline: '>=8.2,<9.0a0'
-    tk: '>=8.6.13,<8.7.0a0'
-    xz: '>=5.2.6,<6.0a0'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/python-3.8.20-h4a871b0_2_cpython.conda
+    readline: '>=8.1,<9.0a0'
+    sqlite: '>=3.36.0,<4.0a0'
+    tk: '>=8.6.11,<8.7.0a0'
+    xz: '>=5.2.5,<6.0.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/python-3.7.12-hf930737_100_cpython.tar.bz2
   hash:
-    md5: 05ffff2f44ad60b94ecb53d029c6bdf7
-    sha256: 8043dcdb29e1e026d0def1056620d81b24c04f71fd98cc45888c58373b479845
+    md5: 416558a6f46b7a1fa8db7d0e98aff56a
+    sha256: 7d8980562258f240e0f296afe46948eed9ab5034dfafec0079df08f51d27d45d
   category: main
   optional: false
 - name: python_abi
-  version: '3.8'
+  version: '3.7'
   manager: conda
   platform: linux-64
   dependencies: {}
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/python_abi-3.8-8_cp38.conda
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/python_abi-3.7-4_cp37m.conda
   hash:
-    md5: 4f7b6e3de4f15cc44e0f93b39f07205d
-    sha256: 83c22066a672ce0b16e693c84aa6d5efb68e02eff037a55e047d7095d0fdb5ca
+    md5: d5fa71a1bac31ad985348ffff6b399c4
+    sha256: 41e24c44ace2f1c1e72995deb7feb00d537eb2327d8d3fea35e5042015e4dcab
   category: main
   optional: false
 - name: pytorch
@@ -458,13 +416,13 @@ package:
     mkl: '>=2020.4,<2021.0a0'
     ninja: ''
     numpy: '>=1.16.6,<2.0a0'
-    python: '>=3.8,<3.9.0a0'
-    python_abi: 3.8.*
+    python: '>=3.7,<3.8.0a0'
+    python_abi: 3.7.*
     typing_extensions: ''
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pytorch-1.6.0-cpu_py38h36eccb8_1.tar.bz2
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pytorch-1.6.0-cpu_py37hf1c21f6_1.tar.bz2
   hash:
-    md5: 1de331e4571d3686e29d828246a429cc
-    sha256: de3fec5f2e910c356e576ce9aba4928aa0e167eae86bb7848235078ab62a6b5c
+    md5: 56329cce2592764c7a8b31b14650ed94
+    sha256: 10679f9621e34c61c49edc6a6eb98aa5cb7d7a0790db6c2efb24bb72355d80b4
   category: main
   optional: false
 - name: readline
@@ -482,15 +440,32 @@ package:
   category: main
   optional: false
 - name: setuptools
-  version: 75.3.0
+  version: 69.0.3
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/setuptools-75.3.0-pyhd8ed1ab_0.conda
+    python: '>=3.7'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/setuptools-69.0.3-pyhd8ed1ab_0.conda
   hash:
-    md5: 2ce9825396daf72baabaade36cee16da
-    sha256: a36d020b9f32fc3f1a6488a1c4a9c13988c6468faf6895bf30ca69521a61230e
+    md5: 40695fdfd15a92121ed2922900d0308b
+    sha256: 0fe2a0473ad03dac6c7f5c42ef36a8e90673c88a0350dfefdea4b08d43803db2
+  category: main
+  optional: false
+- name: sqlite
+  version: 3.53.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libsqlite: 3.53.4
+    libzlib: '>=1.3.2,<2.0a0'
+    ncurses: '>=6.6,<7.0a0'
+    readline: '>=8.3,<9.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/sqlite-3.53.4-h6e79ffa_103.conda
+  hash:
+    md5: a288df89d816a56a0cc9a3b5a4267ff5
+    sha256: 05bceb597865c001ba1082779bcd3ad6764d732aaba76bb0a2f465ed1809ef66
   category: main
   optional: false
 - name: tk
@@ -508,27 +483,27 @@ package:
   category: main
   optional: false
 - name: typing_extensions
-  version: 4.12.2
+  version: 4.7.1
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/typing_extensions-4.12.2-pyha770c72_0.conda
+    python: '>=3.7'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/typing_extensions-4.7.1-pyha770c72_0.conda
   hash:
-    md5: ebe6952715e1d5eb567eeebf25250fa7
-    sha256: 0fce54f8ec3e59f5ef3bb7641863be4e1bf1279623e5af3d3fa726e8f7628ddb
+    md5: c39d6a09fe819de4951c2642629d9115
+    sha256: 6edd6d5be690be492712cb747b6d62707f0d0c34ef56eefc796d91e5a03187d1
   category: main
   optional: false
 - name: wheel
-  version: 0.45.1
+  version: 0.42.0
   manager: conda
   platform: linux-64
   dependencies:
-    python: '>=3.8'
-  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/wheel-0.45.1-pyhd8ed1ab_0.conda
+    python: '>=3.7'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/wheel-0.42.0-pyhd8ed1ab_0.conda
   hash:
-    md5: bdb2f437ce62fd2f1fef9119a37a12d9
-    sha256: 24f6851a336a50c53d6b50b142c1654872494a62528d57c3ff40240cbd8b13be
+    md5: 1cdea58981c5cbc17b51973bcaddcea7
+    sha256: 80be0ccc815ce22f80c141013302839b0ed938a2edb50b846cf48d8a8c1cfa01
   category: main
   optional: false
 - name: xz

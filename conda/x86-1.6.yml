@@ -3,7 +3,7 @@ channels:
 platforms:
   - linux-64
 dependencies:
-  - python=3.8
+  - python=3.7
   - numpy=1.19
   - dill
   - pytorch=1.6.*=cpu*

@@ -42,9 +42,9 @@ def test_variables_act_on_the_guests_own_malloc(environment, name, machine):
 def test_doctor_names_a_real_wheel_for_another_python(environment, tmp_path):
     (torch,) = environment("x86-1.3").folder.glob("lib/python3.7/site-packages/torch")
     (tmp_path / "torch").symlink_to(torch)
-    runner = interpreter_runner(str(environment("x86-1.6").runner().python), {"PYTHONPATH": str(tmp_path)})
+    runner = interpreter_runner(str(environment("x86-1.13").runner().python), {"PYTHONPATH": str(tmp_path)})
     (problem,) = diagnose(examined(runner), None)
-    assert problem.message.startswith("its torch is a wheel for Python 3.7, and it runs Python 3.8")
+    assert problem.message.startswith("its torch is a wheel for Python 3.7, and it runs Python 3.11")
 
 
 @pytest.mark.parametrize("lost", ["libmkl_core*", ("libmkl_avx*", "libmkl_def*", "libmkl_mc*")])

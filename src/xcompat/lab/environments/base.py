@@ -21,7 +21,7 @@ class Environment(abc.ABC):
     """A locked, buildable, runnable instance of a target."""
 
     kind: str
-    """Where it comes from: `conda`, `debian`, `python`, `ssh` or `absent`."""
+    """Where it comes from: `conda`, `debian`, `python`, `ssh`, `shared` or `absent`."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -71,6 +71,10 @@ class Environment(abc.ABC):
     def lock(self) -> Path:
         """Resolve it anew, and give the lock's path."""
         raise UsageError(f"{self.name} has no spec to lock", "only conda and Debian environments have locks")
+
+    def built_as(self) -> Environment:
+        """The environment that is built for it."""
+        return self
 
     def disk_need(self) -> int:
         """The bytes that a build will take."""

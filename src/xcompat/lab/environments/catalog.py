@@ -14,6 +14,7 @@ from xcompat.lab.environments.conda import CondaEnvironment
 from xcompat.lab.environments.debian import DebianEnvironment
 from xcompat.lab.environments.entries import Entry, read_entries
 from xcompat.lab.environments.existing import InterpreterEnvironment, SshEnvironment, running_interpreter
+from xcompat.lab.environments.shared import SharedEnvironment
 from xcompat.targets import Target, nearest, parse_target, select_targets, sort_key, split_names
 
 RUNNERS = ("native", "docker")
@@ -98,7 +99,13 @@ def load_catalog(config: Config, runner: str | None = None) -> Catalog:
     if not isinstance(defaults, list) or not all(str(name) in entries for name in defaults):
         raise ConfigError(f"`defaults` in {path} must list environments that it defines", "correct that line")
     entries.update(read_entries(config.environments, config.path or Path.cwd() / "xcompat.toml"))
-    return Catalog([_environment(entry, runner) for entry in entries.values()], defaults)
+    owners = {name: _environment(entry, runner) for name, entry in entries.items() if not entry.shares}
+    sharers = [
+        SharedEnvironment(entry, owners.get(entry.shares), in_docker=runner == "docker")
+        for entry in entries.values()
+        if entry.shares
+    ]
+    return Catalog([*owners.values(), *sharers], defaults)
 
 
 def _environment(entry: Entry, runner: str | None) -> Environment:

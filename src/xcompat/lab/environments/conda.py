@@ -44,7 +44,7 @@ class CondaEnvironment(CachedEnvironment):
         return read_lock(self.lock_path, self.subdir)
 
     def suits_machine(self) -> bool:
-        return self.target.platform == this_platform()
+        return self.subdir == SUBDIRS.get(this_platform())
 
     def is_obtainable(self) -> bool:
         return not self.entry.absent or self.lock_path.exists()
@@ -52,9 +52,9 @@ class CondaEnvironment(CachedEnvironment):
     def obstacle(self) -> str | None:
         if self.suits_machine() or not self.is_obtainable():
             return self.lock_obstacle() or self.licence_obstacle()
-        ways = "`--runner docker`, ssh" if self.target.platform == "x86" else "ssh"
+        ways = "`--runner docker`, ssh" if self.subdir == "linux-64" else "ssh"
         return (
-            f"it needs a {self.target.platform} machine, and this one is {this_platform()}; "
+            f"it needs a {self.subdir} machine, and this one is {this_platform()}; "
             f"measure it there, or through {ways} or `xcompat bundle`"
         )
 

@@ -97,7 +97,6 @@ class DebianEnvironment(CachedEnvironment):
 
     def install(self, scratch: Path, lock_descriptor: int) -> None:
         mirror = os.environ.get("XCOMPAT_DEBIAN_MIRROR")
-        # mmdebstrap writes its target into apt's configuration unquoted, so it gets a plain name.
         with step(f"{self.name}: downloading, verifying and unpacking Debian {self.entry.debian}"):
             run_tool(
                 [

@@ -22,8 +22,8 @@ def free_bytes(path: Path) -> int:
 def announce_builds(environments: Iterable[Environment]) -> None:
     """Say what the unbuilt ones need together. Raises `StorageError` when they do not fit."""
     waiting: dict[Path | None, list[Environment]] = {}
-    for each in environments:
-        if each.disk_need() and not each.is_built() and not each.obstacle():
+    for each in dict.fromkeys(one.built_as() for one in environments if not one.obstacle()):
+        if each.disk_need() and not each.is_built():
             waiting.setdefault(each.place(), []).append(each)
     for place, group in waiting.items():
         where = "on the Docker engine's disk"

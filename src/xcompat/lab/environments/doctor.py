@@ -7,6 +7,7 @@ import json
 import re
 import signal
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ from xcompat.lab.runners import Runner
 from xcompat.targets import Target, dotted, minor_version
 
 # Importing torch from a cold network disk, or under QEMU on a busy machine, takes minutes.
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 1800
+# On a busy machine, threads that spin while they wait for each other take very long.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 _PLATFORMS = {
     ("linux", "x86_64"): "x86",
@@ -53,7 +56,8 @@ class Examination:
 
 def examined(runner: Runner, warm_up: bool = False) -> Examination:
     source = Path(examine.__file__).read_text(encoding="utf-8")
-    process = runner.start(["-c", "exec(eval(input()))", *(["--warm-up"] if warm_up else [])], {})
+    process = runner.start(["-c", "exec(eval(input()))", *(["--warm-up"] if warm_up else [])], _ONE_THREAD)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     timer = threading.Timer(_PATIENCE_SECONDS, process.stop)
     timer.daemon = True
     timer.start()
@@ -71,6 +75,11 @@ def examined(runner: Runner, warm_up: bool = False) -> Examination:
     finally:
         timer.cancel()
         status, stderr = process.stop()
+    if time.monotonic() >= deadline and "census" not in facts:
+        raise EnvironmentUnavailable(
+            f"Python and torch did not finish starting within {_PATIENCE_SECONDS:g} s",
+            "try again when the machine is less busy",
+        )
     # MKL writes its last words on stdout.
     return Examination(facts, status, "\n".join([*other[-20:], stderr]))
 

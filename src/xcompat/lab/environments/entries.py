@@ -20,6 +20,7 @@ _KINDS = {
     "python": ("wrapper", "variables"),
     "spec": ("lock", "disk_gb", "licence", "absent"),
     "debian": ("lock", "disk_gb"),
+    "shares": ("needs",),
     "absent": (),
 }
 _KEYS = tuple(dict.fromkeys(key for kind, others in _KINDS.items() for key in (kind, *others)))
@@ -42,6 +43,10 @@ class Entry:
     disk_gb: float = _DEFAULT_DISK_GB
     licence: str = ""
     """The variable that the user must set to `yes` to accept the packages' licence."""
+    shares: str = ""
+    """The environment whose build it runs in."""
+    needs: str = ""
+    """A program that it needs besides."""
     absent: str = ""
     """Why there is no build, or no lock."""
 
@@ -127,13 +132,16 @@ def _entry(target: Target, table: object, source: Path) -> Entry:
         variables=_variables(values.get("variables", {}), where),
         disk_gb=_gigabytes(values.get("disk_gb", _DEFAULT_DISK_GB), where),
         licence=text("licence"),
+        shares=str(_target(text("shares"), source)) if kind == "shares" else "",
+        needs=text("needs"),
         absent=text("absent"),
     )
 
 
 def _words(value: object, what: str) -> tuple[str, ...]:
     try:
-        words = shlex.split(value) if isinstance(value, str) else value
+        # A command pasted from a web page may hold no-break spaces.
+        words = shlex.split(value.replace("\N{NO-BREAK SPACE}", " ")) if isinstance(value, str) else value
     except ValueError as error:
         raise ConfigError(f"cannot split {what} into words: {error}", "close the quote") from error
     if not isinstance(words, list) or not all(isinstance(word, str) and "\0" not in word for word in words):
@@ -154,6 +162,8 @@ def _variables(table: object, where: str) -> dict[str, str]:
 
 
 def _gigabytes(value: object, where: str) -> float:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]+(\.[0-9]+)?", value.strip()):
+        value = float(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < 1e6:
         raise ConfigError(f"`disk_gb` of {where} must be a number of gigabytes", "write disk_gb = 1.5")
     return float(value)

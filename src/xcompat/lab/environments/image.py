@@ -28,6 +28,7 @@ from xcompat.lab.runners.docker import LABEL, DockerRunner, connect, engine
 
 _PLATFORMS = {
     "x86": "linux/amd64",
+    "xla": "linux/amd64",
     "aarch64": "linux/arm64",
     "ppc64le": "linux/ppc64le",
     "s390x": "linux/s390x",

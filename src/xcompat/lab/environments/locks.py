@@ -25,6 +25,7 @@ SUBDIRS = {
     "s390x": "linux-s390x",
     "macos": "osx-arm64",
     "macos-x86": "osx-64",
+    "xla": "linux-64",
 }
 """conda's name for each platform that it has."""
 

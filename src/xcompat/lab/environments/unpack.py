@@ -8,13 +8,16 @@ from __future__ import annotations
 import asyncio
 import os
 import sys
+from pathlib import Path
 
 import rattler
 
 
 async def unpack(prefix: str, scratch: str, *archives: str) -> None:
     records = [await rattler.RepoDataRecord.from_package_archive(path) for path in archives]
-    await rattler.install(records, prefix, cache_dir=scratch, execute_link_scripts=False, show_progress=False)
+    await rattler.install(
+        records, prefix, cache_dir=Path(scratch), execute_link_scripts=False, show_progress=False
+    )
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ def test_every_shipped_lock_is_current_and_holds_the_torch_of_its_name(catalog_o
         if not environment.is_obtainable():
             assert environment.obstacle() == environment.entry.absent != ""
             continue
+        if environment.kind == "shared":
+            continue
         assert environment.lock_state() == "current", environment.name
         if environment.kind == "conda":
             versions = {package.name: package.version for package in environment.locked.packages}
@@ -137,7 +139,7 @@ def test_a_users_entry_replaces_the_catalogs(catalog_of, tmp_path, text):
         ('"x86-1.6" = { python = 3.8 }', "must be a string"),
         ('"x86-1.6" = { python = "" }', "must be a string"),
         ('"x86-1.6" = { python = "p", spec = "s.yml" }', "sets both"),
-        ('"x86-1.6" = { spec = "s.yml", disk_gb = "2" }', "must be a number"),
+        ('"x86-1.6" = { spec = "s.yml", disk_gb = "1,5" }', "must be a number"),
         ('"x86-1.6" = { spec = "s.yml", disk_gb = nan }', "must be a number"),
         ('"x86-1.6" = { host = "-v" }', "no host name"),
         ('"x86-1.6" = { host = "ssh cluster" }', "no host name"),
@@ -145,6 +147,9 @@ def test_a_users_entry_replaces_the_catalogs(catalog_of, tmp_path, text):
         ('"x86-1.6" = { host = "h", wrapper = [1] }', "list of strings"),
         ('"x86-1.6" = { host = "h", variables = { "A B" = "1" } }', "table of names"),
         ('"x86-1.6" = { debian = "bookworm" }', "cannot come from Debian"),
+        ('"libtorch-1.6" = { shares = "x86-1.4" }', "cannot share"),
+        ('"libtorch-1.2" = { shares = "x86-1.2" }', "cannot share"),
+        ('"ppc64le-1.6" = { shares = "x86-1.6" }', "cannot share"),
         ('"android-1.6" = { spec = "s.yml" }', "conda has no packages"),
         ('"x86-1.6" = { python = "p" }\n"amd64-1.6" = { python = "q" }', "twice"),
     ],
@@ -163,6 +168,25 @@ def test_a_malformed_catalog_is_one_message(env, tmp_path, monkeypatch, text):
     result = env("list")
     assert (result.code, result.out) == (2, "")
     assert "catalog.toml" in result.err
+
+
+def test_a_pasted_wrapper_is_split_at_no_break_spaces(catalog_of):
+    catalog = catalog_of('[environments.ppc64le-1.3]\nhost = "h"\nwrapper = "srun\\u00a0-n 1"')
+    assert catalog["ppc64le-1.3"].entry.wrapper == ("srun", "-n", "1")
+
+
+def test_a_shared_build_is_built_once_and_outlives_the_sharer(toy, env, tmp_path):
+    config = tmp_path / "xcompat.toml"
+    config.write_text(
+        f'{config.read_text()}[environments.libtorch-1.99]\nshares = "{toy().name}"\nneeds = "sh"'
+    )
+    built = env("build", "libtorch-1.99", toy().name, "--json")
+    assert "needs about 1.1 GB" in built.err
+    assert built.rows["libtorch-1.99"] == built.rows[toy().name]
+    env("remove", "libtorch-1.99")
+    assert toy().is_built()
+    config.write_text(config.read_text().replace('"sh"', '"no-such-compiler"'))
+    assert "needs the program no-such-compiler" in env("list", "libtorch-1.99").out
 
 
 def test_a_licence_must_be_accepted_before_a_build(toy, tmp_path, monkeypatch):

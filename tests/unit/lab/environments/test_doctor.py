@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from support.toy_builds import NAME, toy_python
+from xcompat.lab.environments import doctor
+from xcompat.lab.runners import process
 
 
 @pytest.fixture
@@ -101,6 +103,13 @@ def test_every_claim_of_the_name_is_checked(tmp_path, diagnosis, name, words):
 def test_a_program_that_is_no_python(tmp_path, diagnosis, program):
     toy_python(tmp_path).write_text(program)
     assert diagnosis().startswith("no-python")
+
+
+def test_a_torch_that_hangs_is_not_called_broken_for_another_reason(tmp_path, diagnosis, monkeypatch):
+    monkeypatch.setattr(doctor, "_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
+    toy_python(tmp_path, on_import="import time; time.sleep(600)")
+    assert "did not finish starting within 0.2 s" in diagnosis()
 
 
 def test_a_build_before_and_after_damage(toy, env, tmp_path):
