@@ -71,7 +71,7 @@ def _pickled(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
 def _pickled_problems(reader: Reader, group: Group) -> Iterator[tuple[str, Problem]]:
     base = [(BASE_CLASS, group.as_module)] if group.as_module else []
     for label, writers in (*base, *group.writers.items()):
-        yield from ((label, problem) for problem in _problems(reader, group.first, label, writers) or ())
+        yield from ((label, problem) for problem in _problems(reader, group, label, writers) or ())
 
 
 def _is_misread(file: Survey, group: Group) -> bool:
@@ -85,7 +85,7 @@ def _is_misread(file: Survey, group: Group) -> bool:
 
 def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
     saved = group.first
-    outcomes = {label: _problems(reader, saved, label, writers) for label, writers in group.writers.items()}
+    outcomes = {label: _problems(reader, group, label, writers) for label, writers in group.writers.items()}
     present = {label: problems for label, problems in outcomes.items() if problems is not None}
     names = " or ".join(present or outcomes)
     if not present:
@@ -105,12 +105,16 @@ def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]
                 )
 
 
-def _problems(reader: Reader, saved: Saved, label: str, writers: dict[str, Entry]) -> list[Problem] | None:
+def _problems(reader: Reader, group: Group, label: str, writers: dict[str, Entry]) -> list[Problem] | None:
     """None where the reader has no such class."""
+    saved, has_gpu = group.first, bool(reader.target.cuda)
     entry = atlas_of(reader.evidence).entry(reader.environment.name, saved.kind, label)
     if entry is None:
         return None
-    return assessing.assess(saved.words, list(writers.values()), entry, has_gpu=bool(reader.target.cuda))
+    key = (label, entry, has_gpu)
+    if key not in group.problems:
+        group.problems[key] = assessing.assess(saved.words, list(writers.values()), entry, has_gpu)
+    return group.problems[key]
 
 
 def _finding(file: Survey, reader: Reader, group: Group, problem: Problem, label: str, who: str) -> Finding:

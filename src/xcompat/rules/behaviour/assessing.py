@@ -31,6 +31,7 @@ class Problem(NamedTuple):
 
 
 def assess(words: Words, writers: Sequence[Entry], reader: Entry, has_gpu: bool = False) -> list[Problem]:
+    writers = list(dict.fromkeys(writers))
     found = _problems(words, writers, reader, has_gpu)
     missing = [problem for problem in found if problem.kind == MISSING]
     if any(problem.kind == CHANGED for problem in found):
@@ -77,10 +78,11 @@ def _matches(words: Words, entries: Sequence[Entry]) -> dict[Key, tuple[str, ...
     """The base case and the most specific cases that the object is an instance of, each with its marks."""
     found: dict[Key, tuple[str, ...]] = {}
     for entry in entries:
-        for key in entry.cases:
-            conditions = {} if key in found else entry.conditions(key)
-            if conditions and all(
-                n in words and _holds(entry, n, conditions[n], words[n]) for n in conditions
+        for key, conditions in entry.conditions.items():
+            if (
+                conditions
+                and key not in found
+                and all(n in words and _holds(entry, n, conditions[n], words[n]) for n in conditions)
             ):
                 found[key] = tuple(conditions)
     specific = {key: names for key, names in found.items() if not any(key < other for other in found)}

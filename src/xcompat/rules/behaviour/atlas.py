@@ -70,9 +70,13 @@ class Entry:
         for case in self.cases.values():
             for name, word in case.state.items():
                 self.seen.setdefault(name, {ABSENT}).add(word)
+        self.always = [name for name, seen in self.seen.items() if ABSENT not in seen and not is_peek(name)]
+        """The attributes that it has in every case."""
+        self.has_state = any(name.startswith("state.") for name in self.seen)
+        self.conditions = {key: self._conditions(key) for key in self.cases}
+        """For each case, the attributes by which a saved object shows that it has those options."""
 
-    def conditions(self, key: Key) -> dict[str, Any]:
-        """The attributes by which a saved object shows that it has these options."""
+    def _conditions(self, key: Key) -> dict[str, Any]:
         state = self.cases[key].state
         names = {option_of(token) for token in key}
         # A dotted name in a module is a submodule's option.
@@ -95,6 +99,7 @@ class Atlas:
         # What another processor changes in a result is no part of what a file's writer meant by it.
         self.writers = [name for name in measured if name.startswith(f"{REFERENCE}-")] or measured
         self._entries: dict[tuple[str, str, str], Entry | None] = {}
+        self._distinct: dict[tuple[str, Entry | None], list[tuple[Mapping[str, Any], Entry]]] = {}
         self._marks: dict[str, set[str]] = {}
         self.classes: dict[str, tuple[str, str]] = {}
         """The kind and label of each class, under every dotted name that a build gives it."""
@@ -111,8 +116,17 @@ class Atlas:
             found = self._section(build).get(kind, {}).get(label)
             inherits = found and kind == MODULES and label != BASE_CLASS and ".utils." not in found["class"]
             common = self.entry(build, kind, BASE_CLASS) if inherits else None
-            self._entries[key] = Entry(found, common) if found else None
+            self._entries[key] = self._shared(found, common) if found else None
         return self._entries[key]
+
+    def _shared(self, found: Mapping[str, Any], common: Entry | None) -> Entry:
+        """Most builds agree on most classes. They share one entry, so that it is compared once."""
+        alike = self._distinct.setdefault((found["class"], common), [])
+        entry = next((entry for other, entry in alike if other == found), None)
+        if entry is None:
+            entry = Entry(found, common)
+            alike.append((found, entry))
+        return entry
 
     def entries(self, kind: str, label: str) -> dict[str, Entry]:
         """By build, for the builds that may have written such an object."""

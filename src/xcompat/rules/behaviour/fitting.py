@@ -14,13 +14,14 @@ from xcompat.rules.behaviour.atlas import (
     is_peek,
 )
 from xcompat.rules.behaviour.saved import find
-from xcompat.rules.behaviour.words import ABSENT, form_of, is_module_state
+from xcompat.rules.behaviour.words import form_of, is_module_state
 from xcompat.targets import minor_version
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Mapping
 
+    from xcompat.rules.behaviour.assessing import Problem
     from xcompat.rules.behaviour.atlas import Atlas, Entry
     from xcompat.rules.behaviour.saved import Saved
     from xcompat.rules.behaviour.words import Word
@@ -40,6 +41,8 @@ class Group:
         """For each class that it may have, that class in the builds that may have written it."""
         self.as_module: dict[str, Entry] = {}
         """`Module` itself in those builds, where it is a module."""
+        self.problems: dict[tuple[str, Entry, bool], list[Problem]] = {}
+        """What was found for each class, reader and presence of a GPU."""
         self.is_misread: bool | None = None
         """Whether some target computes something else with it, once that has been asked."""
         self.is_heir = False
@@ -53,15 +56,25 @@ def groups_in(file: Survey) -> list[Group]:
     evidence = file.readers[0].evidence
     atlas = atlas_of(evidence)
     groups: dict[Any, Group] = {}
+    fitted: dict[Any, Group] = {}
     for saved in found:
         key = (saved.kind, saved.path, saved.is_dormant, *saved.words.items())
         if key not in groups:
-            groups[key] = _fitted(saved, atlas)
+            # Sizes and rates tell no class or writer apart, and an optimizer may have a rate for each layer.
+            outline = (*key[:2], *((name, _outline(word)) for name, word in saved.words.items()))
+            if outline not in fitted:
+                fitted[outline] = _fitted(saved, atlas)
+            like, group = fitted[outline], groups.setdefault(key, Group(saved))
+            group.writers, group.as_module, group.is_heir = like.writers, like.as_module, like.is_heir
         groups[key].members.append(saved)
     stamped = minor_version(file.checkpoint.stamp.get("torch"))
     named = {name for name, item in evidence.environments.items() if minor_version(item.torch) == stamped}
     _narrow(list(groups.values()), named)
     return list(groups.values())
+
+
+def _outline(word: Word) -> bool | str:
+    return word if isinstance(word, bool) else form_of(word)
 
 
 def _fitted(saved: Saved, atlas: Atlas) -> Group:
@@ -81,10 +94,11 @@ def _fitted(saved: Saved, atlas: Atlas) -> Group:
 
 
 def _closest(words: Mapping[str, Word], entries: dict[str, Entry]) -> dict[str, Entry]:
-    known = {name for entry in entries.values() for name in entry.seen}
-    misfits = {build: _misfit(words, entry, known) for build, entry in entries.items()}
+    distinct = set(entries.values())
+    known = {name for entry in distinct for name in entry.seen}
+    misfits = {entry: _misfit(words, entry, known) for entry in distinct}
     least = min(misfits.values(), default=0)
-    return {build: entry for build, entry in entries.items() if misfits[build] == least}
+    return {build: entry for build, entry in entries.items() if misfits[entry] == least}
 
 
 def _misfit(words: Mapping[str, Word], entry: Entry, known: set[str]) -> int:
@@ -92,20 +106,25 @@ def _misfit(words: Mapping[str, Word], entry: Entry, known: set[str]) -> int:
     count = sum(name in known and name not in entry.seen for name in words)
     count += sum(name not in words for name in expected(words, entry))
     for name, seen in entry.seen.items():
-        if name in words and not is_peek(name):
+        if name in words:
             word = words[name]
-            if isinstance(word, bool) and name not in entry.options and name != "training":
+            if (
+                isinstance(word, bool)
+                and name not in entry.options
+                and name != "training"
+                and not is_peek(name)
+            ):
                 count += word not in seen and not name.startswith(("_", "defaults."))
-            elif name in entry.base.forms or name.startswith("state."):
+            elif name in entry.base.forms or (entry.has_state and name.startswith("state.")):
                 count += all(form_of(word) != form_of(other) for other in seen)
     return count
 
 
 def expected(words: Mapping[str, Word], entry: Entry) -> list[str]:
     """The attributes that this build always writes. An optimizer that has not stepped has no state yet."""
-    has_stepped = any(name.startswith("state.") for name in words)
-    always = (name for name, seen in entry.seen.items() if ABSENT not in seen and not is_peek(name))
-    return [name for name in always if has_stepped or not name.startswith("state.")]
+    if not entry.has_state or any(name.startswith("state.") for name in words):
+        return entry.always
+    return [name for name in entry.always if not name.startswith("state.")]
 
 
 def _recognised(saved: Saved, atlas: Atlas) -> dict[str, dict[str, Entry]]:
@@ -122,7 +141,8 @@ def _recognised(saved: Saved, atlas: Atlas) -> dict[str, dict[str, Entry]]:
         # A release before the first measured one may lack a switch or a private attribute, but no rate.
         core = {name for name in set.intersection(*always) if _is_essential(name, entries)} if always else own
         if telling <= own and core <= words.keys():
-            misfits.update({(label, build): _misfit(words, entry, known) for build, entry in entries.items()})
+            scores = {entry: _misfit(words, entry, known) for entry in set(entries.values())}
+            misfits.update({(label, build): scores[entry] for build, entry in entries.items()})
     least = min(misfits.values(), default=0)
     writers: dict[str, dict[str, Entry]] = {}
     for (label, build), misfit in misfits.items():

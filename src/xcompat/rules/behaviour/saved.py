@@ -5,7 +5,7 @@ from __future__ import annotations
 from xcompat.formats.nodes import Call, Collection, Global, Node, Tuple
 from xcompat.formats.values import as_mapping, attributes, class_of
 from xcompat.rules.behaviour.atlas import MODULES, OPTIMIZER_STATES, OPTIMIZERS, SCHEDULER_STATES, SCHEDULERS
-from xcompat.rules.behaviour.words import MODULE, TENSOR, describe, is_module_state
+from xcompat.rules.behaviour.words import MODULE, MOST_NAMES, TENSOR, describe, first_entries, is_module_state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,6 @@ _PEEKS = ("self_attn.batch_first", "layers.0.self_attn.batch_first")
 _TORCH_PARTS = ("torch.nn.", "torch.ao.nn.", "torch.optim.")
 # Every scheduler's state has one of these, and a user's own dict seldom does.
 _SCHEDULER_MARKS = {"base_lrs", "num_bad_epochs", "_schedulers"}
-# Real objects have a few dozen attributes. The rest of a larger table is content, as in a long Sequential.
-_MOST_NAMES = 200
 
 
 class Saved:
@@ -42,7 +40,7 @@ class Saved:
                 self.add(prefix, mapping)
 
     def add(self, prefix: str, mapping: Keyed, content: Word = None) -> None:
-        for key, value in mapping.entries[:_MOST_NAMES]:
+        for key, value in mapping.entries[:MOST_NAMES]:
             # Where parameters differ in an entry, None is the value that matters.
             if isinstance(key, str) and (prefix + key not in self.values or (prefix and value is None)):
                 self.values[prefix + key] = value
@@ -76,37 +74,37 @@ def bound_scheduler(value: Value) -> bool:
 
 def find(file: Survey) -> list[Saved]:
     found: list[Saved] = []
-    owned: set[Node | None] = set()
+    met: set[Node] = set()
     for path, places in file.calls.items():
         is_torch = path.startswith(_TORCH_PARTS)
         for place in places:
-            if place.node.states:
-                owned.add(attributes(place.node))
-                found += _pickled(path, is_torch, place)
+            state = attributes(place.node) if place.node.states else None
+            if place.node.states and (state is None or _is_new(state, met)):
+                found += _pickled(path, is_torch, place, met)
     for place in file.mappings:
         mapping = place.node
         # The bound keeps a state dict of 100,000 tensors from being searched.
-        if len(mapping.entries) <= _MOST_NAMES and mapping not in owned:
+        if len(mapping.entries) <= MOST_NAMES and mapping not in met:
             keys = {key for key, _ in mapping.entries if isinstance(key, str)}
             if "param_groups" in keys and "state" in keys:
-                found += _groups(OPTIMIZER_STATES, "", place, mapping)
+                found += _groups(OPTIMIZER_STATES, "", place, mapping, met)
             elif keys & _SCHEDULER_MARKS:
                 found.append(Saved(SCHEDULER_STATES, "", place, {"": [mapping]}))
     return found
 
 
-def _pickled(path: str, is_torch: bool, place: Place) -> Iterator[Saved]:
+def _pickled(path: str, is_torch: bool, place: Place, met: set[Node]) -> Iterator[Saved]:
     state = attributes(place.node)
     if state is None:
         if is_torch and isinstance(place.node.state, Tuple):
             saved = Saved(MODULES, path, place, {})
-            items = place.node.state.items[:_MOST_NAMES]
+            items = place.node.state.items[:MOST_NAMES]
             saved.words = {f"[{number}]": describe(item) for number, item in enumerate(items)}
             yield saved
     elif path.startswith("torch.optim.lr_scheduler."):
         yield Saved(SCHEDULERS, path, place, {"": [state]})
     elif path.startswith("torch.optim."):
-        yield from _groups(OPTIMIZERS, path, place, state)
+        yield from _groups(OPTIMIZERS, path, place, state, met)
     elif is_torch or is_module_state(state):
         yield _module(path, place, state)
 
@@ -117,7 +115,7 @@ def _module(path: str, place: Place, state: Keyed) -> Saved:
         table = as_mapping(saved.values.get(slot))
         if table is not None:
             saved.add("", table, content)
-            is_marked = slot == "_buffers" and any(item is not None for _, item in table.entries)
+            is_marked = slot == "_buffers" and any(item is not None for item in first_entries(table).values())
             saved.words[slot] = "<dict>" if is_marked else "<empty dict>"
     for peek in _PEEKS:
         if peek.partition(".")[0] in saved.values:
@@ -130,27 +128,31 @@ def _module(path: str, place: Place, state: Keyed) -> Saved:
 
 
 def _attribute(owner: Value, name: str) -> Value:
-    state = attributes(owner)
-    if state is None:
-        return None
-    children = as_mapping(state.get("_modules"))
-    return state.get(name, children.get(name) if children is not None else None)
+    state = first_entries(attributes(owner))
+    return state[name] if name in state else first_entries(as_mapping(state.get("_modules"))).get(name)
 
 
-def _groups(kind: str, path: str, place: Place, whole: Keyed) -> Iterator[Saved]:
-    groups, states = whole.get("param_groups"), as_mapping(whole.get("state"))
-    if not isinstance(groups, Collection) or states is None:
+def _groups(kind: str, path: str, place: Place, whole: Keyed, met: set[Node]) -> Iterator[Saved]:
+    parts = first_entries(whole)
+    groups, states = parts.get("param_groups"), as_mapping(parts.get("state"))
+    if not isinstance(groups, Collection) or states is None or not _is_new(groups, met):
         return
-    by_parameter = {
-        key: as_mapping(kept) for key, kept in states.entries if isinstance(key, (int, str, Node))
-    }
-    defaults = as_mapping(whole.get("defaults")) if kind == OPTIMIZERS else None
+    entries = states.entries if _is_new(states, met) else ()
+    by_parameter = {key: as_mapping(kept) for key, kept in entries if isinstance(key, (int, str, Node))}
+    defaults = as_mapping(parts.get("defaults")) if kind == OPTIMIZERS else None
     for group in dict.fromkeys(map(as_mapping, groups.items)):
-        parameters = group.get("params") if group is not None else None
+        parameters = first_entries(group).get("params")
         if group is not None and isinstance(parameters, Collection):
-            keys = (key for key in parameters.items if isinstance(key, (int, str, Node)))
-            kept = [by_parameter.pop(key, None) for key in keys]
+            keys = parameters.items if _is_new(parameters, met) else ()
+            kept = [by_parameter.pop(key, None) for key in keys if isinstance(key, (int, str, Node))]
             tables = {"": [group], "state.": [one for one in kept if one is not None and one.entries]}
             saved = Saved(kind, path, place, {**tables, "defaults.": [defaults] if defaults else []})
             del saved.words["params"]
             yield saved
+
+
+def _is_new(node: Node, met: set[Node]) -> bool:
+    """A small file can hand one large table to many objects. It is read once."""
+    is_new = node not in met
+    met.add(node)
+    return is_new

@@ -28,6 +28,8 @@ NUMBER = "<number>"
 """A numpy scalar, an infinity or a huge integer, whose value does not matter or is not read."""
 OBJECT = "<object>"
 
+# Real objects have a few dozen attributes. The rest of a larger table is content, as in a long Sequential.
+MOST_NAMES = 500
 _LONGEST_LIST = 8
 _LONGEST_TEXT = 200
 _EMPTY: dict[str, Callable[[], Value]] = {
@@ -152,4 +154,9 @@ def _made(value: Call) -> Word:
 
 
 def is_module_state(state: Keyed | None) -> bool:
-    return state is not None and "_modules" in state and "_parameters" in state
+    return {"_modules", "_parameters"} <= first_entries(state).keys()
+
+
+def first_entries(mapping: Keyed | None) -> dict[str, Value]:
+    entries = mapping.entries[:MOST_NAMES] if mapping is not None else ()
+    return {key: value for key, value in entries if isinstance(key, str)}
