@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from typing import Any
 
@@ -37,6 +38,7 @@ SCRIPTED: tuple[str, ...] = (
 _WITHOUT_PYTHON = ("libtorch", "android")
 
 
+@functools.lru_cache(maxsize=None)
 def rules_for(kind: str, platform: str) -> list[Any]:
     is_scripted = kind in (TORCHSCRIPT, FLATBUFFER) or platform in _WITHOUT_PYTHON
     return [importlib.import_module(f"xcompat.rules.{name}") for name in (SCRIPTED if is_scripted else EAGER)]
