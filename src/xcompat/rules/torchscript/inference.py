@@ -279,7 +279,7 @@ class Inference:
         self, name: str, call: Syntax, positional: tuple[Type, ...], keywords: Mapping[str, Type]
     ) -> Type:
         binding = bind(self.operators[name], positional, keywords) if name in self.operators else None
-        other = None if binding else self.elsewhere(name, positional, keywords)
+        other = None if binding and not binding.converts else self.elsewhere(name, positional, keywords)
         self.uses.append(Use(name, self._member, call, positional, keywords, binding, other))
         binding = binding or other
         if binding is None:

@@ -24,6 +24,7 @@ from xcompat.rules.verdicts import Assumption, Finding, Severity
 _RAISES = "!"
 _OPERANDS = {"F": "a floating tensor", "I": "an integer tensor", "f": "a float", "i": "an integer"}
 _CHOICES = {"int": "i", "float": "f", "Scalar": "fi", "Tensor": "FI", "?": "FI"}
+_MIXED = ("(If)", "(IF)")
 _HELPERS = "code/__torch__/___xcompat.py"
 # Optimizers drop a multiplication by one, although it changes the dtype.
 _FLOATING = "torch.neg(torch.mul({}, -1.))"
@@ -53,10 +54,15 @@ def obstacles(study: Study, reader: Reader, version: int) -> Iterator[Obstacle |
 
     for use in study.inference(reader).uses:
         cases = _cases(use, profile)
+        if study.script.model is not None and cases and cases[0].endswith(_MIXED):
+            message = (
+                f"{use.operator} mixes integers and floats, and its writer is older than any measured torch"
+            )
+            yield Obstacle(Finding("script-meaning", message, EXPORT, use.place, Severity.UNKNOWN))
         gaps = [case for case in cases if compare(case)[1] - {compare(case)[0]}]
         if gaps and (gaps[0] == cases[0] or use.operator in changed):
             found, meant = compare(gaps[0])
-            is_certain = gaps[0] == cases[0] and found not in meant
+            is_certain = gaps == cases and found not in meant
             yield Obstacle(_finding(reader, use, gaps[0], found, meant, is_certain), _edit(study, use, meant))
         elif gaps:
             yield Assumption(
@@ -136,6 +142,8 @@ def _cases(use: Use, profile: Section) -> list[str]:
     if name == "floor_divide" and use.positional[0].note == SIZE:
         return []
     choices = [choice for choice in map(_choices, use.positional) if choice]
+    if name == "where":
+        choices = sorted(choices[1:], key=str.islower)
     if choices and choices[0].isupper():
         letters = ["".join(pair) for pair in itertools.product(*choices[:2])]
         if f"{name}({letters[0]})" not in profile["meanings"]:

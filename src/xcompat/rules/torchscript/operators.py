@@ -9,7 +9,7 @@ from xcompat.evidence.model import Section
 from xcompat.formats.torchscript.needs import NATIVE
 from xcompat.rules.readers import Reader
 from xcompat.rules.torchscript.dialect import EXPORT
-from xcompat.rules.torchscript.schemas import UNRECORDED, bind
+from xcompat.rules.torchscript.schemas import UNRECORDED, Binding, bind
 from xcompat.rules.torchscript.spellings import respelling
 from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
 from xcompat.rules.torchscript.types import Type
@@ -29,7 +29,22 @@ def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle | Assumption]:
                 yield found
             else:
                 yield Obstacle(found._replace(place=use.place), respelling(study, use))
+        else:
+            doubt = _doubt(reader, use, use.binding)
+            if doubt:
+                yield Obstacle(
+                    Finding("script-unchecked", doubt, "try it on the target", use.place, Severity.UNKNOWN)
+                )
     yield from _native_classes(study, reader, operators)
+
+
+def _doubt(reader: Reader, use: Use, binding: Binding) -> str:
+    """Why a call that has a schema may still not work."""
+    if binding.converts and use.elsewhere and not use.elsewhere.converts:
+        return f"{reader.label} takes {use} only where a tensor in it has one element"
+    if use.operator.startswith("prim::") and binding.overload.takes_more:
+        return f"{use.operator} is a step of torch's optimizer, and such steps often do not survive saving"
+    return ""
 
 
 def _unbound(study: Study, reader: Reader, use: Use) -> Finding | Assumption:

@@ -30,6 +30,8 @@ class Overload(NamedTuple):
 class Binding(NamedTuple):
     overload: Overload
     result: Type
+    converts: bool
+    """Whether it takes the call only by converting an argument, as a tensor to a number."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -55,7 +57,7 @@ def _bindings(
     for overload in overloads(recorded):
         bound: dict[str, Type] = {}
         if _takes(overload, positional, keywords, bound, convert):
-            yield Binding(overload, filled(overload.result, bound))
+            yield Binding(overload, filled(overload.result, bound), convert)
 
 
 def _takes(

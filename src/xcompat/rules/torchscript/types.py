@@ -84,7 +84,7 @@ def fits(given: Type, wanted: Type, bound: dict[str, Type], convert: bool = Fals
         return True
     if wanted.name == VARIABLE:
         return fits(given, bound.setdefault(wanted.note, forgotten(given)), {})
-    if given.name in ("Optional", "Union") and wanted.name in ("Optional", "Union"):
+    if given.name in ("Optional", "Union") and wanted.name in ("Optional", "Union", "Scalar"):
         options = [*given.arguments, NONE] if given.name == "Optional" else given.arguments
         return all(fits(option, wanted, bound) for option in options)
     if wanted.name in ("Optional", "Union"):

@@ -18,7 +18,7 @@ class Use(NamedTuple):
     keywords: Mapping[str, Type]
     binding: Binding | None
     elsewhere: Binding | None
-    """Where this build does not take the call: how the newest one that does binds it."""
+    """Where this build does not take the call as it is: how the newest one that does binds it."""
 
     @property
     def place(self) -> str:

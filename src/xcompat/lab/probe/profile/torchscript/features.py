@@ -12,12 +12,13 @@ from typing import Any, Callable, Mapping, TypeVar
 import torch
 
 from ...forking import Done, each
-from .archives import Archive, zipped
+from .archives import Archive, Call, Pickler, zipped
 from .dialect import INLINED, experiments
 
 Key = TypeVar("Key")
 _VERSIONS = range(17)
 _USUAL_VERSION = 3
+_BY_ID = "torch.jit._pickle.build_tensor_from_id"
 _TIMEOUT = 120.0
 
 
@@ -61,16 +62,24 @@ def measure_features(order: str, versions: list[int]) -> dict[str, bool]:
         name: _trial(archive._replace(version=archive.version or usual), order)
         for name, archive in experiments().items()
     }
-    trials["layout model.json"] = lambda: _is_identity(torch.jit.load, _json_layout())
+    trials["layout model.json"] = lambda: _is_identity(torch.jit.load, _json_layout(order, False))
+    trials[f"value {_BY_ID}/1"] = lambda: _is_identity(torch.jit.load, _json_layout(order, True))
     trials["layout flatbuffer"] = lambda: _is_identity(torch.jit.load, _flatbuffer(order))
     return {name: bool(passed) for name, passed in sorted(attempts(trials).items())}
 
 
-def _json_layout() -> io.BytesIO:
-    module = {"name": "m", "torchscriptArena": {"key": "code/m.py"}}
+def _json_layout(order: str, has_buffer: bool) -> io.BytesIO:
+    module: dict[str, Any] = {"name": "m", "torchscriptArena": {"key": "code/m.py"}}
+    model: dict[str, Any] = {"protoVersion": "1", "mainModule": module}
     source = "op_version_set = 0\ndef forward(self, x: Tensor) -> Tensor:\n  return x\n"
-    model = json.dumps({"protoVersion": "1", "mainModule": module})
-    return zipped({"version": "1\n", "code/m.py": source, "model.json": model})
+    records: dict[str, str | bytes] = {"version": "1\n", "code/m.py": source}
+    if has_buffer:
+        module["attributes"] = [{"type": "Tensor", "name": "a", "id": "0"}]
+        layout = {"dims": ["1"], "offset": "0", "strides": ["1"], "requiresGrad": False}
+        tensor = {**layout, "dataType": "FLOAT", "data": {"key": "tensors/0"}, "device": "cpu"}
+        model.update(protoVersion="5", tensors=[tensor])
+        records.update({"tensors/0": bytes(4), "attributes.pkl": Pickler(order).dumps((Call(_BY_ID, (0,)),))})
+    return zipped({**records, "model.json": json.dumps(model)})
 
 
 def _flatbuffer(order: str) -> io.BytesIO:

@@ -26,8 +26,8 @@ _CONSTANTS = [
 ]
 _SETUP = "".join(f"{name} = torch.clone(CONSTANTS.c{n})\n" for n, name in enumerate("abmn"))
 _UNARY = (
-    "abs atan ceil cos erf exp expm1 floor frac gelu log log10 log1p log2 mean neg prod reciprocal relu "
-    "round rsqrt sigmoid sign sin sqrt sum tanh trunc"
+    "abs angle atan ceil cos erf exp expm1 floor frac gelu log log10 log1p log2 mean neg prod reciprocal "
+    "relu round rsqrt sigmoid sign sin sqrt sum tanh trunc"
 )
 _BINARY = (
     "add sub rsub mul div div_ true_divide floor_divide remainder fmod pow max min eq lt gt le ge ne clamp"
@@ -59,6 +59,8 @@ def cases() -> dict[str, str]:
         for left, right in _PAIRS:
             if name not in ("max", "min") or right in "FI":
                 calls[f"{name}({left}{right})"] = f"{name}({_OPERANDS[left][0]}, {_OPERANDS[right][1]})"
+    for left, right in _PAIRS:
+        calls[f"where({left}{right})"] = f"where(torch.gt(a, 0), {_OPERANDS[left][0]}, {_OPERANDS[right][1]})"
     return {**calls, **_OTHERS}
 
 
