@@ -110,7 +110,7 @@ def _code(file: Survey, reader: Reader, place: Place) -> Iterator[Finding | Assu
 def _read(call: Call) -> Code:
     args = call.args
     first = next((index for index, arg in enumerate(args) if index > 1 and type(arg) is not int), len(args))
-    instructions, _, names, *_ = [*args[first:], None, None, None]
+    instructions, _, names = (args[first:] + [None] * 3)[:3]
     listed = names.items if type(names) is Tuple else []
     return Code(_FIELDS.get(len(args)), as_bytes(instructions) or b"", listed)
 

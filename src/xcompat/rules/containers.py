@@ -20,9 +20,11 @@ _COMMON_PROTOCOL = 4
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
     checkpoint = file.checkpoint
     opens = reader.census("torch")["containers"]
-    if checkpoint.kind == ZIP:
-        yield from _zip(checkpoint, reader, opens)
     for stream in (checkpoint, *checkpoint.nested):
+        if stream.kind == ZIP:
+            yield from (
+                found._replace(by_layout=stream is checkpoint) for found in _zip(stream, reader, opens)
+            )
         yield from _protocol(stream, reader)
         if stream.kind in (LEGACY, TAR) and opens[stream.kind + " wide" * has_wide_values(stream)] != OK:
             yield _unread_stream(stream, reader, opens, stream is checkpoint)
@@ -40,21 +42,17 @@ def _zip(checkpoint: Checkpoint, reader: Reader, opens: dict[str, str]) -> Itera
     accepted = [version for version in tried if opens[f"{_VERSION}{version}"] == OK]
     version = checkpoint.version or 0
     if not accepted:
-        yield Finding(
-            "zip-container", f"{reader.label} reads only the legacy container", _AS_LEGACY, by_layout=True
-        )
+        yield Finding("zip-container", f"{reader.label} reads only the legacy container", _AS_LEGACY)
     elif version not in accepted:
         is_untried = version > max(tried) == max(accepted)
         message = f"this zip has version {version}; {reader.label} reads {min(accepted)} to {max(accepted)}"
         severity = Severity.UNKNOWN if is_untried else Severity.FAILS
-        yield Finding(
-            "container-version", message, _AS_LEGACY, severity=severity, subject="version", by_layout=True
-        )
+        yield Finding("container-version", message, _AS_LEGACY, severity=severity, subject="version")
     else:
         for trial, what in _zip_features(checkpoint):
             if opens[trial] != OK:
                 message = f"this zip {what}, which {reader.label} does not read"
-                yield Finding("zip-layout", message, _AS_LEGACY, by_layout=True)
+                yield Finding("zip-layout", message, _AS_LEGACY)
 
 
 def _zip_features(checkpoint: Checkpoint) -> Iterator[tuple[str, str]]:

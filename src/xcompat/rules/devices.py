@@ -90,6 +90,8 @@ def _device_object(reader: Reader, place: Place, opens: dict[str, str]) -> Itera
 def to_cpu(node: Call | Storage, file: Survey) -> None:
     if isinstance(node, Storage):
         node.device = "cpu"
+        if node.type.module == "torch.cuda":
+            node.type = named(f"torch.{node.type.name}")
     elif node.path in (_FROM_ARRAY, _OLDEST_FROM_ARRAY):
         node.func, node.args[2] = named(_OLDEST_FROM_ARRAY), "cpu"
     elif node.path == _FROM_TENSOR and type(node.args[0]) is Call:

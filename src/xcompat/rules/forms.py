@@ -13,6 +13,7 @@ from xcompat.formats.nodes import (
     Dict,
     Global,
     List,
+    Nested,
     Storage,
     StorageView,
     Tuple,
@@ -180,7 +181,7 @@ def _quantized(args: list[Value]) -> Sequence[str] | None:
 
 def _dtype(tensor: Value) -> str | None:
     storage = storage_of(tensor.args[0]) if type(tensor) is Call and tensor.args else None
-    return storage and storage.dtype
+    return storage.dtype if storage else None
 
 
 def _sparse(args: list[Value], suffix: str = "") -> Sequence[str] | None:
@@ -212,6 +213,7 @@ _READERS: dict[str, tuple[tuple[int, ...], Callable[[list[Value]], Sequence[str]
     UTILS + "_rebuild_sparse_csr_tensor": ((2,), lambda args: _sparse(args, " apart")),
     UTILS + "_rebuild_meta_tensor_no_storage": ((4,), lambda args: ["meta"]),
     UTILS + "_rebuild_nested_tensor": ((4,), lambda args: ["nested"]),
+    INLINE: ((1,), lambda args: () if type(args[0]) is Nested else None),
     PARAMETER: ((1, 2), lambda args: ["parameter call"]),
     **{path: ((4,), _moved(path)) for path in MOVED_TO_DEVICE},
 }

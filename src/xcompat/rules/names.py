@@ -87,7 +87,7 @@ def _unsurveyed(file: Survey, reader: Reader, name: Global, place: Place) -> Fin
             place,
             Severity.UNKNOWN,
         )
-    if part_of(path) != "python":
+    if part_of(path) != "python" or (package != "dill" and package in reader.census("python")["names"]):
         message = f"{path} is outside the names that were surveyed in {reader.library(part_of(path))}"
         return Finding(
             "unknown-global", message, "run `xcompat check --verify`", place, Severity.UNKNOWN, subject=path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Iterator
 
 from xcompat.formats.nodes import ITSELF, Call, Global
@@ -18,19 +19,31 @@ from xcompat.rules.verdicts import Finding, Severity
 
 _VERIFY = "run `xcompat check --verify` if you trust the file, or save plain data in its place"
 _ACTING_MODULES = (
-    *("os", "posix", "nt", "subprocess", "sys", "socket", "shutil", "runpy", "importlib", "ctypes", "pty"),
-    *("pickle", "_pickle", "marshal", "code", "pdb", "webbrowser", "urllib", "http", "requests"),
+    *("os.", "posix.", "nt.", "subprocess.", "sys.", "socket.", "shutil.", "runpy.", "importlib.", "ctypes."),
+    *(
+        "pty.",
+        "pickle.",
+        "_pickle.",
+        "marshal.",
+        "code.",
+        "pdb.",
+        "webbrowser.",
+        "urllib.request.",
+        "http.client.",
+    ),
 )
 _ACTING_BUILTINS = frozenset(f"builtins.{name}" for name in ("eval", "exec", "compile", "open", "__import__"))
 # Their builtin functions are pickled as attributes, and are also at the top of `torch`.
 _FUNCTION_HOLDERS = ("torch._C._VariableFunctions", "torch._C._VariableFunctionsClass")
+# Bytes that hold a nested checkpoint are spelled with `encode`, which the reader has carried out.
+_CONTAINER_NAME = re.compile(r"torch\.(cuda\.)?[A-Za-z]+(Tensor|Storage)|_codecs\.encode")
 _LONG_DOUBLES = ("f12", "f16", "c24", "c32")
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     covered = _covered(file, reader)
     for path, places in file.calls.items():
-        if path in _ACTING_BUILTINS or path.partition(".")[0] in _ACTING_MODULES:
+        if path in _ACTING_BUILTINS or path.startswith(_ACTING_MODULES):
             message = f"loading calls {path}, which acts on the machine: a checkpoint has no need of that"
             fix = "do not load this file unless you trust its source"
             yield Finding("runs-code", message, fix, places[0], Severity.UNKNOWN, places=len(places))
@@ -43,6 +56,19 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
         elif path not in covered and has(reader, path):
             yield from _calls(file, reader, path, places)
     yield from _values(file, reader)
+    yield from file.derived(_outside_the_object)
+
+
+def _outside_the_object(file: Survey) -> list[Finding]:
+    """A legacy or tar file has pickles besides the object's. They run too, and name only tensor classes."""
+    names = [name for stream in (file.checkpoint, *file.checkpoint.nested) for name in stream.globals]
+    return [
+        Finding(
+            "opaque-object", f"a pickle of its container names {name.path}", _VERIFY, "", Severity.UNKNOWN
+        )
+        for name in names
+        if name.path not in file.globals and not _CONTAINER_NAME.fullmatch(name.path)
+    ][:1]
 
 
 def _covered(file: Survey, reader: Reader) -> set[str]:

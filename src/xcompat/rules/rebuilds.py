@@ -11,6 +11,7 @@ from xcompat.rules import dtypes, forms
 from xcompat.rules.census import OK, allows, has
 from xcompat.rules.devices import to_cpu
 from xcompat.rules.edits import each
+from xcompat.rules.lazy_signs import resolution
 from xcompat.rules.names import is_importable
 from xcompat.rules.readers import Reader
 from xcompat.rules.shapes import wrong_count
@@ -24,7 +25,7 @@ _SPARSE_APART = forms.UTILS + "_rebuild_sparse_csr_tensor"
 
 
 def covers(file: Survey, reader: Reader) -> Iterable[str]:
-    return file.derived(forms.survey).callees | {forms.INLINE}
+    return file.derived(forms.survey).callees
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
@@ -78,7 +79,10 @@ def _finding(file: Survey, reader: Reader, form: str, places: list[Place]) -> Fi
         return Finding("changed-arguments", message, "save it again", repair=each(_drop_metadata, places))
     if words[0] == "metadata":
         message = f"the tensor has its {words[1]} bit set, which {reader.label} cannot restore"
-        return Finding("changed-arguments", message, f"save tensor.resolve_{words[1]}()")
+        repair, loss = resolution(file, words[1], places)
+        return Finding(
+            "changed-arguments", message, f"save tensor.resolve_{words[1]}()", repair=repair, loss=loss
+        )
     if words[0] == "sparse":
         return _sparse(file, reader, form, places)
     if form.endswith(" cpu"):

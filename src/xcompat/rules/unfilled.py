@@ -89,7 +89,7 @@ def _handed_tensors(file: Survey) -> dict[str, list[Place]]:
     found = {}
     rebuilders = file.derived(forms.survey).callees
     for path, places in file.calls.items():
-        if path not in rebuilders and path != forms.INLINE and not path.startswith(_HOLDERS):
+        if path not in rebuilders and not path.startswith(_HOLDERS):
             # A class of the user's that takes them in `__new__` is a named tuple.
             is_own = part_of(path) == "python"
             handed = [place for place in places if _storages(place.node, skip_new=is_own)]
@@ -108,7 +108,7 @@ def _storages(start: Call, skip_new: bool = False) -> list[Storage]:
             break
         value = pending.pop()
         if type(value) in (Storage, StorageView):
-            found.append(getattr(value, "base", value))
+            found.append(value.base if type(value) is StorageView else value)
         elif isinstance(value, Collection):
             pending += value.items
         elif type(value) is Call and ("._rebuild_" in value.path or value.path == forms.PARAMETER):

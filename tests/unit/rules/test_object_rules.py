@@ -52,15 +52,14 @@ def python2(raw, holder=lambda text: text):
         ([collections.Counter("a"), {1}, 1j, b"a"], "x86-2.13", "ok"),
         (1 << 3000, "x86-2.13", "fails weights-only"),
         (stored_function(b"|\0d\0\x14\0S\0"), "x86-1.3", "ok"),
-        (stored_function(b"|\0d\0\x14\0S\0"), "x86-1.6", "unknown dill-bytecode"),
+        (stored_function(b"|\0d\0\x14\0S\0"), "x86-1.8", "unknown dill-bytecode"),
         (stored_function(b"|\0d\0\x14\0S\0"), "x86-1.13", "fails dill-bytecode"),
         (stored_function(b"t\0S\0", ("helper",)), "x86-1.3", "unknown main-class"),
     ],
     ids=lambda value: value if isinstance(value, str) else "value",
 )
 def test_verdict(value, target, expected):
-    assert said(save_legacy(value), target).startswith(expected)
-    assert said(save_legacy(value), target).split()[0] == expected.split()[0]
+    assert said(save_legacy(value), target).split()[: len(expected.split())] == expected.split()
 
 
 @pytest.mark.parametrize(
@@ -69,6 +68,21 @@ def test_verdict(value, target, expected):
 )
 def test_provides_names_whole_packages(provides, answer):
     assert str(verdict(save_zip(Made("mine.models.Net")), "x86-1.6", provides=[provides]).answer) == answer
+
+
+def test_a_call_in_the_header_of_a_legacy_file_is_not_passed():
+    data = save_legacy(1).replace(b"little_endianq\x01\x88", b"little_endianq\x01cbuiltins\nprint\n)R")
+    assert said(data, "x86-1.6") == "unknown opaque-object"
+
+
+def test_bytes_that_are_loaded_as_a_checkpoint_are_judged_as_one():
+    def holding(inner):
+        return save_legacy(Made("torch.storage._load_from_bytes", inner))
+
+    assert said(holding(save_legacy(tensor([1.0]))), "x86-1.3") == "ok"
+    assert said(holding(save_zip(tensor([1.0]))), "x86-1.3") == "fails zip-container"
+    assert said(holding(save_legacy(scalar())), "x86-1.3") == "fails missing-global"
+    assert said(holding(save_legacy(1) + b"more"), "x86-1.3") == "unknown opaque-object"
 
 
 def test_provides_does_not_overrule_a_measurement():

@@ -1,4 +1,5 @@
 import random
+import struct
 
 import pytest
 
@@ -25,7 +26,7 @@ WEIGHTS = {"w": tensor([0.1, -0.7, 1.3, 2.9])}
         (save_legacy(WEIGHTS), "s390x-1.13", "fails legacy-container"),
         (save_legacy(tensor(Storage([1], "Byte"))), "s390x-1.13", "ok"),
         (save_legacy(WEIGHTS).replace(b"\x80\x02}", b"\x80\x05}"), "x86-1.3", "fails pickle-protocol"),
-        (save_legacy(WEIGHTS).replace(b"\x80\x02}", b"\x80\x05}"), "x86-1.3+py3.8", "ok"),
+        (save_legacy(WEIGHTS).replace(b"\x80\x02}", b"\x80\x05}"), "x86-1.3+py3.11", "ok"),
         (save_legacy(WEIGHTS, protocol=4), "x86-2.13", "fails weights-only"),
         (save_tar(), "x86-1.3", "ok"),
         (save_tar(), "x86-2.13", "fails weights-only"),
@@ -135,6 +136,32 @@ def test_dropping_attributes_needs_leave():
     with pytest.raises(Refused, match="attributes of a tensor are dropped"):
         repaired(save_zip(tagged()), "x86-1.6")
     assert values(load(repaired(save_zip(tagged()), "x86-1.6", allow_loss=True))) == [1.0]
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_negative_bit_is_carried_out(order):
+    base = tensor([1.5, -2.0])
+    view = Made(base.path, *base.args, {"neg": True})
+    records = {"byteorder": "big" if order == ">" else "little"}
+    made = load(repaired(save_zip(view, order=order, records=records), "x86-1.6"))
+    assert (values(made), len(made.args)) == ([-1.5, 2.0], 6)
+    with pytest.raises(Refused, match="no longer shares memory"):
+        repaired(save_zip([base, view]), "x86-1.6")
+    both = load(repaired(save_zip([base, view]), "x86-1.6", allow_loss=True))
+    assert list(map(values, both)) == [[1.5, -2.0], [-1.5, 2.0]]
+
+
+@pytest.mark.parametrize("order", "<>")
+def test_a_random_state_is_rewritten_for_the_other_byte_order(order):
+    def state(mark):
+        return struct.pack(f"{mark}QiiQ624Q3di4xf?3x", 7, 1, 1, 0, *range(1, 625), 0.5, 0, 0, 1, 0.25, True)
+
+    other, target = (">", "s390x-1.13") if order == "<" else ("<", "x86-1.13")
+    data = save_zip(tensor(Storage(state(order), "Byte")))
+    assert said(data, target) == "fails random-state"
+    assert bytes(values(load(repaired(data, target)))) == state(other)
+    with pytest.raises(Refused):
+        repaired(data, "x86-1.13,s390x-1.13")
 
 
 def test_sparse_arguments_are_rewritten_in_both_directions():
