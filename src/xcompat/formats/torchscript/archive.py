@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from xcompat.formats.torchscript.syntax import Syntax
 
 MAX_CODE_BYTES = 16 << 20
-"""All the code of one archive. A traced network of a thousand layers has about one megabyte."""
+"""All the code of one archive."""
+MAX_CODE_PARTS = 1_000_000
+"""Lines, arguments, attributes and brackets in it. Each becomes a node or two."""
 
 MODEL_JSON = "model.json"
 BYTECODE = "bytecode.pkl"
@@ -100,9 +102,13 @@ class Script:
         size = sum(member.size for member in code.values())
         if size > MAX_CODE_BYTES:
             raise damage.past_limit(f"the TorchScript code has {size:,} bytes", MAX_CODE_BYTES)
-        for name, member in code.items():
+        texts = {name: member.read().decode("utf-8", "surrogateescape") for name, member in code.items()}
+        parts = sum(text.count(sign) for text in texts.values() for sign in "\n,.([{:=")
+        if parts > MAX_CODE_PARTS:
+            raise damage.past_limit(f"the TorchScript code has {parts:,} parts", MAX_CODE_PARTS)
+        for name, text in texts.items():
             try:
-                self.sources[name] = parse(member.read().decode("utf-8", "surrogateescape"))
+                self.sources[name] = parse(text)
             except Unparsed as error:
                 self.unparsed[name] = str(error)
                 continue

@@ -19,12 +19,13 @@ from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle | Assumption]:
     operators = reader.section(SECTION)["operators"]
-    messages: dict[str, Finding | Assumption] = {}
+    messages: dict[object, Finding | Assumption] = {}
     for use in study.inference(reader).uses:
         if use.binding is None:
-            if str(use) not in messages:
-                messages[str(use)] = _unbound(study, reader, use)
-            found = messages[str(use)]
+            key = (use.operator, use.positional, tuple(use.keywords.items()))
+            if key not in messages:
+                messages[key] = _unbound(study, reader, use)
+            found = messages[key]
             if isinstance(found, Assumption):
                 yield found
             else:

@@ -41,6 +41,12 @@ def overloads(recorded: str) -> tuple[Overload, ...]:
 
 def bind(recorded: str, positional: Sequence[Type], keywords: Mapping[str, Type]) -> Binding | None:
     """The first overload that takes these arguments as they are, or else with conversions."""
+    return _bind(recorded, tuple(positional), tuple(keywords.items()))
+
+
+@functools.lru_cache(maxsize=4096)
+def _bind(recorded: str, positional: tuple[Type, ...], named: tuple[tuple[str, Type], ...]) -> Binding | None:
+    keywords = dict(named)
     for convert in (False, True):
         found = _bindings(recorded, positional, keywords, convert)
         first = next(found, None)
