@@ -89,7 +89,8 @@ def test_a_missing_attribute_is_named_with_its_place_and_filled():
 
 
 def test_an_own_class_needs_what_every_module_needs():
-    own = module("1.3", "mine.Net")
+    assert on("x86-1.6", module("1.3", "mine.Net"), provides=["mine"]) == "ok"
+    own = module("1.3", "mine.Net", _buffers=OrderedDict(mask=tensor([1.0])))
     assert on("x86-1.6", own, provides=["mine"]) == "fails missing-attribute"
     assert on("x86-1.13", own, provides=["mine"]) == "ok"
     assert after("x86-1.6", own, provides=["mine"]).state["_non_persistent_buffers_set"] == set()
@@ -119,6 +120,7 @@ def test_an_own_class_that_looks_like_a_subclass_is_doubted_for_what_its_parent_
         ("x86-1.6", adam("2.13", decoupled_weight_decay=True), "ok"),
         ("x86-1.6", adam("2.13", decoupled_weight_decay=True, weight_decay=0.01), "unknown ignored-option"),
         ("x86-2.13", adam("1.3", name="backbone", initial_lr=0.1), "ok"),
+        ("x86-1.13", adam("2.13", fused=False), "ok"),
         ("x86-1.13", adam("2.13", capturable=True), "fails unusable-object"),
     ],
 )

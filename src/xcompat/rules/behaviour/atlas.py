@@ -89,6 +89,9 @@ class Entry:
     def case(self, key: Key) -> Case | None:
         """What this build makes of the options. It passes over those that it has never heard of."""
         known = frozenset(token for token in key if option_of(token) in self.options)
+        if known not in self.cases:
+            # What is a case in one build can be the default of another.
+            known -= {f"{name}={self.state[name]}" for name in map(option_of, known) if name in self.state}
         return self.cases.get(known) if known else self.base
 
 
