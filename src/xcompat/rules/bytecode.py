@@ -97,9 +97,11 @@ def _code(file: Survey, reader: Reader, place: Place) -> Iterator[Finding | Assu
     origin = f"Python {' or '.join(writers)}" if writers else "another Python"
     message = f"dill stored a function as bytecode of {origin}, and the target has {reader.library('python')}"
     if not mine or (writers and mine not in writers.values()):
-        yield Finding("dill-bytecode", f"{message}: calling it can crash the process", _FIX, place)
+        yield Finding(
+            "dill-bytecode", f"{message}: calling it can crash the process", _FIX, place, subject=origin
+        )
     elif python["version"] not in writers or any(theirs != mine for theirs in writers.values()):
-        yield Finding("dill-bytecode", message, _FIX, place, Severity.UNKNOWN)
+        yield Finding("dill-bytecode", message, _FIX, place, Severity.UNKNOWN, subject=origin)
     elif MAIN_GLOBALS in file.globals or _DILL_MAIN in file.globals:
         for name in _globals_used(code, mine):
             if not has(reader, f"builtins.{name}") and not file.is_provided(f"__main__.{name}"):

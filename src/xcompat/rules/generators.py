@@ -47,6 +47,7 @@ def _generator(file: Survey, reader: Reader, node: Call) -> Iterator[Finding]:
             _FIX,
             repair=(lambda: node.become(first)) if all(_reads(one, first) for one in file.readers) else None,
             loss="a generator draws the same numbers, but spawns other children" if is_kept else "",
+            subject="random generator",
             explains=(*helpers, *(f"{name}()" for name in helpers)),
         )
 

@@ -6,10 +6,10 @@ from typing import Iterator
 
 from xcompat.formats.nodes import Global
 from xcompat.formats.walking import Place
-from xcompat.rules import bytecode, forms
+from xcompat.rules import bytecode
 from xcompat.rules.census import OK, Presence, common_name, has, part_of, presence
 from xcompat.rules.edits import each, rename
-from xcompat.rules.plain import lowering
+from xcompat.rules.plain import described, lowering
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Assumption, Finding, Severity
@@ -52,9 +52,9 @@ def _missing(file: Survey, reader: Reader, path: str, places: list[Place]) -> Fi
     other = common_name(file.readers, path)
     plain = None if other else lowering(file, path)
     if other:
-        message, fix = f"{library} has {path} only as {other}", "save plain Python numbers and tensors"
+        message, fix = f"{library} has {described(path)} only as {other}", _instead(path)
     else:
-        message, fix = f"{library} has no {path}", _instead(path)
+        message, fix = f"{library} has no {described(path)}", _instead(path)
     return Finding(
         "missing-global",
         message,
@@ -70,7 +70,7 @@ def _missing(file: Survey, reader: Reader, path: str, places: list[Place]) -> Fi
 def _instead(path: str) -> str:
     if path.startswith(("torch.nn.", "torch.ao.", "torch.optim.", "torch._dynamo.")):
         return "save its state_dict, and build the object on the target"
-    if path in forms.FROM_TYPE or part_of(path) == "numpy":
+    if part_of(path) == "numpy":
         return "save plain Python numbers and tensors"
     return "leave it out, or save plain data in its place"
 

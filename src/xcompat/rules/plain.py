@@ -21,11 +21,20 @@ if TYPE_CHECKING:
     Lower = Callable[[Call, Survey], Value]
 
 
+_NUMPY_NOUNS = {"scalar": "scalar", "_reconstruct": "array", "_frombuffer": "array"}
+
+
 class Lowering(NamedTuple):
     repair: Callable[[], None]
     loss: str
     helpers: tuple[str, ...]
     """The other names that go away with it."""
+
+
+def described(path: str) -> str:
+    """The name, with what it stands for where it does not say that itself."""
+    noun = _NUMPY_NOUNS.get(path.rpartition(".")[2]) if path.startswith("numpy.") else None
+    return f"{path} (a numpy {noun})" if noun else path
 
 
 def lowering(file: Survey, path: str) -> Lowering | None:
@@ -62,6 +71,11 @@ def _tuple(node: Call, file: Survey) -> Value:
     return Tuple(list(given.items))
 
 
+def _queue(node: Call, file: Survey) -> Value:
+    # Python 2 hands a deque its items as an argument.
+    return List([*(item for given in node.args[:1] for item in given.items), *node.items])
+
+
 def _attributes(node: Call, file: Survey) -> Value:
     return Dict(attributes(node).entries if node.states else ())  # type: ignore[union-attr]
 
@@ -96,7 +110,7 @@ _LOWERINGS: dict[str, tuple[Lower, str]] = {
     "argparse Namespace": (_attributes, "a Namespace becomes a dict"),
     "types SimpleNamespace": (_attributes, "a SimpleNamespace becomes a dict"),
     "collections defaultdict": (lambda node, file: Dict(node.entries), "a defaultdict becomes a dict"),
-    "collections deque": (lambda node, file: List(list(node.items)), "a deque becomes a list"),
+    "collections deque": (_queue, "a deque becomes a list"),
     "builtins frozenset": (_tuple, "a frozenset becomes a tuple"),
     "decimal Decimal": (_text, "a Decimal becomes a string"),
     "datetime timedelta": (_moment, "a timedelta becomes seconds"),

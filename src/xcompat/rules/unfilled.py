@@ -20,7 +20,7 @@ from xcompat.rules.census import OK, defined_as, part_of
 from xcompat.rules.edits import each
 from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.survey import Survey
-from xcompat.rules.verdicts import Finding, Severity
+from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,12 +35,14 @@ _CODES = {"float64": "d", "float32": "f", "int64": "q"}
 _HOLDERS = ("builtins.", "collections.", "functools.partial", "dill.")
 
 
-def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
     if file.checkpoint.kind != LEGACY or not file.checkpoint.storages:
         return
     census = reader.census("torch")
     if census["containers"]["legacy wide"] != OK:
         return
+    if any(file.is_provided(path) and places[0].node.states for path, places in file.calls.items()):
+        yield Assumption("no __setstate__ of yours reads a tensor's values while the file loads")
     for form, places in file.derived(forms.survey).places.items():
         is_rebuilt = form.partition(" ")[0] not in dtypes.FAMILIES and forms.outcome(file, reader, form) == OK
         if is_rebuilt and census["tensors"]["legacy"][form] != OK and not forms.is_sparse_dtype(form):

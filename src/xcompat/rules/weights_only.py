@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Iterator
 
 from xcompat.formats.checkpoint import TAR
+from xcompat.formats.editing import substitute
+from xcompat.formats.nodes import Py2Str
 from xcompat.formats.walking import Place
 from xcompat.rules.census import OK, allows, common_name
 from xcompat.rules.edits import each, rename
-from xcompat.rules.plain import lowering
+from xcompat.rules.plain import described, lowering
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Finding
@@ -28,8 +31,10 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     refused = sorted(checkpoint.opcodes - set(loader["opcodes"].split()))
     if refused:
         message = f"weights_only does not know {_listed(refused)}, of pickle protocol {checkpoint.protocol}"
+        repair = functools.partial(substitute, checkpoint, _as_text) if "BINSTRING" in refused else None
         # Protocol 2 has no other way to write a huge integer.
-        yield Finding("weights-only", message, _TRUST, subject="opcodes", by_layout="LONG4" not in refused)
+        is_curable = "LONG4" not in refused
+        yield Finding("weights-only", message, _TRUST, repair=repair, subject="opcodes", by_layout=is_curable)
     yield from _globals(file, reader, loader)
     for path, places in file.calls.items():
         if not path or allows(reader, path):
@@ -37,6 +42,11 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
             for place in _filled(places, is_fillable, is_computed=not path):
                 message = f"weights_only cannot build {path or 'the result of a call'} as this file does"
                 yield Finding("weights-only", message, _TRUST, place)
+
+
+def _as_text(value: object) -> object:
+    """A long Python 2 string has an opcode of its own. Those that are not ASCII have their own rule."""
+    return value.raw.decode() if type(value) is Py2Str and value.isascii() else value
 
 
 def _filled(places: list[Place], is_fillable: bool, is_computed: bool) -> list[Place]:
@@ -57,7 +67,9 @@ def _globals(file: Survey, reader: Reader, loader: dict[str, Any]) -> Iterator[F
         if path in allowed and (spelled == path or path in respelled):
             continue
         uses = file.calls.get(path) or places
-        refusal = Finding("weights-only", f"weights_only refuses {path}", _TRUST, uses[0], places=len(uses))
+        refusal = Finding(
+            "weights-only", f"weights_only refuses {described(path)}", _TRUST, uses[0], places=len(uses)
+        )
         other = common_name(file.readers, path) if path.startswith("torch") else None
         plain = lowering(file, path)
         if other in allowed:

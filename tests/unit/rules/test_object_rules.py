@@ -135,6 +135,7 @@ def test_a_torch_version_and_empty_bytes_lose_nothing():
         (array("u4", struct.pack("<2I", 1, 2**31), (2,)), [1, 2**31]),
         (collections.defaultdict(list, a=[1]), {"a": [1]}),
         (collections.deque([1, 2]), [1, 2]),
+        (Made("collections.deque", [1, 2], 5), [1, 2]),
         (frozenset([1]), (1,)),
         (decimal.Decimal("1.50"), "1.50"),
         (datetime.datetime(2020, 2, 29, tzinfo=datetime.timezone.utc), "2020-02-29T00:00:00+00:00"),
@@ -158,6 +159,12 @@ def test_an_array_becomes_a_tensor_with_its_layout(order):
 def test_a_malformed_value_is_refused(value):
     with pytest.raises(Refused):
         repaired(save_zip(value), "x86-2.13", allow_loss=True)
+
+
+def test_a_long_python2_string_is_respelled_for_weights_only():
+    data = save_legacy("a" * 300).replace(b"X,\x01\0\0", b"T,\x01\0\0")
+    assert said(data, "x86-2.13") == "fails weights-only"
+    assert load(repaired(data, "x86-2.13")) == "a" * 300
 
 
 def test_python2_strings():
