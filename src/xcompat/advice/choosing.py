@@ -48,24 +48,63 @@ def recommend(
         _bases(select(writer, evidence), evidence) if writer else _usual_writers(known, essentials, evidence)
     )
 
-    def answer(kwargs: dict[str, Any] | None, misses: Iterable[Miss], code: Exit) -> Recommendation:
-        return Recommendation(kwargs, bases, writers, trial.losses(misses), code, evidence.date)
-
-    trial = Trial(evidence, writers, known)
+    answer = Recommendation(None, bases, writers, (), Exit.UNKNOWN, evidence.date)
     if not known or not writers or not all(basis.kind for basis in writers.values()):
-        return answer(None, (), Exit.UNKNOWN)
-    tried = [(choice, list(trial.misses(choice.containers, essentials))) for choice in _choices(writers)]
+        return answer
+    if any(_reads_only_scripts(basis) for basis in known.values()):
+        answer = _export(answer, known, evidence, is_writer_fixed=bool(writer))
+    else:
+        answer = _save(answer, Trial(evidence, writers, known), essentials, evidence)
+    is_partial = answer.exit_code is Exit.OK and len(known) < len(bases)
+    return answer._replace(exit_code=Exit.UNKNOWN) if is_partial else answer
+
+
+def _save(
+    answer: Recommendation, trial: Trial, essentials: list[Payload], evidence: Evidence
+) -> Recommendation:
+    tried = [
+        (choice, list(trial.misses(choice.containers, essentials))) for choice in _choices(answer.writers)
+    ]
     serving = [choice for choice, misses in tried if not misses]
     if not serving:
-        is_ruled_out = bool(tried) and all(any(m.result.outcome.fails for m in misses) for _, misses in tried)
-        refusal = answer(None, (), Exit.FAILS if is_ruled_out else Exit.UNKNOWN)
-        return refusal._replace(losses=[loss for _, misses in tried for loss in trial.losses(misses)])
+        losses = [loss for _, misses in tried for loss in trial.losses(misses)]
+        is_ruled_out = bool(tried) and all(_fails(misses) for _, misses in tried)
+        return answer._replace(losses=losses, exit_code=Exit.FAILS if is_ruled_out else Exit.UNKNOWN)
     measured = [
         (choice, list(trial.misses(choice.containers, evidence.payloads.values()))) for choice in serving
     ]
     choice, misses = min(measured, key=lambda pair: _harm(pair[1]))
     misses += trial.self_inflicted(choice.containers)
-    return answer(choice.kwargs, misses, Exit.OK if len(known) == len(bases) else Exit.UNKNOWN)
+    return answer._replace(save_kwargs=choice.kwargs, losses=trial.losses(misses), exit_code=Exit.OK)
+
+
+def _export(
+    answer: Recommendation, targets: Mapping[str, Basis], evidence: Evidence, is_writer_fixed: bool
+) -> Recommendation:
+    """A writer serves when the first and plainest TorchScript payload works. Others are left out if they may be."""
+    scripts = [payload for payload in evidence.payloads.values() if "torchscript" in payload.settings]
+    containers = dict.fromkeys(answer.writers, "zip")
+    trial = Trial(evidence, answer.writers, targets)
+    plainest = [payload._replace(essential=True) for payload in scripts[:1]]
+    misses = list(trial.misses(containers, plainest))
+    serving = {name: basis for name, basis in answer.writers.items() if all(m.writer != name for m in misses)}
+    if not scripts or not serving or (misses and is_writer_fixed):
+        losses = [loss._replace(payload=plainest[0]) for loss in trial.losses(misses)]
+        return answer._replace(
+            exports=bool(scripts), losses=losses, exit_code=Exit.FAILS if _fails(misses) else Exit.UNKNOWN
+        )
+    trial = Trial(evidence, serving, targets)
+    losses = trial.losses(trial.misses(containers, scripts))
+    return answer._replace(exports=True, writers=serving, losses=losses, exit_code=Exit.OK)
+
+
+def _reads_only_scripts(basis: Basis) -> bool:
+    """A build that cannot `torch.save` is no Python torch."""
+    return not all(build.containers for build in (*basis.versions, *(basis.architecture or ())))
+
+
+def _fails(misses: list[Miss]) -> bool:
+    return any(miss.result.outcome.fails for miss in misses)
 
 
 def _bases(targets: Iterable[Target], evidence: Evidence) -> dict[str, Basis]:
@@ -77,7 +116,7 @@ def _usual_writers(
 ) -> dict[str, Basis]:
     """The targets themselves, and each x86 build whose files all the targets were measured with."""
     columns = [evidence.column(basis.reader(item)) for basis in targets.values() for item in basis.versions]
-    names = {basis.target.environment for basis in targets.values() if basis.versions[0].containers}
+    names = {basis.target.environment for basis in targets.values() if not _reads_only_scripts(basis)}
     for name, item in evidence.environments.items():
         if item.measured and item.containers and parse_target(name).platform == REFERENCE:
             names.add(name)

@@ -10,6 +10,8 @@ from xcompat.evidence.schema import Outcome, Payload
 
 CONTAINER_FLAG = "_use_new_zipfile_serialization"
 
+_SCRIPT_LOADERS = {"libtorch": "torch::jit::load(path)", "android": "Module.load(path)"}
+
 
 class Loss(NamedTuple):
     """A kind of content that does not reach some targets, or is not known to."""
@@ -43,9 +45,14 @@ class Recommendation(NamedTuple):
     """What will not travel with `save_kwargs`; without those, what rules out each setting."""
     exit_code: Exit
     evidence_date: str
+    exports: bool = False
+    """A target reads only TorchScript, so `torch.save` cannot serve, and the answer is about exporting."""
 
     @property
     def save_call(self) -> str | None:
+        if self.exports:
+            is_served = self.writers and not any(loss.payload.essential for loss in self.losses)
+            return "torch.jit.save(torch.jit.trace(model.eval(), example), path)" if is_served else None
         return None if self.save_kwargs is None else _call("torch.save(obj, path", self.save_kwargs)
 
     @property
@@ -59,16 +66,21 @@ class Recommendation(NamedTuple):
     def load_kwargs(self, target: str) -> dict[str, Any]:
         basis = self.targets[target]
         is_restricted = any(version.weights_only for version in basis.versions)
-        return {"weights_only": False} if basis.target.trusted and is_restricted else {}
+        return {"weights_only": False} if basis.target.trusted and is_restricted and not self.exports else {}
 
     def load_call(self, target: str) -> str | None:
-        is_served = self.save_kwargs is not None and self.targets[target].kind
-        return _call("torch.load(path", self.load_kwargs(target)) if is_served else None
+        basis = self.targets[target]
+        if not (self.save_call and basis.kind):
+            return None
+        if self.exports:
+            return _SCRIPT_LOADERS.get(basis.target.platform, "torch.jit.load(path)")
+        return _call("torch.load(path", self.load_kwargs(target))
 
     def to_json(self) -> dict[str, Any]:
         return {
             "save_kwargs": self.save_kwargs,
             "save": self.save_call,
+            "exports": self.exports,
             "writers": {name: basis.to_json() for name, basis in self.writers.items()},
             "writers_without_flag": self.writers_without_flag,
             "targets": {

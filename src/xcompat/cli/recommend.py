@@ -75,6 +75,8 @@ def _head(answer: Recommendation) -> Iterator[str]:
         yield f"  {answer.save_call}"
         if answer.writers_without_flag:
             yield f"  On {', '.join(answer.writers_without_flag)} leave the flag out: torch.save(obj, path)"
+        if answer.exports:
+            yield "  Only TorchScript serves here. From another torch, export and then run `xcompat convert`."
         if unknown:
             yield f"It is NOT known whether this serves {', '.join(unknown)}."
     elif answer.exit_code is Exit.FAILS:
@@ -110,7 +112,9 @@ def _obstacles(answer: Recommendation) -> Iterator[str]:
     for loss in reversed(list(examples.values())):
         yield from _entry(f"{loss.setting} container, {loss.payload.description}", loss, answer)
     yield ""
-    if answer.exit_code is Exit.FAILS:
+    if answer.exit_code is Exit.FAILS and answer.exports:
+        yield "fix: export with torch.jit.save, then lower the file for these targets with `xcompat convert`"
+    elif answer.exit_code is Exit.FAILS:
         yield "fix: save one file for each group of targets, and name the machine that saves it with --from"
     else:
         yield "fix: measure what is missing with `xcompat matrix`, and pass the result with --evidence"
@@ -152,7 +156,7 @@ def _entry(title: str, loss: Loss, answer: Recommendation) -> Iterator[str]:
     yield textwrap.fill(
         f"  {title}: {_VERBS[loss.outcome]} {where}", _WIDTH, subsequent_indent="    ", break_on_hyphens=False
     )
-    yield f"      {one_line(loss.message, _WIDTH - 6)}"
+    yield f"      {one_line(loss.message, 0 if loss.payload.essential else _WIDTH - 6)}"
 
 
 def _ranges(chosen: Iterable[str], order: Sequence[str]) -> str:

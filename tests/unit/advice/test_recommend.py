@@ -138,3 +138,15 @@ def test_bad_input(tmp_path, arguments, hint):
     done = xcompat("recommend", *arguments, expect=2, cwd=tmp_path)
     assert hint in done.stderr
     assert not done.stdout
+
+
+def test_a_target_without_python_gets_an_export_from_the_writers_that_it_reads():
+    found = answer("--targets", "android-1.4,libtorch-1.6,x86-1.6")
+    assert (found["exports"], found["save_kwargs"]) == (True, None)
+    assert found["save"].startswith("torch.jit.save(")
+    assert "x86-1.4" in found["writers"]
+    assert "x86-2.13" not in found["writers"]
+    assert found["targets"]["libtorch-1.6"]["load"] == "torch::jit::load(path)"
+    text = xcompat("recommend", "--targets", "android-1.4", "--from", "x86-2.13", expect=1).stdout
+    assert "xcompat convert" in text
+    assert "maximum supported version" in text
