@@ -112,6 +112,26 @@ def test_a_job_keeps_what_its_targets_cannot_read(run_python, tmp_path):
     assert "approximate" in ask(run_python, "x86-1.6", tmp_path, refused)["cause"]
 
 
+@pytest.mark.parametrize("build", ["x86-1.3", "x86-1.13"])
+def test_save_carries_what_old_torches_drop(run_python, tmp_path, build):
+    save = """
+        tensor, weight = torch.ones(2), torch.nn.Parameter(torch.ones(2))
+        tensor.unit, weight.no_decay = "metre", True
+        lazy = torch.tensor([1 + 2j]).conj() if hasattr(tensor, "is_conj") else None
+        xcompat.save([tensor, weight, lazy], "all.pt", targets="x86-2.13", strict=True)
+        weight.hook = lambda: 0
+        with warnings.catch_warnings(record=True) as caught:
+            xcompat.save(weight, "unpicklable.pt", targets="x86-2.13", strict=True)
+        answer["warned"] = any("left out" in str(item.message) for item in caught)
+    """
+    read = """
+        tensor, weight, lazy = torch.load("all.pt")
+        answer["read"] = [tensor.unit, weight.no_decay, -2 if lazy is None else lazy.imag.item()]
+    """
+    assert ask(run_python, build, tmp_path, save)["warned"]
+    assert ask(run_python, "x86-2.13", tmp_path, read)["read"] == ["metre", True, -2]
+
+
 def test_load_reads_what_this_torch_alone_cannot(run_python, tmp_path):
     (tmp_path / "cuda.pt").write_bytes(toy.save_zip({"w": toy.tensor(toy.Storage([1, 2], device="cuda:1"))}))
     big = toy.save_zip({"w": toy.tensor([1, 2])}, order=">", records={"byteorder": b"big"})

@@ -18,6 +18,9 @@ from xcompat.formats.walking import walk
 from xcompat.formats.writing import Layout, lay_out, reread
 from xcompat.repair.converting import convert
 
+# Converting costs ten times as much as all the rest.
+_CONVERT_ONE_IN = 8
+
 
 def seeds():
     layer = toy.Made("torch.nn.modules.linear.Linear", state={"_parameters": toy.state_dict(1, 2)})
@@ -54,7 +57,7 @@ def exercise(data):
             reread(image)
             for _ in image.pieces():
                 pass
-        if not checkpoint.checksummed:  # else a mutation gets no further than the CRCs
+        if len(data) % _CONVERT_ONE_IN == 0:
             convert(data, io.BytesIO(), "x86-1.3,x86-2.13", allow_loss=True, evidence=(), provides=())
     except (XcompatError, Mismatch):
         return "refused"

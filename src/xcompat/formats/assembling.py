@@ -112,6 +112,7 @@ class Assembler:
 
     def drop(self, values: list[Value], following: Value = None) -> None:
         """`following` is what the pickle fetches next from its memo, if that is what it does."""
+        self.made += 2  # Real pickles hardly ever drop a value, and it is slow.
         for value in values:
             # Python's pickler closes a cycle by building an object twice and dropping the second.
             if type(value) is Call and type(following) is Call and _are_twins(value, following):

@@ -19,8 +19,22 @@ def reading_large_graph() -> Iterator[None]:
     gc.disable()
     try:
         yield
-    except MemoryError:
+    except MemoryError as error:
+        _release_frames(error)
         raise LimitError("the file's structure does not fit in memory", "allow more memory") from None
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _release_frames(error: BaseException | None) -> None:
+    """The frames of a traceback hold the half-built graph, and reporting the error needs memory too."""
+    while error is not None:
+        entry = error.__traceback__
+        while entry is not None:
+            try:  # noqa: SIM105  (a context manager would be one more allocation)
+                entry.tb_frame.clear()
+            except (RuntimeError, MemoryError):  # it is still running
+                pass
+            entry = entry.tb_next
+        error = error.__context__

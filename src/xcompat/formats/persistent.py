@@ -55,7 +55,8 @@ class Resolver:
         return storage
 
     def _view(self, base: Storage, described: Value) -> StorageView:
-        key, offset, numel = described.items if type(described) is Tuple else [None] * 3
+        fields: list[Value] = described.items if type(described) is Tuple else []
+        key, offset, numel = fields
         if not (isinstance(key, (str, int)) and is_count(offset) and is_count(numel)):
             raise Malformed("a view of a storage is described wrongly")
         return self._views.setdefault(str(key), StorageView(base, offset, numel))

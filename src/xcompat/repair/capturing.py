@@ -7,15 +7,17 @@ torch.save does the pickling, so that each build's own checks and persistent ids
 from __future__ import annotations
 
 import contextlib
+import copyreg
 import ctypes
 import io
 import sys
-from typing import Any, Iterator
+from typing import Any, Iterator, Mapping, NamedTuple
 
 from xcompat.formats.blobs import CHUNK, Blob, Memory
 from xcompat.formats.checkpoint import ZIP, Checkpoint
 from xcompat.formats.reading import open_nested
 from xcompat.formats.zip_reader import parse_pickle
+from xcompat.repair.unsaved import Completer, name_as_torch_does
 
 _ZIP_ID_FIELDS = 5
 
@@ -54,8 +56,33 @@ class Live(Blob):
         return memoryview(array).cast("B")
 
 
-def pickle_object(torch: Any, obj: object, pickle_module: Any, protocol: int) -> tuple[bytes, dict[str, Any]]:
-    """The pickle as a zip would hold it, and the storages by key. Errors are those of torch.save."""
+class Captured(NamedTuple):
+    pickled: bytes
+    """As a zip would hold it."""
+    storages: dict[str, Any]
+    remarks: tuple[str, ...] = ()
+
+
+def capture(torch: Any, obj: object, pickle_module: Any, protocol: int) -> Captured:
+    """It fails only where torch.save does, and with the same error."""
+    completer = Completer(protocol)
+    try:
+        reducers = dict.fromkeys((torch.Tensor, torch.nn.Parameter), completer)
+        return _pickle(torch, obj, pickle_module, protocol, reducers)
+    except Exception as error:
+        if not completer.has_added:
+            raise
+        remark = (
+            f"tensors' attributes were left out, as this torch.save does: they cannot be pickled ({error})"
+        )
+    return _pickle(torch, obj, pickle_module, protocol, {})._replace(remarks=(remark,))
+
+
+def _pickle(
+    torch: Any, obj: object, pickle_module: Any, protocol: int, reducers: dict[type, Any]
+) -> Captured:
+    theirs = getattr(pickle_module.Pickler, "dispatch_table", None)
+    table = {**reducers, **copyreg.dispatch_table, **(theirs if isinstance(theirs, Mapping) else {})}
     pickled = io.BytesIO()
     storages: dict[str, Any] = {}
 
@@ -76,7 +103,9 @@ def pickle_object(torch: Any, obj: object, pickle_module: Any, protocol: int) ->
                 storages.setdefault(str(saved[2]), item)
                 return tuple(saved[:_ZIP_ID_FIELDS])
 
-            pickler = type("Pickler", (pickle_module.Pickler,), {"persistent_id": persistent_id})
+            pickler = type(
+                "Pickler", (pickle_module.Pickler,), {"persistent_id": persistent_id, "dispatch_table": table}
+            )
             pickler(pickled, protocol=protocol).dump(value)
             raise _Pickled
 
@@ -88,19 +117,20 @@ def pickle_object(torch: Any, obj: object, pickle_module: Any, protocol: int) ->
 
     with contextlib.suppress(_Pickled):
         torch.save(obj, io.BytesIO(), pickle_module=Module(), pickle_protocol=protocol)
-    return pickled.getvalue(), storages
+    return Captured(pickled.getvalue(), storages)
 
 
-def as_checkpoint(torch: Any, pickled: bytes, storages: dict[str, Any]) -> Checkpoint:
-    if not pickled:
+def as_checkpoint(torch: Any, captured: Captured) -> Checkpoint:
+    if not captured.pickled:
         raise Uncapturable("this torch.save does not use its pickle_module")
     if getattr(getattr(torch.serialization, "_serialization_tls", None), "skip_data", False):
         raise Uncapturable("torch.serialization.skip_data is in force")
     checkpoint = Checkpoint(ZIP)
     checkpoint.byteorder = sys.byteorder
-    parse_pickle(checkpoint, Memory(pickled), "the object's pickle")
+    parse_pickle(checkpoint, Memory(captured.pickled), "the object's pickle")
+    name_as_torch_does(checkpoint)
     for node in checkpoint.storages:
-        storage = _untyped(storages[node.key])
+        storage = _untyped(captured.storages[node.key])
         size = node.numel * node.item_size
         if size != storage.size() * storage.element_size() or (size and storage.device.type == "meta"):
             raise Uncapturable(f"a storage of the type {node.type.path} on {node.device} has no plain bytes")

@@ -11,7 +11,7 @@ from xcompat.errors import XcompatError
 from xcompat.formats.checkpoint import LEGACY, ZIP, Checkpoint
 from xcompat.formats.images import Image
 from xcompat.formats.memory import reading_large_graph
-from xcompat.repair.capturing import as_checkpoint, pickle_object
+from xcompat.repair.capturing import as_checkpoint, capture
 from xcompat.repair.destinations import can_only_overwrite, is_device, is_path, replacing
 from xcompat.repair.local import CompatibilityWarning, import_torch, measured_local, writer_stamp
 from xcompat.repair.output import overwrite, write_image
@@ -56,11 +56,11 @@ def save(
     torch = import_torch("xcompat.save")
     path = os.fsdecode(f) if is_path(f) else None  # type: ignore[arg-type]
     subject = path or "the checkpoint"
-    pickled, storages = pickle_object(torch, obj, pickle_module, pickle_protocol)
+    captured = capture(torch, obj, pickle_module, pickle_protocol)
     try:
         goal = make_goal(targets, evidence, provides, allow_loss)._replace(stamp=writer_stamp(torch))
         with reading_large_graph():
-            checkpoint = as_checkpoint(torch, pickled, storages)
+            checkpoint = as_checkpoint(torch, captured)
             checkpoint.kind = ZIP if _use_new_zipfile_serialization else LEGACY
             choice = _choose(torch, checkpoint, goal, subject)
     except XcompatError as error:
@@ -73,7 +73,7 @@ def save(
         torch.save(obj, stream, pickle_module, pickle_protocol)
 
     kept = path + KEPT_SUFFIX if strict and choice.problem and path and not is_device(path) else None
-    remarks = [*choice.remarks, *_write(choice.image, save_with_torch, kept or path or f)]
+    remarks = [*captured.remarks, *choice.remarks, *_write(choice.image, save_with_torch, kept or path or f)]
     if choice.problem and strict:
         raise _with_kept(choice.problem, kept)
     if choice.problem:
@@ -92,7 +92,7 @@ def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str) -> _Ch
     remarks = []
     if local and not plan.serves(everyone):
         plan = best_plan(checkpoint, goal)
-        remarks.append(f"{subject} serves its targets, but torch.load may not read it here: use xcompat.load")
+        remarks.append(f"{subject} serves its targets; here it needs xcompat.load, perhaps with allow_loss")
     plan = plan._replace(verdicts={target: plan.verdicts[target] for target in goal.targets})
     if not plan.serves(goal):
         return _Choice(_for_local(checkpoint, goal, local), refusal("it", plan, goal))
