@@ -118,6 +118,14 @@ def test_changed_meanings(body, holds, expected):
     assert said(archive(body, version=5, **holds), "x86-2.13") == ("ok",)
 
 
+def test_results_on_other_operands_are_not_compared():
+    profile = EVIDENCE.profile("x86-1.13", "torchscript")
+    other = {**profile, "meanings": dict.fromkeys(profile["meanings"], "float32 0000")}
+    sources = {**EVIDENCE.profile_sources, ("x86-1.13", "torchscript"): lambda: other}
+    evidence = Evidence(EVIDENCE.environments.values(), [], [], {}, sources)
+    assert said(archive("return torch.relu(x)"), "x86-1.13", evidence=evidence) == ("unknown", "unmeasured")
+
+
 def test_inputs_are_said_to_be_taken_for_floats():
     found = verdict(archive("return torch.sigmoid(x)"), "x86-1.6")
     assert str(found.answer) == "ok"

@@ -6,7 +6,8 @@ offered unless every operator keeps its meaning on every target, as it stands or
 
 from __future__ import annotations
 
-from typing import Iterator
+import itertools
+from typing import Iterable, Iterator
 
 from xcompat.formats.torchscript.syntax import render
 from xcompat.rules.readers import Reader, Unmeasured
@@ -18,9 +19,9 @@ from xcompat.rules.verdicts import Assumption, Finding
 
 def with_repairs(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
     versions = reader.section(SECTION)["versions"]
-    found = _in_dialect(study, reader)
+    found: Iterable[Obstacle | Assumption] = _in_dialect(study, reader)
     if study.version in versions:
-        found = [*found, *meanings.obstacles(study, reader, study.version)]
+        found = itertools.chain(found, meanings.obstacles(study, reader, study.version))
     else:
         yield _version(study, reader, max(versions))
     for item in found:

@@ -13,7 +13,7 @@ from typing import Iterator
 from xcompat.evidence.model import Section
 from xcompat.formats.torchscript.parsing import parse, parse_expression
 from xcompat.formats.torchscript.syntax import Syntax
-from xcompat.rules.readers import Reader
+from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.torchscript.dialect import EXPORT
 from xcompat.rules.torchscript.elements import DTYPE_CODES, keywords_of
 from xcompat.rules.torchscript.study import SECTION, Edit, Obstacle, Study
@@ -24,6 +24,8 @@ from xcompat.rules.verdicts import Assumption, Finding, Severity
 _RAISES = "!"
 _OPERANDS = {"F": "a floating tensor", "I": "an integer tensor", "f": "a float", "i": "an integer"}
 _CHOICES = {"int": "i", "float": "f", "Scalar": "fi", "Tensor": "FI", "?": "FI"}
+# It is the same on all builds, so it differs only between probes that use other operands.
+_WITNESS = "abs(F)"
 _MIXED = ("(If)", "(IF)")
 _HELPERS = "code/__torch__/___xcompat.py"
 # Optimizers drop a multiplication by one, although it changes the dtype.
@@ -84,7 +86,9 @@ def _finding(
         effect = f"gives {found.split()[0]}, not {' or '.join(sorted(dtypes))},"
     else:
         effect = "gives other values for some operands, with no error,"
-    doubt = "" if is_certain else "; the archive does not show whether that happens here"
+    doubt = (
+        "" if is_certain else "; the archive does not show its writer and its operands well enough to tell"
+    )
     message = f"{use.operator} of {operands} {effect} on {reader.label}{doubt}"
     fix = f"say what is meant, with a dtype, a cast or a rounding mode, or {EXPORT}"
     severity = Severity.FAILS if is_certain else Severity.UNKNOWN
@@ -116,7 +120,14 @@ def _writers(study: Study, reader: Reader) -> list[Section]:
     alike = [build for build in able if all((name in build["marks"]) == has for name, has in traits.items())]
     # A backport takes traits away, and may add the header.
     kept = {name for name, has in traits.items() if has and name != "header"}
-    return alike or [build for build in able if kept <= set(build["marks"])] or able
+    writers = alike or [build for build in able if kept <= set(build["marks"])] or able
+    own = reader.section(SECTION)["meanings"].get(_WITNESS)
+    comparable = [build for build in writers if build["meanings"].get(_WITNESS) == own]
+    if writers and not comparable:
+        raise Unmeasured(
+            f"{reader.environment.name} and the archive's writer were measured by different releases"
+        )
+    return comparable
 
 
 def _has_code_first(members: list[str]) -> bool:
