@@ -29,6 +29,7 @@ jobs:
           - { group: x86-d, os: ubuntu-24.04, envs: "x86>=2.8" }
           - { group: newest, os: ubuntu-24.04, envs: "local" }
           - { group: libtorch, os: ubuntu-24.04, envs: "libtorch>=1.3" }
+          - { group: xla, os: ubuntu-24.04, envs: "xla>=2.0" }
           - { group: qemu-ppc64le, os: ubuntu-24.04, envs: "ppc64le-1.13" }
           - { group: qemu-aarch64, os: ubuntu-24.04, envs: "aarch64-1.13" }
           - { group: qemu-s390x, os: ubuntu-24.04, envs: "s390x-1.13" }

@@ -56,9 +56,8 @@ def test_a_real_distributed_checkpoint_and_its_writer(run_python, tmp_path, caps
     run_python("x86-2.13", SAVE_DISTRIBUTED, folder, plain)
     result = xcompat.check(folder, "x86-2.13,x86-1.3")
     assert [Path(file.path).name for file in result.files] == [".metadata", "__0_0.distcp"]
-    assert result.files[1].targets["x86-2.13"].verdict == "ok"
-    assert result.files[0].targets["x86-2.13"].verdict != "fails"
-    assert result.files[1].targets["x86-1.3"].verdict == "fails"
+    for file in result.files:
+        assert [item.verdict for item in file.targets.values()] == ["ok", "fails"]
 
     shard = folder / "__0_0.distcp"
     whole = shard.read_bytes()

@@ -24,6 +24,7 @@ CELLS = {
     ("x86-1.13", "module", "zip", "x86-1.3"): Result(Outcome.ERROR, HOSTILE),
     ("x86-1.13", "tensor", "zip", "s390x-1.13"): Result(Outcome.WRONG, "values: 9 where the writer had 1"),
     ("x86-1.13", "module", "zip", "ppc64le-1.13"): None,
+    ("s390x-1.13", "tensor", "convert", "x86-1.13"): Result(Outcome.UNWRITABLE, "it cannot be carried"),
 }
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -114,6 +115,11 @@ def test_wrong_values_across_byte_orders_and_inferred_cells_say_so(show):
     )
 
 
+def test_a_refusal_counts_against_convert(show):
+    tab = show("setting=convert&writer=s390x-1.13&reader=x86-1.13")
+    assert "0 of 1 work, 1 refused" in tab.inner_text("#detail")
+
+
 def test_filters(show):
     tab = show("setting=legacy&from=x86&to=s390x&payload=family:modules")
     assert tab.locator("#matrix button").all_text_contents() == ["✓", "✓"]
@@ -145,7 +151,7 @@ def test_changes_history_and_provenance(show):
     tab = show()
     alerts = tab.inner_text("#alerts")
     assert all(
-        said in alerts for said in ("3 cells regressed", "missing: aarch64-1.13", "disagree on 2 cells")
+        said in alerts for said in ("4 cells regressed", "missing: aarch64-1.13", "disagree on 2 cells")
     )
     assert tab.locator("#history-body tbody tr").count() == 2
     assert "big-endian" in tab.inner_text("#provenance-body")

@@ -34,7 +34,7 @@ def matrix(environments, result_of=lambda row, reader: OK, payloads=("tensor", "
         for item in payloads
     ]
     names = dict.fromkeys(name for payload in payloads for name in payload.settings)
-    settings = [Setting(name, "legacy" if "legacy" in name else "zip") for name in names]
+    settings = [Setting(name, {"legacy": "legacy", "convert": "chosen"}.get(name, "zip")) for name in names]
     measured = [item for item in environments if item.measured]
     rows = Evidence(measured, payloads, settings, {}, {}).rows()
     columns = {}

@@ -40,9 +40,10 @@ def render(report: Report) -> str:
         lines += _table(["writer", "payload", "setting", "reader", "kept", "other"], rows, MAX_ROWS)
     for setting, title in SETTINGS.items():
         if any(name == setting for _, name in table.files):
-            rows = [[_code(name), *map(_cell, table.tallies(name, setting))] for name in table.writers]
+            readers, tallies = table.measured_part(setting)
+            rows = [[_code(name), *map(_cell, row)] for name, row in tallies.items()]
             lines += [f"## {title.capitalize()}", ""]
-            lines += _table(["writer \\\\ reader", *map(_code, table.readers)], rows)
+            lines += _table(["writer \\\\ reader", *map(_code, readers)], rows)
     return "\n".join([*lines, _LEGEND, "", *_failures(table)])
 
 

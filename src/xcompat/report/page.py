@@ -90,6 +90,7 @@ def _document(report: Report) -> dict[str, Any]:
             for at, item in enumerate(table.results)
         ],
         "advice": [[printable(cause), printable(fix)] for cause, fix in numbers],
+        "refusals": sorted(table.refusals),
         "byteOrderAdvice": numbers[BYTE_ORDER],
         "vectors": list(vectors),
         "pairs": pairs,

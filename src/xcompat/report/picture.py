@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from xcompat.report.model import Report
-from xcompat.report.table import DEFAULT, Table, Tally
+from xcompat.report.table import DEFAULT, Tally
 from xcompat.text import counted, xml
 
-_PANELS = {DEFAULT: "Plain torch.save", "legacy": "Legacy container", "convert": "After xcompat convert"}
+_PANELS = {
+    DEFAULT: "Plain torch.save",
+    "legacy": "Legacy container",
+    "convert": "After xcompat convert, on the pairs measured (a refusal counts as not working)",
+}
 # The least percentage of each shade. These are the colours of the HTML page.
 _SHADES = ((100, "#d5efe3"), (90, "#f6f1cf"), (60, "#f8d9a0"), (1, "#f2b27e"), (0, "#e58a70"))
 _WRONG = "#4a0d67"
@@ -23,8 +28,9 @@ def render(report: Report) -> str:
     panels = list(dict.fromkeys([panels[0], panels[-1]]))
     cell_width = max(23, min(64, 600 // max(len(table.readers), 1)))
     width = max(_MIN_WIDTH, _LEFT + cell_width * len(table.readers) + 70)
-    panel_height = _HEAD + _CELL_HEIGHT * len(table.writers) + 12
-    height = 76 + panel_height * len(panels)
+    parts = {setting: table.measured_part(setting) for setting in panels}
+    tops = list(accumulate((_HEAD + _CELL_HEIGHT * len(rows) + 12 for _, rows in parts.values()), initial=68))
+    height = tops[-1] + 8
     builds = sum(environment.measured for environment in table.evidence.environments.values())
     day = table.evidence.date[:10]
     title = f"Which torch reads which: {counted(builds, 'real build')}, measured on {day}"
@@ -39,9 +45,8 @@ def render(report: Report) -> str:
         f'<text x="14" y="26" font-size="16" font-weight="bold">{xml(title)}</text>',
         *_legend(),
     ]
-    for place, setting in enumerate(panels):
-        lines.append(f'<g transform="translate(0 {68 + place * panel_height})">')
-        lines += [*_panel(table, setting, cell_width), "</g>"]
+    for top, (setting, (readers, rows)) in zip(tops, parts.items()):
+        lines += [f'<g transform="translate(0 {top})">', *_panel(setting, readers, rows, cell_width), "</g>"]
     return "\n".join([*lines, "</svg>", ""])
 
 
@@ -57,17 +62,17 @@ def _legend() -> Iterator[str]:
         yield _cell(x, 38, 26, tally) + f'<text x="{x + 30}" y="51">{label}</text>'
 
 
-def _panel(table: Table, setting: str, cell_width: int) -> Iterator[str]:
+def _panel(setting: str, readers: list[str], rows: dict[str, list[Tally]], cell_width: int) -> Iterator[str]:
     yield f'<text x="14" y="16" font-size="14" font-weight="bold">{_PANELS[setting]}</text>'
     yield f'<text x="{_LEFT - 6}" y="{_HEAD - 22}" text-anchor="end" fill="#56606b">reader →</text>'
     yield f'<text x="{_LEFT - 6}" y="{_HEAD - 8}" text-anchor="end" fill="#56606b">writer ↓</text>'
-    for place, reader in enumerate(table.readers):
+    for place, reader in enumerate(readers):
         x = _LEFT + place * cell_width + cell_width // 2
         yield f'<text transform="translate({x} {_HEAD - 5}) rotate(-55)">{xml(reader)}</text>'
-    for line, writer in enumerate(table.writers):
+    for line, (writer, row) in enumerate(rows.items()):
         y = _HEAD + line * _CELL_HEIGHT
         yield f'<text x="{_LEFT - 6}" y="{y + 13}" text-anchor="end">{xml(writer)}</text>'
-        tallies = enumerate(table.tallies(writer, setting))
+        tallies = enumerate(row)
         yield "".join(_cell(_LEFT + place * cell_width, y, cell_width, tally) for place, tally in tallies)
 
 

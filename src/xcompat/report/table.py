@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from xcompat.evidence.model import Evidence
@@ -34,6 +35,8 @@ class Tally(NamedTuple):
     """Those of the failing that load with other values and no error."""
     unwritable: int
     unmeasured: int
+    refused: int = 0
+    """Files that `convert` or `xcompat.save` would not write. They count against it, as failures do."""
 
     @classmethod
     def of(cls, outcomes: Counter[Outcome]) -> Tally:
@@ -47,7 +50,7 @@ class Tally(NamedTuple):
 
     @property
     def read(self) -> int:
-        return self.ok + self.failing
+        return self.ok + self.failing + self.refused
 
     @property
     def percent(self) -> int:
@@ -66,8 +69,11 @@ class Table:
         self.results: list[Result] = []
         """Each distinct result once. A column holds, for each of `rows`, an index into this."""
         self._numbers: dict[Result, int] = {}
+        self._tools = {item.name for item in evidence.settings.values() if item.container == "chosen"}
         self._starts = {writer: place * len(self.files) for place, writer in enumerate(self.writers)}
         self.columns = {reader: self._column(reader) for reader in self.readers}
+        self.refusals = self._refusals()
+        """The `unwritable` results that are xcompat's refusals, and not a feature that the writer lacks."""
 
     def number(self, result: Result) -> int:
         number = self._numbers.get(result)
@@ -91,7 +97,17 @@ class Table:
         wanted = self.setting_of(writer, setting)
         places = [place for place, (_, name) in enumerate(self.files) if name == wanted]
         pairs = (self.pair(writer, reader) for reader in self.readers)
-        return [Tally.of(self._outcomes(map(pair.__getitem__, places))) for pair in pairs]
+        return [self._tally([pair[place] for place in places]) for pair in pairs]
+
+    def measured_part(self, setting: str) -> tuple[list[str], dict[str, list[Tally]]]:
+        """The readers, and each writer's tallies. xcompat's own settings are measured on a few builds only,
+        so for those the rows and columns that hold nothing are left out."""
+        rows = {writer: self.tallies(writer, setting) for writer in self.writers}
+        if setting not in self._tools:
+            return self.readers, rows
+        kept = [any(tally.read for tally in column) for column in zip(*rows.values())]
+        rows = {name: list(compress(row, kept)) for name, row in rows.items() if any(t.read for t in row)}
+        return list(compress(self.readers, kept)), rows
 
     def totals(self) -> Counter[Outcome]:
         return sum(map(self._outcomes, self.columns.values()), Counter())
@@ -100,6 +116,20 @@ class Table:
         for row, numbers in zip(self.rows, zip(*self.columns.values())):
             for reader, number in zip(self.readers, numbers):
                 yield row, reader, number
+
+    def _tally(self, numbers: list[int]) -> Tally:
+        kept = [number for number in numbers if number not in self.refusals]
+        return Tally.of(self._outcomes(kept))._replace(refused=len(numbers) - len(kept))
+
+    def _refusals(self) -> set[int]:
+        by_tool = [row.setting in self._tools for row in self.rows]
+        by_torch = [not is_tool for is_tool in by_tool]
+        found: set[int] = set()
+        others: set[int] = set()
+        for column in self.columns.values() if self._tools else ():
+            found.update(compress(column, by_tool))
+            others.update(compress(column, by_torch))
+        return {number for number in found - others if self.results[number].outcome is Outcome.UNWRITABLE}
 
     def _outcomes(self, numbers: Iterable[int]) -> Counter[Outcome]:
         outcomes: Counter[Outcome] = Counter()

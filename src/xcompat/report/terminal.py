@@ -13,7 +13,7 @@ from xcompat.text import counted, one_line
 SETTINGS = {
     "zip": "zip container",
     "legacy": "legacy container",
-    "convert": "after xcompat convert",
+    "convert": "after xcompat convert, on the pairs measured (a refusal counts as not working)",
 }
 _FULL_LEGEND = (
     "41/58  payloads that load and work / payloads read",
@@ -30,14 +30,16 @@ _SHORT_LEGEND = (
 def render(table: Table, width: int | None = None) -> str:
     width = width or shutil.get_terminal_size((120, 24)).columns
     grids = {
-        title: {writer: table.tallies(writer, setting) for writer in table.writers}
+        title: table.measured_part(setting)
         for setting, title in SETTINGS.items()
         if any(name == setting for _, name in table.files)
     }
-    lines = [line for title, rows in grids.items() for line in _full(title, rows, table.readers)]
+    lines = [line for title, (readers, rows) in grids.items() for line in _full(title, rows, readers)]
     legend: tuple[str, ...] = _FULL_LEGEND
-    if any(len(line) > width for line in lines if not line.startswith("cannot")):
-        lines = [line for title, rows in grids.items() for line in _short(title, rows, table.readers, width)]
+    if any(len(line) > width for line in lines if not line.startswith(("cannot", "after"))):
+        lines = [
+            line for title, (readers, rows) in grids.items() for line in _short(title, rows, readers, width)
+        ]
         legend = _SHORT_LEGEND
     lines += [*legend, ""] if grids else []
     lines.append(totals_line(table))

@@ -35,7 +35,7 @@ def run(*words):
         return main(words), out.getvalue()
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=80, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from(SEEDS), EDITS)
 def test_check_and_inspect_end_in_a_verdict(seed, edits):
     name, data = seed

@@ -110,3 +110,16 @@ def test_evidence_without_a_measurement_renders(name, environments):
 
 def test_the_summary_of_the_full_matrix_fits_a_github_job():
     assert len(render("md", full_size()).encode()) < 1 << 20
+
+
+def test_a_refusal_counts_against_convert_and_a_missing_feature_does_not():
+    def result_of(row, reader):
+        if row.setting == "convert" and "x86-1.3" in (row.writer, reader):
+            return None
+        if row.payload == "lacking" or (row.payload, row.setting) == ("refused", "convert"):
+            return Result(Outcome.UNWRITABLE, row.payload)
+        return OK
+
+    payloads = [Payload(name, "f", "", "d", ("zip", "convert")) for name in ("fine", "lacking", "refused")]
+    text = grid(matrix(["x86-1.3", "x86-1.6"], result_of, payloads))
+    assert grid_rows(text, "not working)") == {"writer \\ reader": ["x86-1.6"], "x86-1.6": ["1/2"]}

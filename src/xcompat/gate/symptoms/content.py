@@ -88,6 +88,12 @@ SYMPTOMS = (
         "save tensor.to_dense() or tensor.to_sparse_coo() in its place",
     ),
     Symptom(
+        "missing-global",
+        r"tried to deserialize class ([\w.]{1,200}) which is not known to the runtime",
+        "The file holds an object of the C++ class {0}, which this torch build does not register.",
+        "import the library that registers it; for a quantized module, save the float model",
+    ),
+    Symptom(
         "quantization-engine",
         r"didn't find engine for operation|noqengine|unknown qengine|"
         r"quantized engine \w{1,20} is not supported",

@@ -9,12 +9,15 @@ const OUTCOMES = {
   crash: { mark: "✕✕", shade: "none", title: "Crashes or hangs" },
   unusable: { mark: "!", shade: "none", title: "Loads, then fails in use" },
   error: { mark: "✕", shade: "none", title: "Refused with an error" },
+  refused: { mark: "⊘", shade: "many", title: "xcompat refused to write it, and said why" },
   unmeasured: { mark: "?", shade: "unmeasured", title: "Unmeasured" },
   unwritable: { mark: "–", shade: "unwritable", title: "The writer cannot write it" },
   ok: { mark: "✓", shade: "all", title: "Loads and works" },
 };
 const FAILURES = ["wrong", "flaky", "crash", "unusable", "error"];
 const outcomeOf = data.results.map((result) => data.outcomes[result[0]]);
+// The evidence calls these unwritable. They count against the setting, as failures do.
+for (const result of data.refusals) outcomeOf[result] = "refused";
 const payloads = new Map(data.payloads.map(([name, family, description]) => [name, { family, description }]));
 const settings = [...new Set(data.files.map((file) => file[1]))];
 const writers = data.environments.map((item, index) => ({ ...item, index }));
@@ -57,9 +60,9 @@ function chosenFiles(writer, setting = view.setting) {
   return places;
 }
 
-const emptyTally = () => Object.fromEntries(data.outcomes.map((outcome) => [outcome, 0]));
+const emptyTally = () => Object.fromEntries(Object.keys(OUTCOMES).map((outcome) => [outcome, 0]));
 const failing = (tally) => FAILURES.reduce((sum, outcome) => sum + tally[outcome], 0);
-const read = (tally) => tally.ok + failing(tally);
+const read = (tally) => tally.ok + failing(tally) + (tally.refused ?? 0);
 // Rounded down, so that 100 means every one.
 const percent = (tally) => Math.floor((100 * tally.ok) / read(tally));
 

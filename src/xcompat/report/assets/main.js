@@ -60,7 +60,7 @@ function drawSummary() {
   }
   const builds = writers.filter((item) => !item.problem).length;
   byId("summary").textContent =
-    `${counted(builds, "real build")} read each other's files: ${counted(read(total), "load")}, ` +
+    `${counted(builds, "real build")} read each other's files: ${counted(read(total) - total.refused, "load")}, ` +
     `of which ${number(total.wrong)} gave wrong values with no error. Measured on ${day(data.date)}.` +
     (total.unmeasured ? ` Unmeasured: ${counted(total.unmeasured, "cell")}.` : "");
 }

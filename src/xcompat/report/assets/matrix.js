@@ -17,7 +17,7 @@ function lookOf(tally, files, roomy) {
     return [shade, mark, ""];
   }
   if (files === 1) {
-    const { shade, mark } = OUTCOMES[data.outcomes.find((outcome) => tally[outcome])];
+    const { shade, mark } = OUTCOMES[Object.keys(OUTCOMES).find((outcome) => tally[outcome])];
     return [shade, mark, ""];
   }
   const text = roomy ? `${tally.ok}/${read(tally)}` : String(percent(tally));
@@ -101,7 +101,8 @@ function drawLegend(files, roomy, regressed) {
     item("unmeasured, wholly or in part", swatch("unmeasured", "?")),
     item("cannot be written", swatch("unwritable", "–")),
   ];
-  const single = Object.entries(OUTCOMES).map(([name, { shade, mark }]) => item(name, swatch(shade, mark)));
+  const possible = Object.entries(OUTCOMES).filter(([name]) => name !== "refused" || data.refusals.length);
+  const single = possible.map(([name, { shade, mark }]) => item(name, swatch(shade, mark)));
   const items = files === 1 ? single : counts;
   if (readers.some((reader) => reader.inferred)) items.push(item("inferred, not measured", swatch("inferred", "~")));
   if (regressed) items.push(item("worse than the last run", swatch("many regressed", "")));

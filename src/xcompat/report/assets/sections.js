@@ -19,7 +19,7 @@ function dataTable(headers, items, toRow = (item) => item, first = Infinity) {
 }
 
 function bar(tally) {
-  const shares = { all: tally.ok, none: failing(tally) - tally.wrong, wrong: tally.wrong, unmeasured: tally.unmeasured };
+  const shares = { all: tally.ok, many: tally.refused ?? 0, none: failing(tally) - tally.wrong, wrong: tally.wrong };
   const pieces = Object.entries(shares).map(([shade, share]) => {
     const piece = el("i", { class: shade });
     piece.style.flexGrow = share;
@@ -38,7 +38,9 @@ function settingTotals(setting) {
   for (const writer of shownWriters()) {
     const places = chosenFiles(writer, setting);
     const sample = new Set(places.map((place) => data.files[place][0]));
-    const twins = chosenFiles(writer, "default").filter((place) => sample.has(data.files[place][0]));
+    const twins = [...chosenFiles(writer, "default"), ...chosenFiles(writer, "torchscript")].filter((place) =>
+      sample.has(data.files[place][0]),
+    );
     tried = Math.max(tried, places.length);
     for (const reader of shownReaders().filter((item) => !item.inferred)) {
       const before = read(own);
@@ -50,17 +52,17 @@ function settingTotals(setting) {
 }
 
 function drawSettings() {
-  const headers = ["Saved with", "Work", "", "Wrong values", "Other failures", "Not written", "Unmeasured", "Payloads", "Plain save works"];
+  const headers = ["Saved with", "Work", "", "Wrong values", "Other failures", "Refused", "Unmeasured", "Payloads", "Plain save works"];
   const totals = [...(hasPlain ? ["default"] : []), ...settings].map(settingTotals).filter((item) => item.tried);
   const table = dataTable(headers, totals, ({ setting, tried, own, plain }) => [
     el("a", { href: link({ setting }) }, setting === "default" ? "plain torch.save" : setting),
-    share(own), bar(own), wrongCount(own), number(failing(own) - own.wrong), number(own.unwritable),
+    share(own), bar(own), wrongCount(own), number(failing(own) - own.wrong), number(own.refused),
     number(own.unmeasured), String(tried), share(plain),
   ]);
   const note =
-    "Measured cells under the filters above. Work is a share of the files that were written: a file that the writer " +
-    "or xcompat refused to write is counted apart. Some settings are tried on a sample, so the last column gives " +
-    "plain torch.save on the same payloads and pairs.";
+    "Measured cells under the filters above. Refused counts the files that xcompat would not write for a reader, " +
+    "saying why; they count as not working. Some settings are tried on a sample, so the last column gives " +
+    "a plain save of the same payloads on the same pairs.";
   byId("settings-body").replaceChildren(el("p", { class: "quiet" }, note), table);
 }
 
