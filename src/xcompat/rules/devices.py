@@ -24,12 +24,7 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     census = reader.census("torch")
     for (tag, form), places in file.derived(_by_device).items():
         kind = tag.partition(":")[0]
-        if form:
-            is_read = tag == "cpu" or forms.outcome(file, reader, f"{form} {kind}") == OK
-        else:
-            is_read = census["containers"].get(f"device {tag}") == OK
-        knows_tag = bool(form) or kind != "mps" or has(reader, "torch.serialization._mps_deserialize")
-        if not is_read and not (knows_tag and _has_device(reader, tag)):
+        if not _reaches(file, reader, tag, form):
             yield Finding(
                 "device-tag",
                 f"it is tagged for the device {tag}, {_lack(reader, kind)}",
@@ -40,6 +35,25 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
             )
     for place in file.calls.get("torch.device", ()):
         yield from _device_object(reader, place, census["containers"])
+
+
+def copied_to_devices(file: Survey, reader: Reader) -> list[Place]:
+    """The tensors that are rebuilt on the CPU and then copied to a device which the target has."""
+    return [
+        place
+        for (tag, form), places in file.derived(_by_device).items()
+        if form and tag != "cpu" and _reaches(file, reader, tag, form)
+        for place in places
+    ]
+
+
+def _reaches(file: Survey, reader: Reader, tag: str, form: str) -> bool:
+    kind = tag.partition(":")[0]
+    if form:
+        return tag == "cpu" or forms.outcome(file, reader, f"{form} {kind}") == OK or _has_device(reader, tag)
+    knows_tag = kind != "mps" or has(reader, "torch.serialization._mps_deserialize")
+    is_read = reader.census("torch")["containers"].get(f"device {tag}") == OK
+    return is_read or (knows_tag and _has_device(reader, tag))
 
 
 def _by_device(file: Survey) -> dict[tuple[str, str], list[Place]]:

@@ -17,6 +17,7 @@ from xcompat.formats.values import attributes
 from xcompat.formats.walking import Place
 from xcompat.rules import dtypes, forms
 from xcompat.rules.census import OK, defined_as, part_of
+from xcompat.rules.devices import copied_to_devices
 from xcompat.rules.edits import each
 from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.survey import Survey
@@ -48,6 +49,7 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
         if is_rebuilt and census["tensors"]["legacy"][form] != OK and not forms.is_sparse_dtype(form):
             what = "a sparse tensor" if form.startswith("sparse") else "this tensor"
             yield from _findings(file, places, f"{reader.label} reads the parts of {what}", form)
+    yield from _findings(file, copied_to_devices(file, reader), "this tensor's values go to its device", "")
     for path, places in file.derived(_handed_tensors).items():
         result = census["unfilled"].get(defined_as(reader, path)) if part_of(path) == "torch" else None
         if result is None:

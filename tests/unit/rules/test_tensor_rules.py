@@ -4,7 +4,7 @@ import struct
 import pytest
 
 from support.calls import UTILS, on_xla, per_channel, sparse, tagged, unsigned
-from support.checkpoints import Made, Storage, load, save_legacy, save_tar, save_zip, tensor, values
+from support.checkpoints import Made, Name, Storage, load, save_legacy, save_tar, save_zip, tensor, values
 from support.judging import repaired, said, verdict
 from xcompat import Refused
 from xcompat.formats.reading import open_checkpoint
@@ -79,6 +79,13 @@ def test_many_tensors_on_a_gpu_are_one_reason_and_all_move():
     (reason,) = verdict(data, "x86-1.3").reasons
     assert (reason.place, reason.places) == ('["w0"]', 5)
     assert {made.args[0].device for made in load(repaired(data, "x86-1.3")).values()} == {"cpu"}
+
+
+def test_a_copy_to_a_device_reads_the_tensor():
+    made = Made(on_xla().path, tensor([1.5]), Name("torch.float32"), "mps:0", False)
+    assert said(save_zip(made), "x86-2.13+mps") == "ok"
+    assert said(save_legacy(made), "x86-2.13+mps") == "fails read-before-fill"
+    assert said(save_legacy(made), "x86-2.13") == "fails device-tag"
 
 
 def test_an_xla_tensor_becomes_the_cpu_tensor_within_it():
