@@ -31,58 +31,65 @@ BEYOND = {
 }
 
 SETTINGS = {"evidence": EVIDENCE, "provides": ["zoo"]}
-Pair = collections.namedtuple("Pair", "name writer reader answer works carried carried_works")
+Pair = collections.namedtuple("Pair", "name writer reader answer works converted shared")
+"""The last two say whether the file for this reader and the one for all work, and are None if refused."""
 
 
 def matches(found, expected):
     return not isinstance(found, str) and found == pytest.approx(expected, rel=1e-4, abs=1e-5)
 
 
+def convert(source, builds, **options):
+    """The name of the converted file, or None."""
+    converted = source.with_name(f"{source.name}.for-{'-'.join(builds)}")
+    try:
+        xcompat.convert(source, converted, [f"{build}+trusted" for build in builds], **SETTINGS, **options)
+    except xcompat.Refused:
+        return None
+    return converted.name
+
+
 @pytest.fixture(scope="module")
 def pairs(run_python, tmp_path_factory):
     folder = tmp_path_factory.mktemp("zoo")
-    saving = IMPORT + "    answer.update(zoo.save_all({!r}))"
-    expected = {writer: ask(run_python, writer, folder, saving.format(writer)) for writer in BUILDS}
+    expected = {}
+    for writer in BUILDS:
+        saved = ask(run_python, writer, folder, IMPORT + f"    answer.update(zoo.save_all({writer!r}))")
+        expected.update({f"{name}.{writer}": result for name, result in saved.items()})
+    # No form of MultiStepLR's milestones suits all builds, so that dropping them must be allowed.
+    shared = {file: convert(folder / file, BUILDS, allow_loss=True) for file in expected}
     found = []
     for reader in BUILDS:
-        target, files = f"{reader}+trusted", {}
-        for writer in BUILDS:
-            for name in expected[writer]:
-                source, converted = folder / f"{name}.{writer}", folder / f"{name}.{writer}.for-{reader}"
-                try:
-                    xcompat.convert(source, converted, target, **SETTINGS)
-                except xcompat.Refused:
-                    converted = None
-                files[name, writer] = source, converted
-        names = [file.name for both in files.values() for file in both if file]
-        (folder / "names").write_text(" ".join(names))
+        files = {file: (file, convert(folder / file, [reader]), shared[file]) for file in expected}
+        (folder / "names").write_text(" ".join(name for names in files.values() for name in names if name))
         using = IMPORT + "    answer.update(zoo.use_all(open('names').read().split(), TRUSTED))"
         results = ask(run_python, reader, folder, using)
-        for (name, writer), (source, converted) in files.items():
-            (file,) = xcompat.check(source, target, **SETTINGS).to_json()["files"]
-            works, carried = (
-                f and matches(results[f.name], expected[writer][name]) for f in (source, converted)
-            )
-            answer = file["targets"][target]["verdict"]
-            found.append(Pair(name, writer, reader, answer, works, bool(converted), carried))
+        for file, names in files.items():
+            (checked,) = xcompat.check(folder / file, f"{reader}+trusted", **SETTINGS).to_json()["files"]
+            (verdict,) = checked["targets"].values()
+            work = [name and matches(results[name], expected[file]) for name in names]
+            found.append(Pair(*file.split(".", 1), reader, verdict["verdict"], *work))
     return found
 
 
 def test_verdicts_agree_with_what_happens(pairs):
     assert [pair for pair in pairs if pair.answer == "ok" and not pair.works] == []
-    assert [pair for pair in pairs if pair.answer == "fails" and pair.works] == []
+    # A limit of the experiment: without `_anneal_func_type`, 2.13 falls back on what 1.13 saved in its place.
+    false_fails = {pair[:3] for pair in pairs if pair.answer == "fails" and pair.works}
+    assert false_fails <= {("pickled_adamw_cycle", "x86-1.13", "x86-2.13")}
     answers = collections.Counter(pair.answer for pair in pairs)
     assert answers["fails"] > 40
     assert answers["unknown"] < 0.05 * len(pairs)
 
 
 def test_no_converted_file_is_wrong(pairs):
-    assert [pair for pair in pairs if pair.carried and not pair.carried_works] == []
+    assert [pair for pair in pairs if False in (pair.converted, pair.shared)] == []
 
 
 def test_only_what_the_reader_cannot_do_is_refused(pairs):
-    refused = {(pair.name, pair.writer, pair.reader) for pair in pairs if not pair.carried}
+    refused = {(pair.name, pair.writer, pair.reader) for pair in pairs if pair.converted is None}
     assert refused == {pair[:3] for pair in pairs if pair.reader in BEYOND.get(pair.name, ())}
+    assert {pair.name for pair in pairs if pair.shared is None} == {*BEYOND, "pickled_sgd_steps"}
 
 
 RESUME = """

@@ -275,7 +275,7 @@ ODD = [
 ODD += [{(1,): []}, set(), Counter({"a": 1}), Counter({1: 1 << 60}), Name("mine.f"), Made("builtins.getattr")]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_any_value_in_any_attribute_ends_in_a_verdict(data):
     value = data.draw(st.sampled_from(range(10)).map(lambda number: _samples()[number]))

@@ -95,14 +95,15 @@ def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]
     told: list[Problem] = []
     for label, problems in present.items():
         for problem in problems:
-            if problem not in told:
-                told.append(problem)
-                spared = " or ".join(other for other, theirs in present.items() if problem not in theirs)
-                doubt = f"as the state of {spared}, which looks the same, it resumes correctly"
-                who = f"this {label if spared else names} state"
-                yield _finding(
-                    file, reader, group, problem._replace(doubt=doubt) if spared else problem, label, who
-                )
+            if problem in told:
+                continue
+            told.append(problem)
+            spared = " or ".join(other for other, theirs in present.items() if problem not in theirs)
+            if spared:
+                doubt = f"the state of {spared} looks the same, and does not have this problem"
+                problem = problem._replace(doubt=doubt)
+            found = _finding(file, reader, group, problem, label, f"this {label if spared else names} state")
+            yield found._replace(fix=f"make sure that it is resumed with {spared}") if spared else found
 
 
 def _problems(reader: Reader, group: Group, label: str, writers: dict[str, Entry]) -> list[Problem] | None:

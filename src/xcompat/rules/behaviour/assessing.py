@@ -28,6 +28,8 @@ class Problem(NamedTuple):
     """What fails, as `forward`. Empty where nothing fails and the numbers are wrong."""
     doubt: str = ""
     """Why it is not certain."""
+    option: str = ""
+    """As the constructor is given it, where the object keeps it under another name."""
 
 
 def assess(words: Words, writers: Sequence[Entry], reader: Entry, has_gpu: bool = False) -> list[Problem]:
@@ -132,18 +134,18 @@ def _in_case(
     elif not all(agree(result, other) for other in meant):
         is_sure = not any(agree(result, other) for other in meant)
         doubt = "" if is_sure else "that depends on the version that wrote it, which the file does not record"
-        yield Problem(*_difference(key, names, result, reader), doubt=doubt)
+        yield _difference(key, names, result, reader)._replace(doubt=doubt)
 
 
-def _difference(key: Key, names: tuple[str, ...], result: Result, reader: Entry) -> tuple[str, Any]:
+def _difference(key: Key, names: tuple[str, ...], result: Result, reader: Entry) -> Problem:
     """An option is ignored where the reader gives the same without it."""
     for token in sorted(key):
         without = reader.case(key - {token})
         name = option_of(token)
         is_size = is_numeric(reader.state.get(name))
         if without is not None and not is_size and agree(result, without.restored):
-            return IGNORED, (name,) if name in names else names
-    return CHANGED, names
+            return Problem(IGNORED, (name,)) if name in names else Problem(IGNORED, names, option=token)
+    return Problem(CHANGED, names)
 
 
 def _lacks(words: Words, name: str, reader: Entry) -> bool:

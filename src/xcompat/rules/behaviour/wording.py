@@ -68,4 +68,4 @@ def _worded(problem: Problem, saved: Saved, who: str, torch: str) -> Finding:
 def _options(problem: Problem, saved: Saved) -> str:
     if problem.kind in (assessing.MISSING, assessing.FORM):
         return problem.names[0]
-    return ", ".join(f"{name}={shown(saved.words[name])}" for name in problem.names)
+    return problem.option or ", ".join(f"{name}={shown(saved.words[name])}" for name in problem.names)
