@@ -186,19 +186,20 @@ def gru():
     return filled(nn.GRU(4, 2, bidirectional=True))
 
 
-@payload(use=forward(SEQUENCE, SEQUENCE, SEQUENCE))
+# The output projection of attention has another class in different versions.
+@payload(use=forward(SEQUENCE, SEQUENCE, SEQUENCE), opaque=True)
 def attention():
     """a MultiheadAttention module"""
     return filled(nn.MultiheadAttention(4, 2))
 
 
-@payload(use=forward(SEQUENCE, SEQUENCE, SEQUENCE))
+@payload(use=forward(SEQUENCE, SEQUENCE, SEQUENCE), opaque=True)
 def attention_batch_first():
     """a MultiheadAttention with batch_first=True"""
     return filled(nn.MultiheadAttention(4, 2, batch_first=True))
 
 
-@payload(use=forward(SEQUENCE, random=True))
+@payload(use=forward(SEQUENCE, random=True), opaque=True)
 def transformer_layer():
     """a TransformerEncoderLayer module"""
     return filled(nn.TransformerEncoderLayer(4, 2, dim_feedforward=4))

@@ -54,7 +54,8 @@ def step_lr():
     return STEP.state()
 
 
-@payload(use=MULTI_STEP.resume)
+# Its milestones are a list in some versions and a Counter in others.
+@payload(use=MULTI_STEP.resume, opaque=True)
 def multi_step_lr():
     """the state of MultiStepLR"""
     return MULTI_STEP.state()

@@ -81,7 +81,7 @@ def _save(
 def _export(
     answer: Recommendation, targets: Mapping[str, Basis], evidence: Evidence, is_writer_fixed: bool
 ) -> Recommendation:
-    """A writer serves when the first and plainest TorchScript payload works. Others are left out if they may be."""
+    """A writer serves when its first and plainest TorchScript payload works on every target."""
     scripts = [payload for payload in evidence.payloads.values() if "torchscript" in payload.settings]
     containers = dict.fromkeys(answer.writers, "zip")
     trial = Trial(evidence, answer.writers, targets)
