@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from support.lab import missing
 from support.matrices import HOSTILE, OK, environment, full_size, matrix, only
-from support.servers import require
 from xcompat.evidence.merging import merge
 from xcompat.evidence.schema import Outcome, Payload, Result
 from xcompat.report import history, page
@@ -34,7 +34,8 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(program, "Chromium is not installed")
+    if not program:
+        missing("Chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
