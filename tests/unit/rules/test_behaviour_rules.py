@@ -1,6 +1,7 @@
 """Modules, optimizers and schedulers, with the attributes that each version of torch gives them."""
 
 import contextlib
+import itertools
 from collections import Counter, OrderedDict
 
 import pytest
@@ -11,7 +12,12 @@ from support.checkpoints import Made, Name, load, save_legacy, tensor
 from support.judging import EVIDENCE, repaired, said, verdict
 from xcompat import Refused, XcompatError
 from xcompat.evidence.model import Evidence
-from xcompat.rules.behaviour.atlas import agree
+from xcompat.formats.nodes import Dict
+from xcompat.rules.behaviour.assessing import MISSING, Problem
+from xcompat.rules.behaviour.atlas import agree, atlas_of
+from xcompat.rules.behaviour.deriving import DERIVATIONS
+from xcompat.rules.behaviour.mending import Parties, mend
+from xcompat.rules.behaviour.saved import Saved
 
 NEW = "x86-2.13+trusted"
 HOOKS = {
@@ -286,3 +292,19 @@ def test_any_value_in_any_attribute_ends_in_a_verdict(data):
     assert on("x86-1.3", value).split()[0] in ("ok", "fails", "unknown")
     with contextlib.suppress(XcompatError):
         repaired(save_legacy(value), f"x86-1.3,x86-1.13,{NEW}", allow_loss=True)
+
+
+def test_whatever_one_build_needs_and_another_does_not_write_can_be_filled():
+    """When a new build makes this fail, `deriving.py` needs to learn how it computes the attribute."""
+    atlas, unfilled = atlas_of(EVIDENCE), set()
+    for kind, labels in atlas.labels.items():
+        for label in (label for label in labels if not label.startswith("quantized.")):
+            entries = list(dict.fromkeys(atlas.entries(kind, label).values()))
+            for writer, reader in itertools.permutations(entries, 2):
+                saved = Saved(kind, label, None, {"": [Dict()], "defaults.": [Dict()]})
+                saved.words = dict(writer.state)
+                needed = {name for case in (reader.base, *reader.cases.values()) for name in case.needs}
+                for name in (needed & reader.state.keys()) - writer.seen.keys() - DERIVATIONS.keys():
+                    if mend(Problem(MISSING, (name,)), saved, Parties([writer], [reader], entries)) is None:
+                        unfilled.add(f"{kind} {label}.{name}")
+    assert unfilled == {"scheduler CyclicLR._scale_fn_ref"}

@@ -116,6 +116,8 @@ DERIVATIONS: dict[str, Callable[[Saved], Value]] = {
     # A writer that has no such set saves every buffer.
     "_non_persistent_buffers_set": lambda _: call("builtins.set", List([])),
     "_reversed_padding_repeated_twice": _padding_twice,
+    # It is an option of LSTM alone, yet every recurrent layer reads it.
+    "proj_size": lambda _: 0,
     "_flat_weights_names": _weight_names,
     "_flat_weights": _flat_weights,
     "_size": _parameter_count,
