@@ -112,9 +112,12 @@ def test_a_job_keeps_what_its_targets_cannot_read(run_python, tmp_path):
     assert "approximate" in ask(run_python, "x86-1.6", tmp_path, refused)["cause"]
 
 
-@pytest.mark.parametrize("build", ["x86-1.3", "x86-1.13"])
+@pytest.mark.parametrize("build", ["x86-1.6", "x86-1.13"])
 def test_save_carries_what_old_torches_drop(run_python, tmp_path, build):
     save = """
+        class Own(torch.Tensor):
+            pass
+        xcompat.save(torch.Tensor._make_subclass(Own, torch.ones(2)), "own.pt", targets="x86-2.13+trusted")
         tensor, weight = torch.ones(2), torch.nn.Parameter(torch.ones(2))
         tensor.unit, weight.no_decay = "metre", True
         lazy = torch.tensor([1 + 2j]).conj() if hasattr(tensor, "is_conj") else None
@@ -125,6 +128,9 @@ def test_save_carries_what_old_torches_drop(run_python, tmp_path, build):
         answer["warned"] = any("left out" in str(item.message) for item in caught)
     """
     read = """
+        class Own(torch.Tensor):
+            pass
+        assert type(torch.load("own.pt", **TRUSTED)) is Own
         tensor, weight, lazy = torch.load("all.pt")
         answer["read"] = [tensor.unit, weight.no_decay, -2 if lazy is None else lazy.imag.item()]
     """

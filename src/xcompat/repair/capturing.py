@@ -67,14 +67,11 @@ def capture(torch: Any, obj: object, pickle_module: Any, protocol: int) -> Captu
     """It fails only where torch.save does, and with the same error."""
     completer = Completer(protocol)
     try:
-        reducers = dict.fromkeys((torch.Tensor, torch.nn.Parameter), completer)
-        return _pickle(torch, obj, pickle_module, protocol, reducers)
+        return _pickle(torch, obj, pickle_module, protocol, completer.table(torch))
     except Exception as error:
         if not completer.has_added:
             raise
-        remark = (
-            f"tensors' attributes were left out, as this torch.save does: they cannot be pickled ({error})"
-        )
+        remark = f"tensors' attributes or classes were left out, as they cannot be pickled ({error})"
     return _pickle(torch, obj, pickle_module, protocol, {})._replace(remarks=(remark,))
 
 

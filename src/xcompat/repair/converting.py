@@ -61,7 +61,7 @@ def convert(
         doubt = doubted_values(verdicts)
         if doubt:
             raise Refused(f"the values in {subject} are in doubt\n  {describe(doubt)}", doubt.way_out)
-        plan = plan_file(checkpoint, goal, verdicts, salvaged + edits)
+        plan = plan_file(checkpoint, goal, verdicts, salvaged + edits).with_risks_as_losses()
         if plan.layout and checkpoint.end < checkpoint.size:
             rest = f"{checkpoint.size - checkpoint.end:,} bytes follow the checkpoint, perhaps another one"
             plan = plan._replace(

@@ -196,6 +196,7 @@ def _prepare(
     plan = plan_file(checkpoint, goal, verdicts, edits)
     if not plan.serves(goal):
         raise refusal(checkpoint.name or "the checkpoint", plan, goal)
+    remarks += map(str, plan.risks)
     if plan.losses:
         remarks.append("\n  ".join(["it was loaded with loss", *map(str, plan.losses)]))
     return plan.image if plan.layout else None, remarks

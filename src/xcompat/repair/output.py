@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import io
 import os
+import queue
 import threading
 from typing import IO, TYPE_CHECKING, Any, Callable
 
@@ -23,6 +25,7 @@ Progress = Callable[[int, int], None]
 """Called with the bytes written and the bytes in all."""
 
 _FLUSH_EVERY = 64 << 20
+_PIECES_IN_FLIGHT = 4
 
 
 def write_image(image: Image, destination: Any, progress: Progress | None = None) -> None:
@@ -35,7 +38,8 @@ def write_image(image: Image, destination: Any, progress: Progress | None = None
         overwrite(image, path, progress)
         return
     with replacing(path) as stream, _Flusher(stream.fileno()) as flusher:
-        _copy(image, stream, progress, flusher.advance)
+        with _Writer(stream, image.size > _FLUSH_EVERY) as writer:
+            _copy(image, writer.write, progress, flusher.advance)
         if image.ahead:
             stream.seek(image.ahead[0])
             _write_all(stream, image.ahead[1].render())
@@ -65,15 +69,17 @@ def verify_structure(checkpoint: Checkpoint) -> None:
 
 def _write_through(image: Image, stream: IO[bytes], progress: Progress | None) -> None:
     image.sum_in_advance()
-    _copy(image, stream, progress, lambda written: None)
+    _copy(image, functools.partial(_write_all, stream), progress, lambda written: None)
     if hasattr(stream, "flush"):
         stream.flush()
 
 
-def _copy(image: Image, stream: IO[bytes], progress: Progress | None, advance: Callable[[int], None]) -> None:
+def _copy(
+    image: Image, write: Callable[[Buffer], None], progress: Progress | None, advance: Callable[[int], None]
+) -> None:
     written = 0
     for piece in image.pieces():
-        _write_all(stream, piece)
+        write(piece)
         written += len(piece)
         advance(written)
         if progress:
@@ -104,6 +110,52 @@ def _reread(stream: IO[bytes], image: Image, path: str) -> None:
         ) from error
 
 
+class _Writer:
+    """Writes on another thread, while this one reads and sums what comes next."""
+
+    def __init__(self, stream: IO[bytes], is_large: bool) -> None:
+        self._stream = stream
+        self._pieces: queue.Queue[Buffer | None] = queue.Queue(_PIECES_IN_FLIGHT)
+        self._error: Exception | None = None
+        self._thread = _started(self._drain) if is_large else None
+
+    def write(self, piece: Buffer) -> None:
+        if self._error:
+            raise self._error
+        if self._thread:
+            self._pieces.put(piece)
+        else:
+            _write_all(self._stream, piece)
+
+    def _drain(self) -> None:
+        for piece in iter(self._pieces.get, None):
+            try:
+                if not self._error:
+                    _write_all(self._stream, piece)
+            except Exception as error:
+                self._error = error
+
+    def __enter__(self) -> _Writer:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if self._thread:
+            self._pieces.put(None)
+            self._thread.join()
+        if self._error and kind is None:
+            raise self._error
+
+
+def _started(work: Callable[[], None]) -> threading.Thread | None:
+    """None at exit or when threads have run out, where a checkpoint must still be saved."""
+    thread = threading.Thread(target=work, daemon=True)
+    try:
+        thread.start()
+    except RuntimeError:
+        return None
+    return thread
+
+
 class _Flusher:
     """Has the disk write while the copy goes on, so that the final sync has little left to do."""
 
@@ -116,11 +168,7 @@ class _Flusher:
     def advance(self, written: int) -> None:
         if written >= self._due and not (self._thread and self._thread.is_alive()):
             self._due = written + _FLUSH_EVERY
-            self._thread = threading.Thread(target=self._flush)
-            try:
-                self._thread.start()
-            except RuntimeError:  # at exit, or out of threads: the final sync does it all
-                self._thread = None
+            self._thread = _started(self._flush)
 
     def wake(self) -> None:
         if self._thread:

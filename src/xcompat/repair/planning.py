@@ -22,6 +22,7 @@ from xcompat.targets import Target
 # One repair can bring the next obstacle to light, but real chains are three or four long.
 _MOST_ROUNDS = 8
 _BYTE_ORDER = "byte-order"
+_CHANGES_OF_MEANING = ("ignored-option", "changed-meaning", "script-meaning")
 
 
 class Goal(NamedTuple):
@@ -51,6 +52,16 @@ class Plan(NamedTuple):
     @property
     def losses(self) -> list[Change]:
         return [change for change in self.changes if change.loss]
+
+    @property
+    def risks(self) -> list[Change]:
+        """Where a target may load the file and silently mean something else by it."""
+        doubts = (item for item in _reasons(self.verdicts) if item.severity is Severity.UNKNOWN)
+        changes = (Change.of(item) for item in doubts if item.code in _CHANGES_OF_MEANING)
+        return list(dict.fromkeys(change._replace(loss="it may behave differently") for change in changes))
+
+    def with_risks_as_losses(self) -> Plan:
+        return self._replace(changes=(*self.changes, *self.risks))
 
     def failures(self, goal: Goal) -> list[Reason]:
         found = _reasons(self.verdicts)
@@ -98,7 +109,7 @@ def groups(checkpoint: Checkpoint, goal: Goal) -> list[list[Target]]:
     def are_served(targets: Iterable[Target]) -> bool:
         part = goal._replace(targets=tuple(targets))
         try:
-            return best_plan(checkpoint, part).serves(part)
+            return best_plan(checkpoint, part).with_risks_as_losses().serves(part)
         except Refused:
             return False
 

@@ -62,7 +62,7 @@ def save(
         with reading_large_graph():
             checkpoint = as_checkpoint(torch, captured)
             checkpoint.kind = ZIP if _use_new_zipfile_serialization else LEGACY
-            choice = _choose(torch, checkpoint, goal, subject)
+            choice = _choose(torch, checkpoint, goal, subject, strict)
     except XcompatError as error:
         choice = _Choice(None, error)
     except Exception as error:  # Whatever goes wrong in judging it, the job keeps its checkpoint.
@@ -83,7 +83,7 @@ def save(
         warnings.warn(remark, CompatibilityWarning, stacklevel=2)
 
 
-def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str) -> _Choice:
+def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str, strict: bool) -> _Choice:
     """A file that this torch reads too is preferred, since the job may have to resume from it."""
     devices = {storage.device for storage in checkpoint.storages}
     local = measured_local(torch, goal.evidence, devices, trusted=True)
@@ -94,6 +94,8 @@ def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str) -> _Ch
         plan = best_plan(checkpoint, goal)
         remarks.append(f"{subject} serves its targets; here it needs xcompat.load, perhaps with allow_loss")
     plan = plan._replace(verdicts={target: plan.verdicts[target] for target in goal.targets})
+    # Without `strict`, a mere risk is warned of: a file that the targets cannot open at all would be worse.
+    plan = plan.with_risks_as_losses() if strict else plan
     if not plan.serves(goal):
         return _Choice(_for_local(checkpoint, goal, local), refusal("it", plan, goal))
     return _Choice(plan.image, None, (*remarks, *_remarks(plan, subject)))

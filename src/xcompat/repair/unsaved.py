@@ -1,4 +1,4 @@
-"""What older torches silently leave out: a tensor's attributes, and its conjugate and negative bits.
+"""What older torches silently leave out: a tensor's class, attributes, and conjugate and negative bits.
 
 Only the live object shows them. They are pickled here as newer torches do, and the rules then decide, as for
 any file, what each target can restore.
@@ -33,6 +33,17 @@ class Completer:
         self.protocol = protocol
         self.has_added = False
 
+    def table(self, torch: Any) -> dict[type, Completer]:
+        """For `Tensor`, `Parameter`, and the subclasses that leave their pickling to `Tensor`."""
+        table = {torch.nn.Parameter: self}
+        pending = [torch.Tensor]
+        while pending:
+            cls = pending.pop()
+            if cls.__reduce_ex__ is torch.Tensor.__reduce_ex__:
+                table[cls] = self
+                pending += type.__subclasses__(cls)
+        return table
+
     def __call__(self, tensor: Any) -> Any:
         reduced = tensor.__reduce_ex__(self.protocol)
         if len(reduced) != 2:
@@ -43,7 +54,8 @@ class Completer:
             return func, (*args[:2], self._with_bits(tensor, args[0], args[2]), *args[3:])
         args = self._with_bits(tensor, func, args)
         state = {key: value for key, value in vars(tensor).items() if key not in _INTERNAL}
-        if not state or name in _HOMES:
+        is_subclass = type(tensor).__module__ != "torch" and name != "_rebuild_parameter"
+        if not (state or is_subclass) or name in _HOMES:
             return func, args
         self.has_added = True
         if name == "_rebuild_parameter":

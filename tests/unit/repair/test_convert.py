@@ -73,6 +73,17 @@ def test_a_loss_needs_leave_and_is_listed():
     assert toy.load(output) == {"args": {"lr": 1}}
 
 
+def test_a_meaning_that_may_change_needs_leave_too():
+    options = {"lr": 0.1, "betas": (0.9, 0.99), "eps": 1e-8, "weight_decay": 0.1, "amsgrad": False}
+    options.update(maximize=False, foreach=None, capturable=False, differentiable=False, fused=None)
+    group = {**options, "decoupled_weight_decay": True, "params": [0]}
+    data = toy.save_zip({"state": {}, "param_groups": [group]})
+    with pytest.raises(xcompat.Refused, match="may behave differently"):
+        converted(data, "x86-1.13")
+    result, _ = converted(data, "x86-1.13", allow_loss=True)
+    assert ([change.code for change in result.losses], result.ok) == (["ignored-option"], False)
+
+
 def test_a_member_of_the_users_is_kept_in_a_zip_and_is_a_loss_in_a_legacy_file():
     data = toy.save_zip(toy.tensor(toy.Storage([1], device="cuda:0")), records={"notes.txt": b"mine"})
     assert zipfile.ZipFile(io.BytesIO(converted(data, "x86-1.6")[1])).read("archive/notes.txt") == b"mine"

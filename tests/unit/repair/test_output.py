@@ -26,6 +26,13 @@ def path(tmp_path):
     return tmp_path / "model.pt"
 
 
+@pytest.fixture(params=["small", "large"])
+def _either_size(request, monkeypatch):
+    """A large file is written and synced by threads."""
+    if request.param == "large":
+        monkeypatch.setattr(output, "_FLUSH_EVERY", 1)
+
+
 def is_untouched(path):
     return path.read_bytes() == OLD and os.listdir(path.parent) == [path.name]
 
@@ -34,6 +41,7 @@ def is_converted(path):
     return toy.values(toy.load(path.read_bytes())["b"]) == [2.5] * 20_000
 
 
+@pytest.mark.usefixtures("_either_size")
 def test_in_place(path):
     path.write_bytes(DATA)
     xcompat.convert(path, path, "x86-1.3")
@@ -42,6 +50,7 @@ def test_in_place(path):
 
 
 @pytest.mark.parametrize("targets", ["x86-1.3", "x86-1.6", "s390x-1.13"])
+@pytest.mark.usefixtures("_either_size")
 def test_damage_that_is_found_while_copying(path, targets):
     with pytest.raises(xcompat.NotACheckpoint, match=r'\["b"\]'):
         xcompat.convert(toy.flipped(DATA, DATA.rindex(struct.pack("<f", 2.5))), path, targets)
@@ -49,6 +58,7 @@ def test_damage_that_is_found_while_copying(path, targets):
 
 
 @pytest.mark.parametrize("step", ["xcompat.repair.output._write_all", "os.fsync", "os.replace"])
+@pytest.mark.usefixtures("_either_size")
 def test_a_full_disk_at_any_step(path, monkeypatch, step):
     def full(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
