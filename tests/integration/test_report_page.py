@@ -103,7 +103,7 @@ def test_a_click_shows_the_error_and_its_fix_and_the_address_keeps_the_view(show
     detail = show(tab.url.partition("#")[2]).inner_text("#detail")
     assert "RuntimeError: f.pt is a zip archive" in detail
     assert "xcompat convert FILE portable.pt --targets x86-1.3" in detail
-    assert "onerror" not in detail
+    assert "Refused with an error (1)" in detail
     tab.go_back()
     tab.locator("#detail").wait_for(state="hidden")
     assert tab.input_value("#payload") == "tensor"

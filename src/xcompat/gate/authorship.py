@@ -17,7 +17,7 @@ def likely_writers(
 ) -> list[Provenance]:
     """Among `builds`, of which `readers` are not known to fail on the file."""
     order = checkpoint.writer_byteorder or checkpoint.byteorder
-    builds = [build for build in builds if order in (None, build.byteorder)]
+    builds = [build for build in builds if build.containers and order in (None, build.byteorder)]
     if checkpoint.kind in (TORCHSCRIPT, FLATBUFFER):
         # A build reads what it exports.
         return [build for build in builds if build in readers]

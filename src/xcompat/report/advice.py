@@ -14,6 +14,11 @@ BYTE_ORDER = (
     CONVERT,
 )
 """The message of a wrong value cannot tell this cause from others. The pair of machines can."""
+NOT_A_SCRIPT = (
+    "This reader has no Python. It loads only TorchScript, and torch.save wrote this file.",
+    "export the model with torch.jit.trace or torch.jit.script, and save it with torch.jit.save",
+)
+"""Its message speaks of a damaged zip or a newer container, which would mislead."""
 
 
 def advice_by_result(table: Table) -> dict[int, tuple[str, str]]:

@@ -13,7 +13,7 @@ from xcompat._version import __version__
 from xcompat.evidence.basis import basis_of
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome
-from xcompat.report.advice import BYTE_ORDER, advice_by_result
+from xcompat.report.advice import BYTE_ORDER, NOT_A_SCRIPT, advice_by_result
 from xcompat.report.changes import Changes, Kind
 from xcompat.report.model import Report
 from xcompat.report.table import Table, heading, reader_order
@@ -75,7 +75,10 @@ def _document(report: Report) -> dict[str, Any]:
     ]
     outcomes = list(Outcome)
     advice = advice_by_result(table)
-    numbers = {item: number for number, item in enumerate(dict.fromkeys([BYTE_ORDER, *advice.values()]))}
+    numbers = {
+        item: number
+        for number, item in enumerate(dict.fromkeys([BYTE_ORDER, NOT_A_SCRIPT, *advice.values()]))
+    }
     known = {result: numbers[item] for result, item in advice.items()}
     return {
         "version": __version__,
@@ -91,6 +94,7 @@ def _document(report: Report) -> dict[str, Any]:
         ],
         "advice": [[printable(cause), printable(fix)] for cause, fix in numbers],
         "refusals": sorted(table.refusals),
+        "scriptAdvice": numbers[NOT_A_SCRIPT],
         "byteOrderAdvice": numbers[BYTE_ORDER],
         "vectors": list(vectors),
         "pairs": pairs,

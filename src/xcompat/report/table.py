@@ -102,7 +102,11 @@ class Table:
     def measured_part(self, setting: str) -> tuple[list[str], dict[str, list[Tally]]]:
         """The readers, and each writer's tallies. xcompat's own settings are measured on a few builds only,
         so for those the rows and columns that hold nothing are left out."""
-        rows = {writer: self.tallies(writer, setting) for writer in self.writers}
+        # A build that has no `torch.save`, such as libtorch, is a reader only.
+        writers = [
+            name for name, item in self.evidence.environments.items() if item.containers or item.problem
+        ]
+        rows = {writer: self.tallies(writer, setting) for writer in writers}
         if setting not in self._tools:
             return self.readers, rows
         kept = [any(tally.read for tally in column) for column in zip(*rows.values())]

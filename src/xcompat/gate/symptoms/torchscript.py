@@ -9,7 +9,8 @@ _EXPORT = "export it again with a torch no newer than the reader's"
 SYMPTOMS = (
     Symptom(
         "not-torchscript",
-        r"file not found: \S{0,200}constants\.pkl|failed locating file constants\.pkl",
+        r"file not found: \S{0,200}constants\.pkl|failed locating file constants\.pkl|"
+        r"received a file from `torch\.save",
         "torch.jit.load was given a file that torch.save wrote.",
         "load it with torch.load, or export the model with torch.jit.save",
     ),
@@ -24,6 +25,13 @@ SYMPTOMS = (
         r"file not found: \S{0,200}/version\b|failed locating file version\b",
         "The archive keeps its version record at .data/version, where this torch does not look.",
         CONVERT,
+    ),
+    Symptom(
+        "not-torchscript",
+        r"istream reader failed: reading file",
+        "torch.jit.load ran past the end of the file, which is no whole zip: "
+        "it is a legacy checkpoint, or cut short.",
+        f"export the model with torch.jit.save; to see what the file is: {CHECK}",
     ),
     Symptom(
         "script-layout",

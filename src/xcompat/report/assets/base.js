@@ -45,7 +45,9 @@ function link(changes) {
   return `#${new URLSearchParams(entries)}`;
 }
 
-const shownWriters = () => writers.filter((item) => view.from === "all" || item.platform === view.from);
+// A build that has no torch.save, such as libtorch, is a reader only.
+const savers = writers.filter((item) => item.containers.length || item.problem);
+const shownWriters = () => savers.filter((item) => view.from === "all" || item.platform === view.from);
 const shownReaders = () => readers.filter((item) => view.to === "all" || item.platform === view.to);
 const resultsOf = (writer, reader) => data.vectors[data.pairs[writer.index][reader.index]];
 const payloadChosen = (name) => ["all", name, `family:${payloads.get(name).family}`].includes(view.payload);

@@ -14,13 +14,20 @@ function names(places) {
   ]);
 }
 
-function adviceFor(result, writer, reader) {
+function withCommands(text) {
+  const pieces = text.split(/(xcompat (?:convert|check) FILE .*?--targets \S*[^\s,;])/);
+  return pieces.map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
+}
+
+function adviceFor(result, place, writer, reader) {
   const [outcome, message, known] = data.results[result];
   if (!FAILURES.includes(data.outcomes[outcome])) return [];
   const swapped = data.outcomes[outcome] === "wrong" && !message.startsWith("in use") && differInByteOrder(writer, reader);
-  const advice = data.advice[swapped ? data.byteOrderAdvice : known];
+  const isScript = data.files.some(([name, setting]) => name === data.files[place][0] && setting === "torchscript");
+  const needsScript = !isScript && ["libtorch", "android"].includes(reader.platform);
+  const advice = data.advice[needsScript ? data.scriptAdvice : swapped ? data.byteOrderAdvice : known];
   if (!advice) return [el("p", { class: "quiet" }, "xcompat knows no cause or fix for this message.")];
-  const fill = (text) => text.replaceAll("TARGETS", reader.name);
+  const fill = (text) => withCommands(text.replaceAll("TARGETS", reader.name));
   return [el("p", {}, el("b", {}, "Cause: "), fill(advice[0])), el("p", {}, el("b", {}, "Fix: "), fill(advice[1]))];
 }
 
@@ -48,7 +55,7 @@ function outcomeSection(outcome, places, writer, reader) {
       { class: outcome },
       el("p", { class: outcome === "ok" ? "" : "names" }, names(members)),
       data.results[result][1] && el("pre", {}, data.results[result][1]),
-      adviceFor(result, writer, reader),
+      adviceFor(result, members[0], writer, reader),
     ),
   );
   return [heading, ...articles];

@@ -11,7 +11,7 @@ function fillFilters() {
     const members = [...payloads].filter(([, item]) => item.family === family).map(([name]) => option(name));
     byId("payload").append(el("optgroup", { label: family }, option(`family:${family}`, `all of ${family}`), members));
   }
-  for (const [id, list] of [["from", writers], ["to", readers]]) {
+  for (const [id, list] of [["from", savers], ["to", readers]]) {
     byId(id).append(option("all"), ...[...new Set(list.map((item) => item.platform))].map((name) => option(name)));
   }
 }
