@@ -14,6 +14,7 @@ from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Row
 from xcompat.formats.reading import open_checkpoint
+from xcompat.lab.repairs import SAVE
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Reason, Severity
 from xcompat.targets import Target, parse_target
@@ -99,7 +100,9 @@ def compare_cells(
 
 def _is_lost(evidence: Evidence, row: Row) -> bool:
     """What no build reads right under any setting never reached the file, so no rule can find it there."""
-    rows = [row._replace(setting=setting) for setting in evidence.payloads[row.payload].settings]
+    # xcompat.save sees the live object, and carries some of what torch.save drops.
+    stock = [name for name in evidence.payloads[row.payload].settings if name != SAVE.name]
+    rows = [row._replace(setting=setting) for setting in stock]
     return not any(
         evidence.result(one, reader).outcome is Outcome.OK for one in rows for reader in evidence.readers
     )

@@ -33,6 +33,7 @@ EAGER: tuple[str, ...] = (
 SCRIPTED: tuple[str, ...] = (
     # One name a line.
     "torchscript",
+    "script_engines",
 )
 
 _WITHOUT_PYTHON = ("libtorch", "android")

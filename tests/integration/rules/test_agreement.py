@@ -16,8 +16,10 @@ NATIVE = "x86-1.3,x86-1.6,x86-1.13,x86-2.13"
 
 
 @pytest.fixture(scope="module")
-def unusual(measured, tmp_path_factory):
+def unusual(environment, tmp_path_factory):
     """A folder whose config adds the payloads of unusual.py, and their evidence under `out`."""
+    for name in NATIVE.split(","):
+        environment(name)
     folder = tmp_path_factory.mktemp("unusual")
     (folder / "xcompat.toml").write_text(
         f"payloads = [{json.dumps(str(Path(__file__).parent / 'unusual.py'))}]"
@@ -46,8 +48,9 @@ def test_files_that_no_payload_resembles(unusual):
 
 def test_what_is_repaired_in_such_files_loads_and_works(unusual):
     evidence = read_evidence(unusual / "out")
-    readable = {(cell.writer, cell.payload) for cell in evidence.cells() if cell.outcome is Outcome.OK}
-    cells = [cell for cell in evidence.cells() if cell.setting == "convert" and cell[:2] in readable]
+    stock = [cell for cell in evidence.cells() if cell.setting != "xcompat.save"]
+    readable = {(cell.writer, cell.payload) for cell in stock if cell.outcome is Outcome.OK}
+    cells = [cell for cell in stock if cell.setting == "convert" and cell[:2] in readable]
     counts = collections.Counter(cell.outcome for cell in cells)
     assert [cell for cell in cells if cell.outcome is Outcome.WRONG] == []
     assert counts[Outcome.OK] > 10 * sum(count for outcome, count in counts.items() if outcome.fails)

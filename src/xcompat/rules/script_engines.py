@@ -1,0 +1,40 @@
+"""TorchScript that was quantized before `reduce_range`, on a processor that it was not quantized for.
+
+Such code lets activations use all eight bits. On aarch64 the matrix shows other numbers, with no error.
+"""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from xcompat.errors import LimitError, NotACheckpoint
+from xcompat.formats.checkpoint import TORCHSCRIPT
+from xcompat.rules.readers import CENSUS, Reader, section_of
+from xcompat.rules.survey import Survey
+from xcompat.rules.torchscript.study import Study
+from xcompat.rules.verdicts import Finding, Severity
+
+_OPERATORS = ("quantized::linear_dynamic", "quantized::linear_relu_dynamic")
+# The engines that torch quantized for before it had the argument.
+_FULL_RANGE_ENGINES = ("fbgemm", "x86")
+
+
+def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
+    if file.checkpoint.kind != TORCHSCRIPT:
+        return
+    try:
+        uses = file.derived(Study).inference(reader).uses
+    except (NotACheckpoint, LimitError, RecursionError):
+        return  # The rule for TorchScript reports these.
+    unreduced = [
+        use for use in uses if use.operator in _OPERATORS and len(use.positional) + len(use.keywords) < 3
+    ]
+    # A build with no census, as libtorch is, has no engine to compare.
+    census = section_of(reader.evidence, reader.environment.name, CENSUS) if unreduced else None
+    engine = census["torch"]["engine"] if census else "none"
+    if engine not in (*_FULL_RANGE_ENGINES, "none"):
+        message = (
+            f"{unreduced[0].operator} is called without reduce_range, and may give other numbers on {engine}"
+        )
+        fix = "quantize and export the model again, with a torch that passes reduce_range"
+        yield Finding("script-quantized", message, fix, unreduced[0].place, Severity.UNKNOWN)
