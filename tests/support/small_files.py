@@ -26,7 +26,9 @@ def instance(module, name, state):
 
 
 def _tensor(key, view):
-    storage = b"(" + text("storage") + b"ctorch\nFloatStorage\n" + text(key) + text("cpu") + b"K\x04" + view + b"tQ"
+    storage = (
+        b"(" + text("storage") + b"ctorch\nFloatStorage\n" + text(key) + text("cpu") + b"K\x04" + view + b"tQ"
+    )
     layout = b"K\x00K\x02K\x02\x86K\x02K\x01\x86\x89" + call("collections", "OrderedDict")
     return call("torch._utils", "_rebuild_tensor_v2", storage + layout)
 

@@ -14,7 +14,7 @@ from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit
 from xcompat.evidence import load_evidence
-from xcompat.evidence.basis import basis_of, known_targets, select
+from xcompat.evidence.basis import Basis, basis_of, known_targets, select
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,10 +39,14 @@ def run(args: argparse.Namespace) -> int:
     else:
         width = max(map(len, bases), default=0)
         for name, basis in bases.items():
-            build = basis.versions[0] if basis.kind == "measured" else None
-            details = (
-                build
-                and f"torch {build.torch}, Python {build.python}, numpy {build.numpy}; {build.runner}, {build.date}"
-            )
-            say(f"{name:{width}}  {basis}" + (f"  ({details})" if details else ""))
+            say(f"{name:{width}}  {basis}{_details(basis)}")
     return Exit.OK if all(basis.kind for basis in bases.values()) else Exit.UNKNOWN
+
+
+def _details(basis: Basis) -> str:
+    if basis.kind != "measured":
+        return ""
+    build = basis.versions[0]
+    return (
+        f"  (torch {build.torch}, Python {build.python}, numpy {build.numpy}; {build.runner}, {build.date})"
+    )
