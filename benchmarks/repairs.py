@@ -46,14 +46,15 @@ def main():
     print("| setting | triples | ok | refused | wrong | other failures | ok with the best stock setting |")
     print("| --- |" + " ---: |" * 6)
     misses = collections.defaultdict(list)
-    for tool in TOOLS:
-        cells = list(triples(evidence, tool))
+    for tool, is_script in (("convert", False), ("xcompat.save", False), ("convert", True)):
+        scripts = {name for name, payload in evidence.payloads.items() if "torchscript" in payload.settings}
+        cells = [cell for cell in triples(evidence, tool) if (cell[0].payload in scripts) == is_script]
         counts = collections.Counter(result.outcome for _, _, result, _ in cells)
         ok, refused, wrong = (counts.pop(item, 0) for item in (Outcome.OK, Outcome.UNWRITABLE, Outcome.WRONG))
         total = len(cells) or 1
         stock = sum(works for *_, works in cells) / total
         figures = f"{len(cells):,} | {ok / total:.1%} | {refused:,} | {wrong} | {sum(counts.values())}"
-        print(f"| `{tool}` | {figures} | {stock:.1%} |")
+        print(f"| `{tool}`{' of TorchScript' * is_script} | {figures} | {stock:.1%} |")
         for row, reader, result, _ in cells:
             if result.outcome is not Outcome.OK:
                 misses[tool, result.outcome.value, row.payload].append((row.writer, reader, result.message))
