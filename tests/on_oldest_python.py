@@ -30,7 +30,9 @@ def oldest_python():
 def main(folder, *arguments):
     python = os.path.join(folder, "bin", "python")
     subprocess.run([oldest_python(), "-m", "venv", "--clear", folder], check=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", f"{ROOT}[test]"], check=True)
+    # The pip that comes with 3.7 gives up when an index offers it a release for a newer Python.
+    for requirement in ("pip==24.0", f"{ROOT}[test]"):
+        subprocess.run([python, "-m", "pip", "install", "--quiet", requirement], check=True)
     selection = arguments or ("tests/unit", "--ignore=tests/unit/lab", "--ignore=tests/unit/report")
     return subprocess.run([python, "-m", "pytest", *selection], cwd=ROOT).returncode
 
