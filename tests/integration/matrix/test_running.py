@@ -66,7 +66,7 @@ def test_shards_merge_into_the_whole(whole, tmp_path):
         matrix(shard, *ENVS, *SOME, "--shard", f"{shard.name}/2")
     first = outcomes(shards[0] / "out")
     assert {outcome for cell, outcome in first.items() if cell[3] == "x86-1.6"} == {"unmeasured"}
-    xcompat("report", *(shard / "out" for shard in shards), "--out", tmp_path / "merged")
+    xcompat("report", *(shard / "out" for shard in shards), "--format=evidence", "--out", tmp_path / "merged")
     assert outcomes(tmp_path / "merged") == outcomes(whole / "out")
 
 
@@ -76,7 +76,13 @@ def test_machines_exchange_their_files(whole, tmp_path):
         matrix(tmp_path / name, "--envs", name, *SOME, "--phase", "write", "--files", tmp_path / "files")
     for name in names:
         matrix(tmp_path / name, "--envs", name, *SOME, "--phase", "read", "--files", tmp_path / "files")
-    xcompat("report", *(tmp_path / name / "out" for name in names), "--out", tmp_path / "merged")
+    xcompat(
+        "report",
+        *(tmp_path / name / "out" for name in names),
+        "--format=evidence",
+        "--out",
+        tmp_path / "merged",
+    )
     assert outcomes(tmp_path / "merged") == outcomes(whole / "out")
 
 

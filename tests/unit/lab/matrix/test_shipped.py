@@ -36,5 +36,13 @@ def test_no_stock_setting_is_unmeasured():
     assert next((cell for cell in gaps if cell.setting in stock), None) is None
 
 
+def test_every_payload_works_on_some_build():
+    """A payload with a mistake in it would pass for one that no writer has the feature for."""
+    evidence = load_evidence()
+    columns = map(evidence.column, evidence.readers)
+    working = {row.payload for column in columns for row in column if column[row].outcome is Outcome.OK}
+    assert working == set(evidence.payloads)
+
+
 def test_it_is_small():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
