@@ -48,7 +48,7 @@ def main():
         variables = {**os.environ, "PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
         for question in QUESTIONS:
             command = [sys.executable, "-m", "xcompat", "recommend", *question.split()]
-            options = {"check": True, "stdout": subprocess.DEVNULL, "env": variables}
+            options = {"check": True, "stdout": subprocess.DEVNULL, "env": variables, "cwd": bytecode}
             seconds = median(lambda c=command, o=options: subprocess.run(c, **o), args.repeats)
             print(f"recommend {question}: {seconds * 1000:.0f} ms ({baseline / seconds:.1f} times faster)")
 

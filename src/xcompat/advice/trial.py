@@ -54,8 +54,10 @@ class Trial:
         """Each file that its own writer cannot read back, though it can in the other container."""
         for name, writer in self._writers.items():
             build = writer.versions[-1]
-            column = self._evidence.column(build.readers[-1]) if len(build.containers) > 1 else {}
-            for payload in self._evidence.payloads.values() if column else ():
+            if len(build.containers) < 2:
+                continue
+            column = self._evidence.column(build.readers[-1])
+            for payload in self._evidence.payloads.values():
                 setting = self._setting(payload.name, containers[name])
                 result = column.get(Row(build.name, payload.name, setting))
                 if result and result.outcome.fails:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Iterator, Mapping
+from typing import Any, Callable, ContextManager, Iterator, Mapping
 
 from xcompat.evidence.schema import Outcome, Result, Row
 
@@ -18,27 +18,26 @@ def pack_column(column: Mapping[Row, Result]) -> dict[str, Any]:
     writers = {writer: [_ABSENT] * len(files) for writer in sorted({row.writer for row, _ in cells})}
     for row, result in cells:
         writers[row.writer][places[row[1:]]] = numbers[result]
-    return {"results": results, "files": files, "writers": writers}
+    lines = {writer: " ".join(map(str, line)) for writer, line in writers.items()}
+    return {"results": results, "files": files, "writers": lines}
 
 
 class PackedColumn(Mapping[Row, Result]):
-    """Looks cells up in the stored form, since most questions need a few of them."""
+    """Decodes a writer's line when it is first asked for, since most questions need few of them."""
 
-    def __init__(self, document: Mapping[str, Any]) -> None:
-        outcomes = {outcome.value: outcome for outcome in Outcome}
-        results = [Result(outcomes[outcome], str(message)) for outcome, message in document["results"]]
-        self._results: list[Result | None] = [*results, None]
-        self._places = {(payload, setting): n for n, (payload, setting) in enumerate(document["files"])}
-        self._writers: dict[str, list[int]] = dict(document["writers"])
-        valid = set(range(_ABSENT, len(results)))
-        if any(len(row) != len(self._places) or not valid.issuperset(row) for row in self._writers.values()):
-            raise ValueError("a writer's results do not match its files")
+    def __init__(self, document: Mapping[str, Any], reporting: Callable[[], ContextManager[None]]) -> None:
+        """`reporting` turns an error in decoding into one that names the file."""
+        self._reporting = reporting
+        with reporting():
+            self._results = list(document["results"])
+            self._files = list(map(tuple, document["files"]))
+            self._lines: dict[str, str] = dict(document["writers"])
+        self._known: dict[str, Result | None] = {str(_ABSENT): None}
+        self._decoded: dict[str, dict[tuple[str, ...], Result | None]] = {}
 
     def get(self, row: Row, default: Any = None) -> Any:
-        try:
-            return self._results[self._writers[row[0]][self._places[row[1:]]]] or default
-        except KeyError:
-            return default
+        line = self._decoded.get(row[0]) or self._line(row[0])
+        return line.get(row[1:]) or default
 
     def __getitem__(self, row: Row) -> Result:
         result: Result | None = self.get(row)
@@ -47,10 +46,24 @@ class PackedColumn(Mapping[Row, Result]):
         return result
 
     def __iter__(self) -> Iterator[Row]:
-        for writer, numbers in self._writers.items():
-            yield from (
-                Row(writer, *file) for file, number in zip(self._places, numbers) if number != _ABSENT
-            )
+        for writer in self._lines:
+            yield from (Row(writer, *file) for file, result in self._line(writer).items() if result)
 
     def __len__(self) -> int:
-        return sum(len(numbers) - numbers.count(_ABSENT) for numbers in self._writers.values())
+        return sum(
+            len(numbers) - numbers.count(str(_ABSENT)) for numbers in map(str.split, self._lines.values())
+        )
+
+    def _line(self, writer: str) -> Mapping[tuple[str, ...], Result | None]:
+        if writer not in self._lines:
+            return {}
+        if writer not in self._decoded:
+            with self._reporting():
+                numbers = self._lines[writer].split()
+                if len(numbers) != len(self._files):
+                    raise ValueError(f"the results of {writer} do not match its files")
+                for number in set(numbers).difference(self._known):
+                    outcome, message = self._results[int(number)]
+                    self._known[number] = Result(Outcome(outcome), str(message))
+                self._decoded[writer] = dict(zip(self._files, map(self._known.__getitem__, numbers)))
+        return self._decoded[writer]

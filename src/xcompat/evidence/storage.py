@@ -155,6 +155,4 @@ def _read_part(path: Path) -> Section:
 
 
 def _read_column(path: Path) -> Column:
-    document = _read_part(path)
-    with _damage_reported(path):
-        return PackedColumn(document)
+    return PackedColumn(_read_part(path), functools.partial(_damage_reported, path))
