@@ -8,7 +8,7 @@ from xcompat.advice.recommendation import Loss
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import FAILURES, Outcome, Payload, Result, Row
+from xcompat.evidence.schema import FAILURES, Outcome, Payload, Result
 
 _OTHER_CONTAINER = {"zip": "legacy", "legacy": "zip"}
 _NO_MISS = (Outcome.OK, Outcome.UNWRITABLE)
@@ -31,6 +31,11 @@ class Trial:
         self._writers = writers
         self._settings: dict[tuple[str, str], str] = {}
         self._predictors = {name: Predictor(basis, evidence) for name, basis in targets.items()}
+        self._passing = {
+            (name, target): predictor.passing(writer)
+            for name, writer in writers.items()
+            for target, predictor in self._predictors.items()
+        }
         self._trusting = {
             name: Predictor(basis._replace(target=basis.target._replace(trusted=True)), evidence)
             for name, basis in targets.items()
@@ -46,6 +51,8 @@ class Trial:
             for name, writer in self._writers.items():
                 setting = settings[containers[name]]
                 for target, predictor in self._predictors.items() if setting else ():
+                    if (payload.name, setting) in self._passing[name, target]:
+                        continue
                     result = predictor.result_from(writer, payload.name, setting)
                     if result.outcome not in fine:
                         yield Miss(name, payload.name, setting, target, result)
@@ -56,13 +63,13 @@ class Trial:
             build = writer.versions[-1]
             if len(build.containers) < 2:
                 continue
-            column = self._evidence.column(build.readers[-1])
+            line = self._evidence.line(build.name, build.readers[-1])
             for payload in self._evidence.payloads.values():
                 setting = self._setting(payload.name, containers[name])
-                result = column.get(Row(build.name, payload.name, setting))
+                result = line.get((payload.name, setting))
                 if result and result.outcome.fails:
                     other = self._setting(payload.name, _OTHER_CONTAINER[containers[name]])
-                    avoided = column.get(Row(build.name, payload.name, other))
+                    avoided = line.get((payload.name, other))
                     if avoided and avoided.outcome is Outcome.OK:
                         yield Miss(name, payload.name, setting, "", result)
 

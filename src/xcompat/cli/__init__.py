@@ -55,19 +55,17 @@ def _dispatch(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="xcompat", description="Checkpoints that load on every torch.")
     parser.add_argument("--version", action="version", version=_version() if "--version" in words else "")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    if words and words[0] in COMMANDS:
         # Only the command that was asked for is imported: start-up time is most of a short command.
-        module = _import_command(name) if words[:1] == [name] else None
-        subparser = commands.add_parser(
-            name,
-            help=summary,
-            description=module.__doc__ if module else None,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        if module:
-            subparser.add_argument("--config", metavar="FILE", help="read this config, not the nearest one")
-            subparser.set_defaults(run=module.run)
-            module.configure(subparser)
+        module = _import_command(words[0])
+        layout = argparse.RawDescriptionHelpFormatter
+        subparser = commands.add_parser(words[0], description=module.__doc__, formatter_class=layout)
+        subparser.add_argument("--config", metavar="FILE", help="read this config, not the nearest one")
+        subparser.set_defaults(run=module.run)
+        module.configure(subparser)
+    else:
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
     args = parser.parse_args(words)
     return int(args.run(args))
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, ContextManager, Iterator, Mapping
+from typing import Any, Callable, ContextManager, Iterator, Mapping, Optional, Tuple
 
 from xcompat.evidence.schema import Outcome, Result, Row
+
+Line = Mapping[Tuple[str, ...], Optional[Result]]
+"""What one reader did with one writer's files, by payload and setting."""
 
 _ABSENT = -1
 
@@ -33,10 +36,10 @@ class PackedColumn(Mapping[Row, Result]):
             self._files = list(map(tuple, document["files"]))
             self._lines: dict[str, str] = dict(document["writers"])
         self._known: dict[str, Result | None] = {str(_ABSENT): None}
-        self._decoded: dict[str, dict[tuple[str, ...], Result | None]] = {}
+        self._decoded: dict[str, Line] = {}
 
     def get(self, row: Row, default: Any = None) -> Any:
-        line = self._decoded.get(row[0]) or self._line(row[0])
+        line = self._decoded.get(row[0]) or self.line(row[0])
         return line.get(row[1:]) or default
 
     def __getitem__(self, row: Row) -> Result:
@@ -47,14 +50,14 @@ class PackedColumn(Mapping[Row, Result]):
 
     def __iter__(self) -> Iterator[Row]:
         for writer in self._lines:
-            yield from (Row(writer, *file) for file, result in self._line(writer).items() if result)
+            yield from (Row(writer, *file) for file, result in self.line(writer).items() if result)
 
     def __len__(self) -> int:
         return sum(
             len(numbers) - numbers.count(str(_ABSENT)) for numbers in map(str.split, self._lines.values())
         )
 
-    def _line(self, writer: str) -> Mapping[tuple[str, ...], Result | None]:
+    def line(self, writer: str) -> Line:
         if writer not in self._lines:
             return {}
         if writer not in self._decoded:

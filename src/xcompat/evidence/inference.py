@@ -9,6 +9,7 @@ from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
 
 _OK, _UNWRITABLE, _UNMEASURED = Outcome.OK, Outcome.UNWRITABLE, Outcome.UNMEASURED
+_PASS = Result(_OK)
 _NO_BASIS = Result(_UNMEASURED, "no measurement speaks for this target")
 _DISAGREE = Result(_UNMEASURED, "the measured versions on either side disagree")
 _NO_COMPARISON = Result(_UNMEASURED, "nothing shows what the architecture does to this file")
@@ -63,6 +64,17 @@ class Predictor:
             return _NO_COMPARISON
         reader = self._basis.reader(build if is_alike else twin)
         return self._evidence.result(Row(build.name, payload, setting), reader)
+
+    def passing(self, writer: Basis) -> set[tuple[str, ...]]:
+        """Payloads and settings that are `ok` on every build concerned: a shortcut past `result_from`."""
+        if writer.kind != "measured" or self._basis.differs or not self._readers:
+            return set()
+        lines = [
+            self._evidence.line(writer.versions[0].name, reader) for reader in self._readers + self._pair
+        ]
+        return set.intersection(
+            *({file for file, result in line.items() if result == _PASS} for line in lines)
+        )
 
     def _with_other_libraries(self, basis: Basis, result: Result, payload: str, setting: str) -> Result:
         """Unmeasured, where the cell rests on a Python or numpy that the target does not have."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Callable, Iterable, Iterator, Mapping
 
+from xcompat.evidence.columns import Line, PackedColumn
 from xcompat.evidence.schema import NOT_MEASURED, Cell, Outcome, Payload, Provenance, Result, Row, Setting
 from xcompat.targets import sort_key
 
@@ -58,6 +59,12 @@ class Evidence:
             source = self.column_sources.get(reader)
             self._columns[reader] = source() if source else {}
         return self._columns[reader]
+
+    def line(self, writer: str, reader: str) -> Line:
+        column = self.column(reader)
+        if isinstance(column, PackedColumn):
+            return column.line(writer)
+        return {row[1:]: result for row, result in column.items() if row.writer == writer}
 
     def result(self, row: Row, reader: str) -> Result:
         column = self._columns[reader] if reader in self._columns else self.column(reader)
