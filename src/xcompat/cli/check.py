@@ -13,7 +13,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from xcompat.cli.options import add_evidence, add_json, add_targets
+from xcompat.cli.options import add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="files, folders or globs")
     add_targets(parser)
     add_evidence(parser)
-    add("--provides", action="append", metavar="A,B", help="your packages that the targets have")
+    add_provides(parser)
     add("--byteorder", type=str.lower, choices=["little", "big"], help="that of zips which record none")
     add("--quick", action="store_true", help="do not verify CRCs")
     add("--measured-only", action="store_true", help="count an inferred ok as unknown")

@@ -10,7 +10,7 @@ import argparse
 import sys
 import time
 
-from xcompat.cli.options import add_evidence, add_json, add_targets
+from xcompat.cli.options import add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, NotACheckpoint
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--strip-prefix", action="append", metavar="PREFIX", help="take this off state dict keys: module.")
     add("--byteorder", choices=("little", "big"), help="of the tensors in a zip that records none")
-    add("--provides", action="append", metavar="A,B", help="your own packages that the targets have")
+    add_provides(parser)
     add("--dry-run", action="store_true", help="show the plan, and write nothing")
     add_evidence(parser)
     add_json(parser)

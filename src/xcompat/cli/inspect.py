@@ -9,7 +9,7 @@ import argparse
 import collections
 from typing import Any, Iterable, Iterator
 
-from xcompat.cli.options import add_evidence, add_json
+from xcompat.cli.options import add_evidence, add_json, add_provides
 from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, LimitError, NotACheckpoint
@@ -29,9 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--all", action="store_true", help=f"list every tensor and name, not the first {_LISTED}"
     )
     parser.add_argument("--quick", action="store_true", help="do not verify CRCs")
-    parser.add_argument(
-        "--provides", action="append", metavar="A,B", help="your packages that the readers have"
-    )
+    add_provides(parser)
     add_evidence(parser)
     add_json(parser)
 

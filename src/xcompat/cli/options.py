@@ -18,6 +18,12 @@ def add_targets(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_provides(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--provides", action="append", metavar="A,B", help="your packages that the targets have"
+    )
+
+
 def add_evidence(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--evidence",

@@ -7,15 +7,13 @@ import struct
 
 from xcompat.errors import CannotCarry
 from xcompat.formats import damage, limits, nodes, opcodes
-from xcompat.formats.editing import apply_replacements
-from xcompat.formats.nodes import Call, Dict, FrozenSet, Global, List, Node, Py2Str, Set, Storage, Tuple
+from xcompat.formats.nodes import Call, Dict, FrozenSet, Global, List, Node, Py2Str, Set, Tuple
 from xcompat.formats.values import call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Callable, Iterator, Sequence
 
-    from xcompat.formats.checkpoint import Checkpoint
     from xcompat.formats.nodes import Value
 
 LOWEST_PROTOCOL = 2
@@ -35,18 +33,6 @@ def dump(
         pickler.out += b"0"
     pickler.out += b"."
     return pickler.out
-
-
-def dump_member(checkpoint: Checkpoint) -> bytes:
-    """A pickle that `read_pickle` gave, as a zip member again. Its storages keep their keys."""
-
-    def outside(node: Node) -> Value:
-        if not isinstance(node, Storage):
-            raise CannotCarry("this member holds a storage in a form that a zip has no place for")
-        return Tuple(["storage", node.type, node.key, node.device, node.numel])
-
-    apply_replacements(checkpoint)
-    return bytes(dump(checkpoint.root, max(checkpoint.protocol, LOWEST_PROTOCOL), outside, checkpoint.strays))
 
 
 class _Pickler:

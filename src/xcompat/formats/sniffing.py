@@ -8,8 +8,6 @@ from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, ZIP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import os
-
     from xcompat.formats.blobs import Blob
 
 CHECKPOINT_KINDS = (ZIP, LEGACY, TAR, FLATBUFFER)
@@ -67,18 +65,6 @@ _EXPLAINED = {
         "read it with pickle.load, or make a checkpoint of it with `xcompat convert`",
     ),
 }
-
-
-def sniff(path: os.PathLike[str] | str) -> str:
-    """One of `CHECKPOINT_KINDS`, `pickle`, or the reason code for what the file is instead."""
-    from xcompat.formats.sources import open_source
-
-    source, stream = open_source(path)
-    try:
-        return identify(source)
-    finally:
-        if stream is not None:
-            stream.close()
 
 
 def identify(source: Blob) -> str:

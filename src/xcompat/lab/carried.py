@@ -22,11 +22,10 @@ from typing import IO, Any, cast
 
 from xcompat.errors import Exit, UsageError, XcompatError
 from xcompat.files import require_writable, write_atomically
-from xcompat.lab.session import ProbeFailed, Session
+from xcompat.lab.session import PROFILE_SECONDS, ProbeFailed, Session
 from xcompat.targets import Target, local_target, parse_target
 
 _BATCH_SIZE = 400
-_PROFILE_SECONDS = 1800
 
 
 class _ThisPython:
@@ -87,12 +86,12 @@ def _target(name: str | None) -> Target:
 
 
 def _measure(session: Session, plan: Mapping[str, Any], name: str) -> dict[str, Any]:
-    (identity,) = session.ask("identify", _PROFILE_SECONDS)
+    (identity,) = session.ask("identify", PROFILE_SECONDS)
     profile = {}
     for section in plan["sections"]:
         _note(f"profiling {name}: {section}")
         try:
-            (profile[section],) = session.ask("profile", _PROFILE_SECONDS, section=section)
+            (profile[section],) = session.ask("profile", PROFILE_SECONDS, section=section)
         except ProbeFailed as error:
             _note(f"that section is unmeasured: {error}")
     _note(f"writing {len(plan['writes'])} files")

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from xcompat.lab.runners import Runner
 
 MARKER = "@xcompat "
+PROFILE_SECONDS = 1800
 _VARIABLES = {
     # Thread pools do not survive a fork.
     "OMP_NUM_THREADS": "1",

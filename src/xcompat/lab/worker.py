@@ -10,10 +10,9 @@ from xcompat.lab.batches import Answer, Batch, Work
 from xcompat.lab.environments import load_catalog
 from xcompat.lab.packed_runtime import RUNTIME, convert_all
 from xcompat.lab.probe_source import probe_sources
-from xcompat.lab.session import ProbeFailed, Session
+from xcompat.lab.session import PROFILE_SECONDS, ProbeFailed, Session
 
 _EMULATION_SLOWDOWN = 10
-_PROFILE_SECONDS = 1800
 
 
 class Worker:
@@ -48,7 +47,7 @@ class Worker:
             return convert_all(self._work.sources[RUNTIME], jobs)
         session = self._session_for(batch)
         if batch.action in ("identify", "profile"):
-            return session.ask(batch.action, _PROFILE_SECONDS, **jobs[0])
+            return session.ask(batch.action, PROFILE_SECONDS, **jobs[0])
         jobs = [{**job, "trusted": batch.trusted} for job in jobs]
         return session.ask(batch.action, self._work.timeout * self._slowdown, jobs=jobs)
 
