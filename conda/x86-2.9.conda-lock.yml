@@ -4,7 +4,7 @@
 version: 1
 metadata:
   content_hash:
-    linux-64: 03443aa722778c90e06868051568126076ce4e75065c036a4c65644945214b18
+    linux-64: 97b026d32b1e828cadddde5675ea60adfd68d5139317ba0c4a74b8da7b6afd75
   channels:
   - url: conda-forge
     used_env_vars: []
@@ -13,7 +13,7 @@ metadata:
   sources:
   - x86-2.9.yml
   custom_metadata:
-    xcompat_spec_sha256: 385df10328ab76f1f94bfab27b9f5b2c6ce771876a73da73a5ea140fe3bd2492
+    xcompat_spec_sha256: 1c2f6f86231a9d2fff6f4d91aae79d144108b2418b8bec5f31296621263bfb03
 package:
 - name: _openmp_mutex
   version: '4.5'
@@ -25,6 +25,19 @@ package:
   hash:
     md5: b4d1b93dd1dab4eea23395fd5e5b357d
     sha256: b8de006376660eb12c7fc40803c97e1480bf4bc1253f0d59694b12f81b52fe14
+  category: main
+  optional: false
+- name: aom
+  version: 3.9.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libgcc-ng: '>=12'
+    libstdcxx-ng: '>=12'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/aom-3.9.1-hac33072_0.conda
+  hash:
+    md5: 346722a0be40f6edc53f12640d301338
+    sha256: b08ef033817b5f9f76ce62dfcac7694e7b6b4006420372de22494503decac855
   category: main
   optional: false
 - name: bzip2
@@ -63,6 +76,18 @@ package:
   hash:
     md5: f06b4e55916af895989a48ea4c2732c1
     sha256: 21e80bd39d647ccdeac2a6ab042d4f9cf66963b4696c6bb9ba052f445a6100e4
+  category: main
+  optional: false
+- name: dav1d
+  version: 1.2.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libgcc-ng: '>=12'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/dav1d-1.2.1-hd590300_0.conda
+  hash:
+    md5: 418c6ca5929a611cbd69204907a83995
+    sha256: 22053a5842ca8ee1cf8e1a817138cdb5e647eb2c46979f84153f6ad7bde73020
   category: main
   optional: false
 - name: dill
@@ -115,6 +140,19 @@ package:
     sha256: 7d17272012e7479ba58f8a72b522d3e88e6837a04a111a278ff417aa82364255
   category: main
   optional: false
+- name: giflib
+  version: 5.2.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/giflib-5.2.2-ha257d8a_1.conda
+  hash:
+    md5: bd7c3a8586ed0101f094962100d30a63
+    sha256: 3611c5d605cd56017704e6c01c7bd849e74a656a546d4c49d655fde49ddfeecc
+  category: main
+  optional: false
 - name: gmp
   version: 6.3.0
   manager: conda
@@ -160,6 +198,21 @@ package:
     sha256: fc9ca7348a4f25fed2079f2153ecdcf5f9cf2a0bc36c4172420ca09e1849df7b
   category: main
   optional: false
+- name: lcms2
+  version: 2.19.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    libtiff: '>=4.7.2,<4.8.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/lcms2-2.19.1-h9073bf1_3.conda
+  hash:
+    md5: 596464faa06e0b656b35416188ef9bba
+    sha256: 03e675b9adaf235aab880e4133c72f4830e87bc7da2df59d6194771612239b22
+  category: main
+  optional: false
 - name: ld_impl_linux-64
   version: 2.46.1
   manager: conda
@@ -171,6 +224,20 @@ package:
   hash:
     md5: 2362c70e7e79827c32db35547d9c179b
     sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28
+  category: main
+  optional: false
+- name: lerc
+  version: 4.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/lerc-4.2.0-hdb68285_0.conda
+  hash:
+    md5: fb9d356b1a57d6d54768be7ebd5fce09
+    sha256: bf9fdebf55d8bc99d83531cdffda00703f4dc5f93a1a956768c147362c72feda
   category: main
   optional: false
 - name: libabseil
@@ -185,6 +252,23 @@ package:
   hash:
     md5: 6f7b4302263347698fd24565fbf11310
     sha256: a7a4481a4d217a3eadea0ec489826a69070fcc3153f00443aa491ed21527d239
+  category: main
+  optional: false
+- name: libavif16
+  version: 1.4.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    aom: '>=3.9.1,<3.10.0a0'
+    dav1d: '>=1.2.1,<1.2.2.0a0'
+    libgcc: '>=14'
+    rav1e: '>=0.8.1,<0.9.0a0'
+    svt-av1: '>=4.0.1,<4.0.2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libavif16-1.4.2-hcfa2d63_0.conda
+  hash:
+    md5: 12f487a194816b619d5da0c53680c92e
+    sha256: 10c362ae43bce56f7ff88b51f8bd3a867d081585ce0fd1d7cb6271a28143a5f9
   category: main
   optional: false
 - name: libblas
@@ -209,6 +293,32 @@ package:
   hash:
     md5: 73a248c30811075059b5aeda766c2624
     sha256: f7d1bbdea61cf94ba219d17b2cb571a29830f8025385af799bff5a7ad1ef45e6
+  category: main
+  optional: false
+- name: libde265
+  version: 1.0.15
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libgcc-ng: '>=12'
+    libstdcxx-ng: '>=12'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libde265-1.0.15-h00ab1b0_0.conda
+  hash:
+    md5: 407fee7a5d7ab2dca12c9ca7f62310ad
+    sha256: 7cf7e294e1a7c8219065885e186d8f52002fb900bf384d815f159b5874204e3d
+  category: main
+  optional: false
+- name: libdeflate
+  version: '1.25'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libdeflate-1.25-hd45a770_1.conda
+  hash:
+    md5: 40f9b31aa9cf007789867df0decd0492
+    sha256: 82e134c8a08b1eed9a2ed8ab578b89aa1730dcde3dea8dd87645ed0637878e54
   category: main
   optional: false
 - name: libexpat
@@ -237,6 +347,33 @@ package:
     sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106
   category: main
   optional: false
+- name: libfreetype
+  version: 2.14.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libfreetype6: '>=2.14.3'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libfreetype-2.14.3-ha770c72_2.conda
+  hash:
+    md5: f8054e759d0ddddaf34a5c8fedc900a1
+    sha256: fb12ecb46c30d18d928c0e8fc346ab13b5f6fc8a9cacae4f2f4bb188782586f5
+  category: main
+  optional: false
+- name: libfreetype6
+  version: 2.14.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libpng: '>=1.6.58,<1.7.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libfreetype6-2.14.3-h5e6c136_2.conda
+  hash:
+    md5: b72a266a9317036fd0464cb98b027cd0
+    sha256: ec607dd5445dd17ff6bf8b7fe6832e5504c226dd91d3aaea7ba83569808b0ce4
+  category: main
+  optional: false
 - name: libgcc
   version: 16.2.0
   manager: conda
@@ -248,6 +385,18 @@ package:
   hash:
     md5: 735629b400b70eeab21a2ba8f5b1c2ce
     sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea
+  category: main
+  optional: false
+- name: libgcc-ng
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libgcc: 16.2.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libgcc-ng-16.2.0-h69a702a_7.conda
+  hash:
+    md5: 2005515ac9340f816fb2ac7e83afe553
+    sha256: 03b54d7008de080a17cc2174b0e4acd6d06e1c981b2eb19846f46d8f59966034
   category: main
   optional: false
 - name: libgfortran
@@ -273,6 +422,38 @@ package:
   hash:
     md5: 7719ed7be38ad8c492c4bd5cc2bce0c4
     sha256: 04dbab12c925b92977bb835dd2f5eda413607afa79f95a554e5a04b07a380322
+  category: main
+  optional: false
+- name: libheif
+  version: 1.19.7
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    aom: '>=3.9.1,<3.10.0a0'
+    dav1d: '>=1.2.1,<1.2.2.0a0'
+    libavif16: '>=1.2.0,<2.0a0'
+    libde265: '>=1.0.15,<1.0.16.0a0'
+    libgcc: '>=13'
+    libstdcxx: '>=13'
+    x265: '>=3.5,<3.6.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libheif-1.19.7-gpl_hc18d805_100.conda
+  hash:
+    md5: 1db2693fa6a50bef58da2df97c5204cb
+    sha256: ec9797d57088aeed7ca4905777d4f3e70a4dbe90853590eef7006b0ab337af3f
+  category: main
+  optional: false
+- name: libjpeg-turbo
+  version: 3.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libjpeg-turbo-3.2.0-hb03c661_1.conda
+  hash:
+    md5: 898d1c9793eaa52efc4727bd84d2e39a
+    sha256: bba8538e6538ed58a8479b332337b96986561f975d06cfa2039a016c2d246ee4
   category: main
   optional: false
 - name: liblapack
@@ -328,6 +509,20 @@ package:
   hash:
     md5: 85d0ace74af50f6eea7010679eacb59a
     sha256: dbcd501070d124ee7e02740e5483e2e83158ab4a0cabfc65fb4253e0168ff428
+  category: main
+  optional: false
+- name: libpng
+  version: 1.6.59
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libpng-1.6.59-h922cc85_0.conda
+  hash:
+    md5: 8c9caf742a485ac688ffa88bbadbf0be
+    sha256: c7381be8ef713501f6cd2f5ad473e401f2edeaec3c46788296b8dbf0de165e15
   category: main
   optional: false
 - name: libprotobuf
@@ -386,6 +581,39 @@ package:
     sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745
   category: main
   optional: false
+- name: libstdcxx-ng
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libstdcxx: 16.2.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libstdcxx-ng-16.2.0-hdf11a46_7.conda
+  hash:
+    md5: 25a23bde5e26d548374f3e02b4669670
+    sha256: 337f481db36cc357884f05f404ccd1b3a7e0fc1ee48ec5c884e4281d213bc863
+  category: main
+  optional: false
+- name: libtiff
+  version: 4.7.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    lerc: '>=4.2.0,<5.0a0'
+    libdeflate: '>=1.25,<1.26.0a0'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    liblzma: '>=5.8.3,<6.0a0'
+    libstdcxx: '>=15'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+    zstd: '>=1.5.7,<1.6.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libtiff-4.7.2-hcc2c06a_1.conda
+  hash:
+    md5: 0907d876f460ebc941ae590338b6102f
+    sha256: 10e125da82ca93e09191e66e5a94d566b2cf8d4024e2a0db3a9114297447e0d9
+  category: main
+  optional: false
 - name: libtorch
   version: 2.9.1
   manager: conda
@@ -436,6 +664,35 @@ package:
   hash:
     md5: 01c4ed87826af55996768af6dbc936b4
     sha256: 67761d0206f84140047a367eaf9befe03a7e157a29ee25aee0047b40801cc6b6
+  category: main
+  optional: false
+- name: libwebp-base
+  version: 1.6.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libwebp-base-1.6.0-hd42ef1d_1.conda
+  hash:
+    md5: 9332b53d0ea93c5d39e33be03a0c611a
+    sha256: 8415001414f488c85b72b9d8cc2071dfb3981a47bc3c8eb56ef91a57d12eae7f
+  category: main
+  optional: false
+- name: libxcb
+  version: 1.17.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    pthread-stubs: ''
+    xorg-libxau: '>=1.0.12,<2.0a0'
+    xorg-libxdmcp: '>=1.1.5,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libxcb-1.17.0-hb83e432_2.conda
+  hash:
+    md5: 61f0ffba9161cbb3a77722869b21e4bb
+    sha256: 7b49e6fd2a584b7f072943e6adf4149677af5121246975278804782d37752837
   category: main
   optional: false
 - name: libzlib
@@ -573,6 +830,23 @@ package:
     sha256: 2f8aff2a17e4d43012e9863ef4392e6d5de3ae9da0c3e322831f8c5c3d86df71
   category: main
   optional: false
+- name: openjpeg
+  version: 2.5.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libpng: '>=1.6.58,<1.7.0a0'
+    libstdcxx: '>=15'
+    libtiff: '>=4.7.2,<4.8.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/openjpeg-2.5.4-heb1ab33_2.conda
+  hash:
+    md5: a3f3ac7a68d01c198e276dbb99e62032
+    sha256: 131688a88bea8da92fe418c4558c5073435e2848911bc4c836c3a9dd5994b4aa
+  category: main
+  optional: false
 - name: openssl
   version: 3.6.5
   manager: conda
@@ -604,6 +878,31 @@ package:
     sha256: f72bf4359c00908875c20eefc3328c994111837e33206f5c34c7c029dd770a94
   category: main
   optional: false
+- name: pillow
+  version: 12.3.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    lcms2: '>=2.19.1,<3.0a0'
+    libfreetype: '>=2.14.3'
+    libfreetype6: '>=2.14.3'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    libtiff: '>=4.7.2,<4.8.0a0'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    libxcb: '>=1.17.0,<2.0a0'
+    openjpeg: '>=2.5.4,<3.0a0'
+    python: ''
+    python_abi: 3.13.*
+    tk: '>=8.6.13,<8.7.0a0'
+    zlib-ng: '>=2.3.3,<2.4.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pillow-12.3.0-py313h3b26573_4.conda
+  hash:
+    md5: 6739325f3022c709753d26fff83ae20e
+    sha256: 26d0fec97210b130c5d4299a0d648e78a7386be1cc90ae25618fa4b838f1627a
+  category: main
+  optional: false
 - name: pip
   version: 26.2.1
   manager: conda
@@ -614,6 +913,19 @@ package:
   hash:
     md5: 573cb3ed111004230ed3de650653cd4d
     sha256: 0f7021cfb3ff454c91a5e28e1f5060906a52c6d1cde3f879a7d03ac33c28b1c3
+  category: main
+  optional: false
+- name: pthread-stubs
+  version: '0.4'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pthread-stubs-0.4-h7cc23a3_1004.conda
+  hash:
+    md5: bb66b610707b811e3c65181a6431e7a8
+    sha256: 4a44fd00ea73b79ca2c89b0727b9ccf61c506ead71e67a9abfa4c590042b5a4a
   category: main
   optional: false
 - name: pybind11
@@ -733,6 +1045,19 @@ package:
     sha256: f3bb44396ab698b94f43382b1da011e8c0f1ae2e45c6e6fda439aa1d6e587d14
   category: main
   optional: false
+- name: rav1e
+  version: 0.8.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/rav1e-0.8.1-h1fbca29_0.conda
+  hash:
+    md5: d83958768626b3c8471ce032e28afcd3
+    sha256: cf550bbc8e5ebedb6dba9ccaead3e07bd1cb86b183644a4c853e06e4b3ad5ac7
+  category: main
+  optional: false
 - name: readline
   version: '8.3'
   manager: conda
@@ -774,6 +1099,20 @@ package:
     sha256: 57afc2ab5bdb24cf979964018dddbc5dfaee130b415e6863765e45aed2175ee4
   category: main
   optional: false
+- name: svt-av1
+  version: 4.0.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/svt-av1-4.0.1-hecca717_0.conda
+  hash:
+    md5: 2a2170a3e5c9a354d09e4be718c43235
+    sha256: 4a1d2005153b9454fc21c9bad1b539df189905be49e851ec62a6212c2e045381
+  category: main
+  optional: false
 - name: sympy
   version: 1.14.0
   manager: conda
@@ -802,6 +1141,51 @@ package:
   hash:
     md5: 676a2f9b1c4fcf57b70aa5c65f6c60d0
     sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1
+  category: main
+  optional: false
+- name: torchvision
+  version: 0.24.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    giflib: '>=5.2.2,<5.3.0a0'
+    libgcc: '>=14'
+    libjpeg-turbo: '>=3.1.2,<4.0a0'
+    libpng: '>=1.6.54,<1.7.0a0'
+    libstdcxx: '>=14'
+    libtorch: '>=2.9.1,<2.10.0a0'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    numpy: '>=1.23,<3'
+    pillow: '>=5.3.0,!=8.3.0,!=8.3.1'
+    python: ''
+    python_abi: 3.13.*
+    pytorch: '*,>=2.9.1,<2.10.0a0'
+    torchvision-extra-decoders: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/torchvision-0.24.1-cpu_py313_hca0ea19_1.conda
+  hash:
+    md5: 95cb772e8cbfeed7930c9d4929a4ee3a
+    sha256: fe20e1bdcd58495117c297cbe2ab109cc264baa0c6a2ebf7bf16f95a75ad17c2
+  category: main
+  optional: false
+- name: torchvision-extra-decoders
+  version: 0.0.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libavif16: '>=1.3.0,<2.0a0'
+    libgcc: '>=14'
+    libheif: '>=1.19.7,<1.20.0a0'
+    libstdcxx: '>=14'
+    libtorch: '>=2.9.1,<2.10.0a0'
+    python: ''
+    python_abi: 3.13.*
+    pytorch: '>=2.9.1,<2.10.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/torchvision-extra-decoders-0.0.2-py313h6ddf2b9_5.conda
+  hash:
+    md5: 6fa42632281b99f230387ea60808cba1
+    sha256: 712e1f1e3aa3b2fa9c767aa23ebe8a6c37885ff9b9f90b7d31132079e59cad3d
   category: main
   optional: false
 - name: typing-extensions
@@ -837,6 +1221,60 @@ package:
   hash:
     md5: fcb489df604d100968b737f2cb6076c6
     sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8
+  category: main
+  optional: false
+- name: x265
+  version: '3.5'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/x265-3.5-h73f68a7_4.conda
+  hash:
+    md5: 5b049cd7e2149701a5e4e7dc90f00075
+    sha256: fbf129786d8ed8949bddad9959c5edae25dc968efbe43a6567625f66d4bcf3b2
+  category: main
+  optional: false
+- name: xorg-libxau
+  version: 1.0.12
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/xorg-libxau-1.0.12-h7cc23a3_2.conda
+  hash:
+    md5: da33efee1a93603d92e06d4a2b68def6
+    sha256: 3ec065b94554dc48a4ca582a960a5484bc166b26e83ce0954653e08d17e8bd53
+  category: main
+  optional: false
+- name: xorg-libxdmcp
+  version: 1.1.5
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/xorg-libxdmcp-1.1.5-h7cc23a3_2.conda
+  hash:
+    md5: eabfc45786244de252090cf8d55128a8
+    sha256: 8a095df9bc1d2e50f2504ce8858a047ae29ea634aad6cc0b43298c63361da6d9
+  category: main
+  optional: false
+- name: zlib-ng
+  version: 2.3.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/zlib-ng-2.3.3-hce19668_1.conda
+  hash:
+    md5: 1726acec19beeed1c764385cd8622405
+    sha256: 8b786bb4380fa69a718b08a400040b865bc9207eda337e0a1955717c3c3a9403
   category: main
   optional: false
 - name: zstd

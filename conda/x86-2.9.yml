@@ -7,3 +7,5 @@ dependencies:
   - numpy=2.3
   - dill
   - pytorch=2.9.*=cpu_generic*
+  # For the payload with a torchvision operator. Readers do not import it.
+  - torchvision=0.24.*=cpu*
