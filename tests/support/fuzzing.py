@@ -7,9 +7,10 @@ import zipfile
 
 from support import checkpoints as toy
 from xcompat.errors import NotACheckpoint, XcompatError
-from xcompat.formats import diagnosis, tar_reader  # noqa: F401  (imported here for the fuzzer to instrument)
+from xcompat.formats import diagnosis  # noqa: F401  (imported here for the fuzzer to instrument)
 from xcompat.formats.blobs import Memory
 from xcompat.formats.checksums import Mismatch, verify
+from xcompat.formats.containers import tar_reader  # noqa: F401  (imported here for the fuzzer to instrument)
 from xcompat.formats.reading import open_checkpoint, split_archives
 from xcompat.formats.salvaging import salvage
 from xcompat.formats.tensors import as_tensor

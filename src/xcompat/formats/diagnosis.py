@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint, XcompatError
-from xcompat.formats import damage, zip_layout, zip_reader
+from xcompat.formats import damage
 from xcompat.formats.blobs import CHUNK
-from xcompat.formats.zip_scanning import scan
+from xcompat.formats.containers import zip_layout, zip_reader
+from xcompat.formats.containers.zip_scanning import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from xcompat.formats.blobs import Blob
-    from xcompat.formats.zip_scanning import Scan
+    from xcompat.formats.containers.zip_scanning import Scan
 
 _NEWLINE_FIX = "copy it again in binary mode; in git, mark it `binary` in .gitattributes and commit it again"
 # Random bytes hold CR LF once in 65,536, so a file this long has none only by a chance of 1 in 9 million.

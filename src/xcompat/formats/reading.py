@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats import damage, limits, sniffing, zip_layout
-from xcompat.formats.assembling import Malformed
+from xcompat.formats import damage, limits, sniffing
 from xcompat.formats.blobs import Memory, Slice
 from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, ZIP, Checkpoint
-from xcompat.formats.cursor import CutShort
+from xcompat.formats.containers import zip_layout
+from xcompat.formats.containers.legacy_reader import read_legacy
+from xcompat.formats.containers.zip_reader import read_zip
 from xcompat.formats.editing import substitute
-from xcompat.formats.legacy_reader import read_legacy
 from xcompat.formats.memory import reading_large_graph
 from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Nested
+from xcompat.formats.pickles.assembling import Malformed
+from xcompat.formats.pickles.cursor import CutShort
+from xcompat.formats.pickles.unpickling import unpickle
 from xcompat.formats.sources import open_source
-from xcompat.formats.unpickling import unpickle
 from xcompat.formats.values import as_bytes
-from xcompat.formats.zip_reader import read_zip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def _read(source: Blob, plain_pickles: bool, depth: int) -> Checkpoint:
     elif kind == LEGACY:
         checkpoint = _read_legacy(source)
     elif kind == TAR:
-        from xcompat.formats.tar_reader import read_tar
+        from xcompat.formats.containers.tar_reader import read_tar
 
         checkpoint = read_tar(source)
     elif kind == FLATBUFFER:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats import sniffing, zip_layout, zip_reader
+from xcompat.formats import sniffing
 from xcompat.formats.checkpoint import LEGACY, ZIP
 from xcompat.formats.checksums import crc_of
+from xcompat.formats.containers import zip_layout, zip_reader
+from xcompat.formats.containers.legacy_reader import COUNT_BYTES, count_matches, read_structure
+from xcompat.formats.containers.zip_scanning import scan
 from xcompat.formats.editing import substitute
-from xcompat.formats.legacy_reader import COUNT_BYTES, count_matches, read_structure
 from xcompat.formats.nodes import Call, Keyed, Node, StorageView, Tuple
 from xcompat.formats.reading import open_nested
 from xcompat.formats.walking import Place, walk
-from xcompat.formats.zip_scanning import scan
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

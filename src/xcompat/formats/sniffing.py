@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats import opcodes
 from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, ZIP
+from xcompat.formats.pickles import opcodes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,19 +6,19 @@ import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from xcompat.errors import CannotCarry
-from xcompat.formats import stamps
 from xcompat.formats.blobs import Memory, Slice
 from xcompat.formats.checkpoint import LEGACY, PICKLE, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.containers import stamps
+from xcompat.formats.containers.legacy_writer import legacy_image
+from xcompat.formats.containers.zip_writer import zip_image
 from xcompat.formats.dtypes import ITEM_SIZES, word_size
 from xcompat.formats.editing import apply_replacements
 from xcompat.formats.images import Image, Summed
-from xcompat.formats.legacy_writer import legacy_image
 from xcompat.formats.nodes import Nested, Node, Storage, StorageView, Tuple
-from xcompat.formats.pickling import LOWEST_PROTOCOL, dump
+from xcompat.formats.pickles.pickling import LOWEST_PROTOCOL, dump
 from xcompat.formats.reading import open_checkpoint
 from xcompat.formats.recoding import swap_bytes
 from xcompat.formats.tensors import tensors
-from xcompat.formats.zip_writer import zip_image
 
 if TYPE_CHECKING:
     from xcompat.formats.nodes import Value

@@ -15,8 +15,8 @@ from typing import Any, Iterator, Mapping, NamedTuple
 
 from xcompat.formats.blobs import CHUNK, Blob, Memory
 from xcompat.formats.checkpoint import ZIP, Checkpoint
+from xcompat.formats.containers.zip_reader import parse_pickle
 from xcompat.formats.reading import open_nested
-from xcompat.formats.zip_reader import parse_pickle
 from xcompat.repair.unsaved import Completer, name_as_torch_does
 
 _ZIP_ID_FIELDS = 5

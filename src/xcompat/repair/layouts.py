@@ -7,7 +7,7 @@ import functools
 from xcompat.evidence.model import Evidence
 from xcompat.formats.checkpoint import LEGACY, TORCHSCRIPT, ZIP, Checkpoint
 from xcompat.formats.nodes import Dict
-from xcompat.formats.pickling import LOWEST_PROTOCOL
+from xcompat.formats.pickles.pickling import LOWEST_PROTOCOL
 from xcompat.formats.writing import Layout, lay_out, reread
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Severity

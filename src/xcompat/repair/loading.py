@@ -16,7 +16,7 @@ from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, TORCHSCR
 from xcompat.formats.checksums import verifying
 from xcompat.formats.images import Image
 from xcompat.formats.memory import reading_large_graph
-from xcompat.formats.pickling import LOWEST_PROTOCOL
+from xcompat.formats.pickles.pickling import LOWEST_PROTOCOL
 from xcompat.formats.reading import open_checkpoint
 from xcompat.repair import local
 from xcompat.repair.output import verify_structure

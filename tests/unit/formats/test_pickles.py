@@ -12,15 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xcompat.errors import LimitError
-from xcompat.formats import limits, opcodes
-from xcompat.formats.assembling import Malformed
+from xcompat.formats import limits
 from xcompat.formats.blobs import Memory
 from xcompat.formats.checkpoint import PICKLE, Checkpoint
-from xcompat.formats.cursor import CutShort
 from xcompat.formats.editing import apply_replacements
 from xcompat.formats.nodes import Call, List, Py2Str
-from xcompat.formats.pickling import dump
-from xcompat.formats.unpickling import unpickle
+from xcompat.formats.pickles import opcodes
+from xcompat.formats.pickles.assembling import Malformed
+from xcompat.formats.pickles.cursor import CutShort
+from xcompat.formats.pickles.pickling import dump
+from xcompat.formats.pickles.unpickling import unpickle
 from xcompat.formats.values import call, from_plain, plain
 from xcompat.formats.walking import walk
 

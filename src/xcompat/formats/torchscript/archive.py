@@ -6,11 +6,11 @@ import copy
 
 from xcompat.formats import damage
 from xcompat.formats.blobs import Memory
+from xcompat.formats.containers.zip_reader import read_pickle
 from xcompat.formats.torchscript.parsing import Unparsed, parse
 from xcompat.formats.torchscript.pickling import dump
 from xcompat.formats.torchscript.syntax import render
 from xcompat.formats.torchscript.unpickling import is_big_endian, standard
-from xcompat.formats.zip_reader import read_pickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from xcompat.formats.assembling import Malformed
 from xcompat.formats.blobs import EMPTY
 from xcompat.formats.checkpoint import LEGACY
 from xcompat.formats.nodes import Global, Persistent, Storage, StorageView, Tuple
+from xcompat.formats.pickles.assembling import Malformed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,12 +9,12 @@ import struct
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, limits
-from xcompat.formats.assembling import Malformed
 from xcompat.formats.blobs import Slice
 from xcompat.formats.checkpoint import TAR, Checkpoint
 from xcompat.formats.nodes import Call, Dict, Global, Persistent, Storage, StorageView, Tuple
-from xcompat.formats.persistent import is_count
-from xcompat.formats.unpickling import unpickle
+from xcompat.formats.pickles.assembling import Malformed
+from xcompat.formats.pickles.persistent import is_count
+from xcompat.formats.pickles.unpickling import unpickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats import damage, stamps
-from xcompat.formats.assembling import Malformed
+from xcompat.formats import damage
 from xcompat.formats.checkpoint import TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.containers import stamps
 from xcompat.formats.memory import reading_large_graph
-from xcompat.formats.persistent import Resolver
-from xcompat.formats.unpickling import unpickle
+from xcompat.formats.pickles.assembling import Malformed
+from xcompat.formats.pickles.persistent import Resolver
+from xcompat.formats.pickles.unpickling import unpickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import zlib
 
-from xcompat.formats import damage, stamps
-from xcompat.formats.assembling import Malformed
+from xcompat.formats import damage
 from xcompat.formats.blobs import Slice
 from xcompat.formats.checkpoint import LEGACY, Checkpoint
-from xcompat.formats.cursor import CutShort
+from xcompat.formats.containers import stamps
 from xcompat.formats.nodes import Dict, List
-from xcompat.formats.persistent import Resolver
-from xcompat.formats.unpickling import unpickle
+from xcompat.formats.pickles.assembling import Malformed
+from xcompat.formats.pickles.cursor import CutShort
+from xcompat.formats.pickles.persistent import Resolver
+from xcompat.formats.pickles.unpickling import unpickle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import struct
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import limits
-from xcompat.formats import zip_layout as layout
 from xcompat.formats.blobs import CHUNK
+from xcompat.formats.containers import zip_layout as layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

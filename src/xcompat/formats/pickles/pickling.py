@@ -6,8 +6,9 @@ import _compat_pickle
 import struct
 
 from xcompat.errors import CannotCarry
-from xcompat.formats import damage, limits, nodes, opcodes
+from xcompat.formats import damage, limits, nodes
 from xcompat.formats.nodes import Call, Dict, FrozenSet, Global, List, Node, Py2Str, Set, Tuple
+from xcompat.formats.pickles import opcodes
 from xcompat.formats.values import call
 
 TYPE_CHECKING = False

@@ -5,10 +5,11 @@ from __future__ import annotations
 import codecs
 import struct
 
-from xcompat.formats import damage, limits, opcodes
-from xcompat.formats.assembling import Assembler, Malformed
-from xcompat.formats.cursor import Cursor, CutShort
+from xcompat.formats import damage, limits
 from xcompat.formats.nodes import NEW, REDUCE, Dict, FrozenSet, List, Persistent, Py2Str, Set, Tuple
+from xcompat.formats.pickles import opcodes
+from xcompat.formats.pickles.assembling import Assembler, Malformed
+from xcompat.formats.pickles.cursor import Cursor, CutShort
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

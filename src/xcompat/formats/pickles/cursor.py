@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xcompat.formats import damage, limits
-from xcompat.formats.assembling import Malformed
+from xcompat.formats.pickles.assembling import Malformed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

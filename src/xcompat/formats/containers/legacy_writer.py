@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import zlib
 
-from xcompat.formats import stamps
 from xcompat.formats.blobs import Memory
+from xcompat.formats.containers import stamps
+from xcompat.formats.containers.legacy_reader import COUNT_BYTES, CRC_DIGITS, MAGIC, VERSION
 from xcompat.formats.images import Image, Late, Summed
-from xcompat.formats.legacy_reader import COUNT_BYTES, CRC_DIGITS, MAGIC, VERSION
-from xcompat.formats.pickling import dump
+from xcompat.formats.pickles.pickling import dump
 from xcompat.formats.values import from_plain
 
 TYPE_CHECKING = False

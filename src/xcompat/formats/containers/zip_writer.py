@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import struct
 
-from xcompat.formats import zip_layout as layout
 from xcompat.formats.blobs import Memory
+from xcompat.formats.containers import zip_layout as layout
 from xcompat.formats.images import Image, Late, Summed
 
 TYPE_CHECKING = False

@@ -1,0 +1,1 @@
+"""What lies around the pickle: torch's zip, legacy and tar layouts."""

@@ -1,0 +1,1 @@
+"""Pickle bytes to the inert model, and back."""
