@@ -46,6 +46,8 @@ def subjects() -> Iterator[tuple[str, str, Subject]]:
     """The kind, the name and the experiment for each class that this build has."""
     recipes = dict((*layer_recipes(), *loss_recipes(), *network_recipes()))
     for name, cls in _classes(torch.nn, "forward"):
+        # torch_xla puts its own GRU into torch.nn, and a pickle still finds torch's where that is defined.
+        cls = getattr(torch.nn.modules, name, cls)
         yield "module", name, ModuleSubject(cls, recipes.get(name, PLAIN))
     for name, cls, recipe in outside_recipes():
         yield "module", name, ModuleSubject(cls, recipe)

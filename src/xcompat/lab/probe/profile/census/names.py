@@ -119,7 +119,7 @@ _PYTHON = {
 
 def torch_names() -> dict[str, Any]:
     trees = {name: _CLASSES for tree in _TORCH_TREES for name in _walk(tree)}
-    parents = ("torch", "torch.nn", "torch.ao", "torch.ao.nn")
+    parents = ("torch", "torch.nn", "torch.nn.utils", "torch.ao", "torch.ao.nn")
     return _survey({**trees, **_TORCH}, [*parents, *trees], noisy=trees)
 
 

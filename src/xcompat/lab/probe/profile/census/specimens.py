@@ -198,8 +198,15 @@ def torch_specimens() -> list[Specimen]:
 
 
 def torch_foreign() -> list[Foreign]:
-    # Every module that torch pickled up to 1.2 holds one.
-    return [Foreign(Call("torch.nn.backends.thnn._get_thnn_function_backend"))]
+    state = torch.Generator().manual_seed(7).get_state()
+    return [
+        # Every module that torch pickled up to 1.2 holds one.
+        Foreign(Call("torch.nn.backends.thnn._get_thnn_function_backend")),
+        Foreign(
+            Call("torch._C.Generator", torch.device("cpu"), state=(7, None, state)),
+            lambda got: got.get_state().equal(state),
+        ),
+    ]
 
 
 def _convolution() -> Any:
