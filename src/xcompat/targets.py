@@ -40,6 +40,8 @@ class Target(NamedTuple):
     mps: bool = False
     python: Version | None = None
     numpy: Version | None = None
+    lite: bool = False
+    """Whether it loads with the lite interpreter."""
 
     def __str__(self) -> str:
         parts = [f"{self.platform}-{dotted(self.version)}"]
@@ -51,6 +53,8 @@ class Target(NamedTuple):
             parts.append("cuda" if self.cuda == 1 else f"cuda:{self.cuda}")
         if self.mps:
             parts.append("mps")
+        if self.lite:
+            parts.append("lite")
         if self.trusted:
             parts.append("trusted")
         return "+".join(parts)
@@ -192,6 +196,8 @@ def _modified(target: Target, modifiers: list[str], text: str) -> Target:
         cuda = re.fullmatch(r"cuda(?::([1-9][0-9]{0,3}))?", modifier)
         if modifier == "trusted":
             target = target._replace(trusted=True)
+        elif modifier == "lite":
+            target = target._replace(lite=True)
         elif modifier == "mps":
             target = target._replace(mps=True)
         elif cuda:
@@ -201,8 +207,8 @@ def _modified(target: Target, modifiers: list[str], text: str) -> Target:
             is_numpy = library[1] == "numpy"
             target = target._replace(numpy=version) if is_numpy else target._replace(python=version)
         else:
-            guess = nearest(modifier, ["trusted", "cuda", "mps"])
-            known = "+trusted, +cuda, +cuda:COUNT, +mps, +py3.8 or +numpy1.24"
+            guess = nearest(modifier, ["trusted", "cuda", "mps", "lite"])
+            known = "+trusted, +cuda, +cuda:COUNT, +mps, +lite, +py3.8 or +numpy1.24"
             fix = f"did you mean +{guess}? The modifiers are {known}" if guess else f"use {known}"
             raise TargetError(f"unknown modifier {'+' + modifier!r} in the target {text!r}", fix)
     return target

@@ -71,9 +71,18 @@ class Payload(NamedTuple):
 class Setting(NamedTuple):
     name: str
     container: str
-    """`zip`, `legacy` or `torchscript`."""
+    """`zip` or `legacy` for `torch.save`; `torchscript`, `lite` or `flatbuffer` for a scripted module."""
     protocol: int = 2
     pickle_module: str = "pickle"
+
+    @property
+    def is_lite(self) -> bool:
+        """Whether the lite interpreter loads it."""
+        return self.container in ("lite", "flatbuffer")
+
+    @property
+    def is_scripted(self) -> bool:
+        return self.container == "torchscript" or self.is_lite
 
 
 class Provenance(NamedTuple):

@@ -40,7 +40,7 @@ def explain_rows(message: str, rows: Sequence[Row], evidence: Evidence) -> Expla
         )
         fix = f"define the function in a module that the reader can import, or {STATE_DICT}"
         return Explanation("dill-bytecode", message, cause, fix)
-    if settings and all(setting.container == "torchscript" for setting in settings):
+    if settings and all(setting.is_scripted for setting in settings):
         cause = f"{_HEDGE} TorchScript archives ({names}) that the reader's build does not load or run."
     else:
         first = evidence.payloads.get(payloads[0])

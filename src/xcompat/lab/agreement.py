@@ -88,6 +88,8 @@ def compare_cells(
         if not results:
             continue
         byteorder = evidence.environments[row.writer].byteorder
+        if evidence.settings[row.setting].is_lite:
+            results = {f"{reader}+lite": result for reader, result in results.items()}
         reasons = _reasons(data, list(results), evidence, [_PAYLOAD_PACKAGE, *provides], byteorder)
         for reader, (outcome, message) in results.items():
             pair = _pair(

@@ -74,7 +74,9 @@ class Repairs:
 
 
 def _tools(payload: Payload) -> tuple[Setting, ...]:
-    """`xcompat.save` stands in for `torch.save`, so it has no part in TorchScript."""
+    """`xcompat.save` has no part in TorchScript, and only a real build rewrites lite bytecode."""
+    if set(payload.settings) <= {"lite", "flatbuffer"}:
+        return ()
     return (CONVERT,) if "torchscript" in payload.settings else (CONVERT, SAVE)
 
 

@@ -67,7 +67,7 @@ def load_suite(config: Config) -> Suite:
     settings = {name: Setting(name, **table) for name, table in tables.items()}
     groups = {
         "default": defaults,
-        "all": tuple(name for name, item in settings.items() if item.container != "torchscript"),
+        "all": tuple(name for name, item in settings.items() if not item.is_scripted),
     }
     payloads: dict[str, Payload] = {}
     sources = {f"{PAYLOAD_PACKAGE}/__init__.py": ""}

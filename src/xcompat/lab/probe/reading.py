@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import importlib
 import json
 from typing import Any, Iterator, Mapping, Sequence, Tuple
 
@@ -13,7 +14,7 @@ from .memory import GARBAGE, ZEROS, perturb
 from .messages import describe, tidy
 from .observe import difference, observe
 from .payloads import Payload, find
-from .writing import FILE, Job
+from .writing import BYTECODE, FILE, Job
 
 Result = Tuple[str, str]
 OK = ("ok", "")
@@ -29,9 +30,8 @@ def _read(job: Job) -> Done:
     # A legacy file's storages are filled after its pickle has run; until then they hold what was there.
     if _is_legacy(job) and not _is_refused_by_name(result):
         result = _by_luck(result, _attempt(job, ZEROS, use=result != OK))
-    runs_foreign_code = (
-        job["setting"]["container"] == "torchscript" or job["setting"]["pickle_module"] != "pickle"
-    )
+    setting = job["setting"]
+    runs_foreign_code = setting["container"] not in ("zip", "legacy") or setting["pickle_module"] != "pickle"
     retire = (
         job.get("alone") or result[0] == "flaky" or (runs_foreign_code and result[0] in ("unusable", "wrong"))
     )
@@ -100,4 +100,6 @@ def _load(job: Job) -> Any:
     getattr(torch._utils, "_sparse_tensors_to_validate", []).clear()
     if job["setting"]["container"] == "torchscript":
         return torch.jit.load(FILE)
+    if job["setting"]["container"] in BYTECODE:
+        return importlib.import_module("torch.jit.mobile")._load_for_lite_interpreter(FILE)
     return torch.load(FILE, weights_only=False) if job["trusted"] else torch.load(FILE)

@@ -19,6 +19,8 @@ from .payloads import Payload, find
 
 CONTAINER_FLAG = "_use_new_zipfile_serialization"
 FILE = "checkpoint.pt"
+BYTECODE = ("lite", "flatbuffer")
+"""The containers that the lite interpreter loads."""
 
 Job = Mapping[str, Any]
 Save = Callable[[Any, Job], None]
@@ -63,6 +65,9 @@ def _save(value: Any, job: Job) -> None:
     if setting["container"] == "torchscript":
         torch.jit.save(value, FILE)
         return
+    if setting["container"] in BYTECODE:
+        _save_bytecode(value, setting["container"])
+        return
     options = {
         "pickle_protocol": setting["protocol"],
         "pickle_module": importlib.import_module(setting["pickle_module"]),
@@ -72,3 +77,14 @@ def _save(value: Any, job: Job) -> None:
     elif setting["container"] == "zip":
         raise NotImplementedError("this torch writes only the legacy container")
     torch.save(value, FILE, **options)
+
+
+def _save_bytecode(module: Any, container: str) -> None:
+    if not hasattr(module, "_save_for_lite_interpreter"):
+        raise NotImplementedError("this torch writes no lite bytecode")
+    if container == "lite":
+        module._save_for_lite_interpreter(FILE)
+    elif "_use_flatbuffer" in (module._c._save_for_mobile.__doc__ or ""):
+        module._save_for_lite_interpreter(FILE, _use_flatbuffer=True)
+    else:
+        raise NotImplementedError("this torch writes no flatbuffers")

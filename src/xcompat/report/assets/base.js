@@ -50,6 +50,7 @@ const savers = writers.filter((item) => item.containers.length || item.problem);
 const shownWriters = () => savers.filter((item) => view.from === "all" || item.platform === view.from);
 const shownReaders = () => readers.filter((item) => view.to === "all" || item.platform === view.to);
 const resultsOf = (writer, reader) => data.vectors[data.pairs[writer.index][reader.index]];
+const SCRIPTED = ["torchscript", "lite", "flatbuffer"];
 const payloadChosen = (name) => ["all", name, `family:${payloads.get(name).family}`].includes(view.payload);
 
 // The places in `data.files` of the chosen payloads, as `writer` saves them with `setting`.

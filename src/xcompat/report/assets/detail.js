@@ -23,7 +23,7 @@ function adviceFor(result, place, writer, reader) {
   const [outcome, message, known] = data.results[result];
   if (!FAILURES.includes(data.outcomes[outcome])) return [];
   const swapped = data.outcomes[outcome] === "wrong" && !message.startsWith("in use") && differInByteOrder(writer, reader);
-  const isScript = data.files.some(([name, setting]) => name === data.files[place][0] && setting === "torchscript");
+  const isScript = data.files.some(([name, setting]) => name === data.files[place][0] && SCRIPTED.includes(setting));
   const needsScript = !isScript && ["libtorch", "android"].includes(reader.platform);
   const advice = data.advice[needsScript ? data.scriptAdvice : swapped ? data.byteOrderAdvice : known];
   if (!advice) return [el("p", { class: "quiet" }, "xcompat knows no cause or fix for this message.")];

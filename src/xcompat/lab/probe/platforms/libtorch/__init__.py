@@ -12,7 +12,7 @@ from ...messages import describe, tidy
 from ...observe import difference, observe
 from ...payloads import find
 from ...reading import OK, Result
-from ...writing import FILE, Job
+from ...writing import BYTECODE, FILE, Job
 from .compiling import compiler, reader
 from .program import Module, Program, Unsupported
 
@@ -43,7 +43,7 @@ def _read(job: Job, program: Program) -> Result:
     with open(FILE, "wb") as stream:
         stream.write(base64.b64decode(job["file"]))
     try:
-        module = Module(program, FILE)
+        module = Module(program, FILE, is_lite=job["setting"]["container"] in BYTECODE)
     except RuntimeError as error:
         return "error", describe(error)
     try:

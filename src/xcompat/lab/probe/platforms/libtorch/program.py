@@ -70,8 +70,8 @@ class Program:
 class Module:
     """A module that lives in the program."""
 
-    def __init__(self, program: Program, path: str) -> None:
-        program.ask(f"load {path}")
+    def __init__(self, program: Program, path: str, is_lite: bool = False) -> None:
+        program.ask(f"{'lite' if is_lite else 'load'} {path}")
         self._program = program
         self._training = False
 

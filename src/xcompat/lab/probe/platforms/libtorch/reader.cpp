@@ -1,18 +1,42 @@
 // Loads TorchScript archives and runs them, with no Python in the process. It answers one request a line:
 //   load PATH
+//   lite PATH, which loads it into the lite interpreter
 //   forward TRAINING COUNT, then for each tensor: DTYPE RANK SIZE... VALUE...
 // A reply starts with `@value `, followed by JSON, or with `@error `.
 #include <cmath>
+#include <functional>
 #include <iomanip>
 #include <iostream>
-#include <memory>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include <torch/script.h>
+#if __has_include(<torch/csrc/jit/mobile/import.h>)
+#include <torch/csrc/jit/mobile/import.h>
+#define HAS_LITE
+#endif
 
-using Module = decltype(torch::jit::load(std::string()));
+// A loaded module's forward.
+using Forward = std::function<c10::IValue(bool training, std::vector<c10::IValue> inputs)>;
+
+static Forward load(const std::string& path) {
+  auto module = torch::jit::load(path);
+  return [module](bool training, std::vector<c10::IValue> inputs) mutable {
+    module.train(training);
+    return module.forward(inputs);
+  };
+}
+
+static Forward load_lite(const std::string& path) {
+#ifdef HAS_LITE
+  auto module = torch::jit::_load_for_mobile(path);
+  return [module](bool, std::vector<c10::IValue> inputs) mutable { return module.forward(inputs); };
+#else
+  throw std::runtime_error("this libtorch has no header for the lite interpreter");
+#endif
+}
 
 static at::Tensor read_tensor(std::istream& in) {
   int dtype = 0;
@@ -76,31 +100,31 @@ static void write_value(std::ostream& out, const c10::IValue& value) {
   }
 }
 
-static std::string answer(const std::string& line, std::unique_ptr<Module>& module) {
-  if (line.compare(0, 5, "load ") == 0) {
-    module.reset();
-    module.reset(new Module(torch::jit::load(line.substr(5))));
-    return "null";
-  }
+static std::string answer(const std::string& line, Forward& forward) {
   std::istringstream in(line);
   std::string verb;
+  in >> verb;
+  if (verb != "forward") {
+    forward = nullptr;
+    forward = (verb == "lite" ? load_lite : load)(line.substr(verb.size() + 1));
+    return "null";
+  }
   bool training = false;
   size_t count = 0;
-  in >> verb >> training >> count;
+  in >> training >> count;
   std::vector<c10::IValue> inputs;
   while (inputs.size() < count) inputs.emplace_back(read_tensor(in));
-  module->train(training);
   std::ostringstream out;
-  write_value(out, module->forward(inputs));
+  write_value(out, forward(training, inputs));
   return out.str();
 }
 
 int main() {
-  std::unique_ptr<Module> module;
+  Forward forward;
   for (std::string line; std::getline(std::cin, line);) {
     std::string reply;
     try {
-      reply = "@value " + answer(line, module);
+      reply = "@value " + answer(line, forward);
     } catch (const std::exception& error) {
       reply = std::string("@error ") + error.what();
       for (char& character : reply) character = character == '\n' ? ' ' : character;
