@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
+import importlib
 import os
-import sys
-from pathlib import Path
-from typing import Any, Mapping, NamedTuple
+from typing import TYPE_CHECKING, Any, Mapping, NamedTuple
 
 from xcompat.errors import ConfigError
 from xcompat.targets import nearest, split_names
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+ZIPAPP_TOMLI = "xcompat._tomli"
+"""Where the zipapp has tomli, so that on `PYTHONPATH` it does not hide the user's own."""
 
 _KEYS = ("targets", "evidence", "provides", "payloads", "environments")
 
@@ -31,7 +37,7 @@ def load_config(path: os.PathLike[str] | str | None = None) -> Config:
     `$XCOMPAT_TARGETS` replaces the file's targets.
     """
     named = path or os.environ.get("XCOMPAT_CONFIG")
-    config = (_read(Path(named).absolute()) or Config()) if named else _find()
+    config = (_read(named) or Config()) if named else _find()
     targets = split_names(os.environ.get("XCOMPAT_TARGETS", ""))
     return config._replace(targets=tuple(targets)) if targets else config
 
@@ -48,14 +54,10 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
+    toml = _toml_library()
     try:
-        table: dict[str, Any] = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table: dict[str, Any] = toml.loads(read_text(path))
+    except (toml.TOMLDecodeError, RecursionError) as error:
         raise ConfigError(f"{path} is not valid TOML: {error}", "correct that line") from error
     return table
 
@@ -77,6 +79,13 @@ def known_keys(table: object, keys: tuple[str, ...], where: str) -> dict[str, An
     return lowered
 
 
+def _toml_library() -> Any:
+    for name in ("tomllib", ZIPAPP_TOMLI, "tomli"):
+        with contextlib.suppress(ModuleNotFoundError):
+            return importlib.import_module(name)
+    raise ConfigError("reading a config needs the package 'tomli' on this Python", "pip install tomli")
+
+
 def _read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
@@ -85,16 +94,21 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _find() -> Config:
-    here = Path.cwd()
-    for folder in (here, *here.parents):
+    below, folder = "", os.getcwd()
+    while folder != below:
         for name in ("xcompat.toml", "pyproject.toml"):
-            config = _read(folder / name) if os.path.isfile(folder / name) else None
+            path = os.path.join(folder, name)
+            config = _read(path) if os.path.isfile(path) else None
             if config is not None:
                 return config
+        below, folder = folder, os.path.dirname(folder)
     return Config()
 
 
-def _read(path: Path) -> Config | None:
+def _read(name: os.PathLike[str] | str) -> Config | None:
+    from pathlib import Path
+
+    path = Path(name).absolute()
     shared = path.name == "pyproject.toml"
     # Another project's pyproject.toml is not ours to parse, or to find fault with.
     if shared and b"xcompat" not in _read_bytes(path).replace(b"\0", b"").lower():

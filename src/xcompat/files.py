@@ -6,13 +6,18 @@ import contextlib
 import errno
 import os
 import sys
-from pathlib import Path
 
 from xcompat.errors import StorageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 def cache_dir() -> Path:
     """The user's cache folder for environments and results."""
+    from pathlib import Path
+
     chosen = os.environ.get("XCOMPAT_CACHE_DIR")
     if chosen:
         return Path(chosen).expanduser().absolute()

@@ -6,7 +6,7 @@ import re
 
 # Control characters other than tab and newline, the marks that reorder text on screen,
 # and the code points that UTF-8 or XML cannot hold.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _XML = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;", "\n": "&#10;", "\t": "&#9;"}
 )
@@ -14,7 +14,9 @@ _XML = str.maketrans(
 
 def printable(text: str) -> str:
     """`text` with everything that a terminal would act on spelled out."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    if text.replace("\n", "").isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def one_line(text: str, limit: int = 0) -> str:

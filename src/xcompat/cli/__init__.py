@@ -1,17 +1,24 @@
-"""The `xcompat` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+"""The `xcompat` command.
+
+Each subcommand is a module with `configure(parser)` and `run(args)`. Its docstring is its help, and ends in
+examples. Only the one that is asked for is imported, since start-up is most of a short command.
+"""
 
 from __future__ import annotations
 
 import argparse
+import contextlib
+import gc
 import importlib
 import os
 import sys
-from types import ModuleType
 from typing import Sequence
 
 from xcompat._version import __version__
+from xcompat.cli.options import add_config, help_from
 from xcompat.cli.output import note
-from xcompat.errors import Exit, UsageError, XcompatError
+from xcompat.errors import Exit, XcompatError
+from xcompat.extras import needing_lab
 from xcompat.files import storage_error
 
 COMMANDS = {
@@ -26,71 +33,101 @@ COMMANDS = {
     "env": "list, lock, build, diagnose, run and remove environments",
     "report": "merge evidence, compare it with an earlier run, and render it",
     "agreement": "compare the verdicts of `check` with what the real builds did",
+    "zipapp": "pack the runtime into one file, for machines without a network",
+    "completion": "print the script that completes xcompat in bash, zsh or fish",
 }
-_LAB_COMMANDS = ("matrix", "env", "report", "bundle", "agreement")
+LAB_COMMANDS = ("matrix", "bundle", "env", "report", "agreement")
+
+_HELP = """Checkpoints that load on every torch. Each command has its own --help.
+
+examples:
+  xcompat recommend --targets ppc64le-1.3,x86-1.6
+  xcompat check dist/ --targets ppc64le-1.3,x86-1.6
+  xcompat convert model.pt portable.pt --targets ppc64le-1.3,x86-1.6
+"""
+# A short command is mostly imports, which leave no garbage. Python's default collects every 700 objects.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    if argv is not None:
+        return _run(list(argv))
+    # The process is ours.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
     try:
-        code = _dispatch(words)
+        return _run(sys.argv[1:])
+    finally:
+        # Spares the last collection, at exit.
+        gc.freeze()
+
+
+def _run(words: list[str]) -> int:
+    try:
+        try:
+            code = _dispatch(words)
+        except SystemExit:
+            sys.stdout.flush()
+            raise
         sys.stdout.flush()
     except XcompatError as error:
-        note(f"xcompat: {error}")
-        return error.exit_code
+        return _stop(error.exit_code, error)
     except KeyboardInterrupt:
-        note("xcompat: interrupted")
-        return Exit.INTERRUPTED
+        return _stop(Exit.INTERRUPTED, "interrupted")
     except BrokenPipeError:
-        _discard_stdout()
-        return Exit.CLOSED_PIPE
+        return _stop(Exit.CLOSED_PIPE)
     except OSError as error:
-        note(f"xcompat: {storage_error(error.filename or 'the output', error)}")
-        _discard_stdout()
-        return Exit.USAGE
+        return _stop(Exit.USAGE, storage_error(error.filename or "the output", error))
+    return code
+
+
+def _stop(code: Exit, why: object = None) -> Exit:
+    if why:
+        with contextlib.suppress(OSError):
+            note(f"xcompat: {why}")
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Python flushes again at exit, and would report the same failure in its own way.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     return code
 
 
 def _dispatch(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="xcompat", description="Checkpoints that load on every torch.")
-    parser.add_argument("--version", action="version", version=_version() if "--version" in words else "")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    if words and words[0] in COMMANDS:
-        # Only the command that was asked for is imported: start-up time is most of a short command.
-        module = _import_command(words[0])
-        layout = argparse.RawDescriptionHelpFormatter
-        subparser = commands.add_parser(words[0], description=module.__doc__, formatter_class=layout)
-        subparser.add_argument("--config", metavar="FILE", help="read this config, not the nearest one")
-        subparser.set_defaults(run=module.run)
-        module.configure(subparser)
-    else:
-        for name, summary in COMMANDS.items():
-            commands.add_parser(name, help=summary)
-    args = parser.parse_args(words)
-    return int(args.run(args))
+    name = words[0] if words else ""
+    if name not in COMMANDS:
+        parser = top_parser(_version() if any(word.startswith("--v") for word in words) else "")
+        # This exits with the help, the version or a complaint, unless no command was given.
+        parser.parse_args(words)
+        parser.print_help(sys.stderr)
+        return Exit.USAGE
+    with needing_lab(f"`xcompat {name}`") if name in LAB_COMMANDS else contextlib.nullcontext():
+        args = command_parser(name).parse_args(words[1:])
+        return int(args.run(args))
+
+
+def top_parser(version: str = "") -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="xcompat", **help_from(_HELP))
+    parser.add_argument("--version", action="version", version=version, help="with the date of the evidence")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def command_parser(name: str) -> argparse.ArgumentParser:
+    module = importlib.import_module(f"xcompat.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"xcompat {name}", **help_from(module.__doc__ or ""))
+    add_config(parser)
+    parser.set_defaults(run=module.run)
+    module.configure(parser)
+    return parser
 
 
 def _version() -> str:
     from xcompat.evidence import load_evidence
 
     return f"xcompat {__version__} (evidence of {load_evidence().date})"
-
-
-def _import_command(name: str) -> ModuleType:
-    fix = "install xcompat with its `lab` extra on Python 3.10 or later: pip install '.[lab]' in its checkout"
-    if name in _LAB_COMMANDS and sys.version_info < (3, 10):
-        raise UsageError(f"`xcompat {name}` is part of the lab, which needs Python 3.10 or later", fix)
-    try:
-        return importlib.import_module(f"xcompat.cli.{name}")
-    except ModuleNotFoundError as error:
-        if name not in _LAB_COMMANDS or str(error.name).startswith("xcompat"):
-            raise
-        raise UsageError(f"`xcompat {name}` needs the package {error.name!r}", fix) from error
-
-
-def _discard_stdout() -> None:
-    """Python flushes stdout again at exit, and would print the same failure as a traceback."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

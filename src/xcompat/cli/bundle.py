@@ -1,9 +1,9 @@
 """Pack the lab into one file, for a machine that cannot be reached. It needs only Python and torch there.
 
-example:
-  here:   xcompat bundle lab.pyz --envs x86-1.6,x86-2.13
-  there:  python lab.pyz
-  here:   xcompat matrix --envs x86-1.6,x86-2.13 --files ppc64le-1.3.xcompat.gz
+examples:
+  xcompat bundle lab.pyz --envs x86-1.6,x86-2.13
+  python lab.pyz  # on that machine; bring back the file that it writes
+  xcompat matrix --envs x86-1.6,x86-2.13 --files ppc64le-1.3.xcompat.gz
 """
 
 from __future__ import annotations

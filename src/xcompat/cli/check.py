@@ -1,22 +1,23 @@
 """Tell whether files will load and work on each target, without torch and without running them.
 
-  xcompat check dist/ --targets ppc64le-1.3,x86-1.6
-  xcompat check 'runs/**/*.pt' --targets 'x86>=1.13' --quick --junit check.xml
-
 Exits 0 when all is ok, 1 when a target fails, 3 when nothing fails but something is unknown,
 and 2 for a missing path or when no checkpoint is found.
+
+examples:
+  xcompat check dist/ --targets ppc64le-1.3,x86-1.6
+  xcompat check 'runs/**/*.pt' --targets 'x86>=1.13' --quick --junit check.xml
 """
 
 from __future__ import annotations
 
 import argparse
-import sys
-from pathlib import Path
+import os
 
-from xcompat.cli.options import add_evidence, add_json, add_provides, add_targets
+from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_quick, add_targets
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
+from xcompat.extras import needing_lab
 from xcompat.files import write_atomically
 from xcompat.gate.checking import check
 from xcompat.gate.rendering import as_annotations, as_junit, as_text
@@ -31,13 +32,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_targets(parser)
     add_evidence(parser)
     add_provides(parser)
-    add("--byteorder", type=str.lower, choices=["little", "big"], help="that of zips which record none")
-    add("--quick", action="store_true", help="do not verify CRCs")
+    add_byteorder(parser)
+    add_quick(parser)
     add("--measured-only", action="store_true", help="count an inferred ok as unknown")
     add("--allow-unknown", action="store_true", help="exit 0, not 3, when nothing fails")
     add("--verify", action="store_true", help="also load the files in real builds: THIS RUNS THEIR CODE")
     add("--format", type=str.lower, choices=[*_FORMATS, "json"], default="text", help="github: annotations")
-    add("--junit", type=Path, metavar="FILE", help="also write JUnit XML here")
+    add("--junit", metavar="FILE", help="also write JUnit XML here")
     add_json(parser)
 
 
@@ -63,25 +64,23 @@ def run(args: argparse.Namespace) -> int:
     return Exit.OK if args.allow_unknown and result.exit_code is Exit.UNKNOWN else result.exit_code
 
 
-def _write_junit(result: CheckResult, path: Path) -> None:
+def _write_junit(result: CheckResult, path: str) -> None:
+    from pathlib import Path
+
     # `--junit *.pt`, with the report's name forgotten, must not replace the first checkpoint.
-    if path.is_file() and path.stat().st_size:
+    if os.path.isfile(path) and os.path.getsize(path):
         with open(path, "rb") as stream:
             if not stream.read(64).lstrip().startswith(b"<"):
                 raise UsageError(f"--junit would replace {path}, which is no XML file", "name another file")
-    write_atomically(path, f"{as_junit(result)}\n".encode())
+    write_atomically(Path(path), f"{as_junit(result)}\n".encode())
 
 
 def _verified(result: CheckResult, config: str | None) -> CheckResult:
-    fix = "install xcompat with its `lab` extra on Python 3.10 or later"
-    if sys.version_info < (3, 10):
-        raise UsageError("--verify uses the lab, which needs Python 3.10 or later", fix)
-    try:
+    with needing_lab("--verify"):
         from xcompat.lab.verify.loading import verify
-    except ModuleNotFoundError as error:
-        raise UsageError(f"--verify needs the package {error.name!r}", fix) from error
-    note(
-        "--verify loads the files in real torch builds. "
-        "This runs any code in them, as you: press Ctrl-C to stop."
-    )
-    return verify(result, load_config(config), note)
+
+        note(
+            "--verify loads the files in real torch builds. "
+            "This runs any code in them, as you: press Ctrl-C to stop."
+        )
+        return verify(result, load_config(config), note)

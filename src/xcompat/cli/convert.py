@@ -2,6 +2,10 @@
 
 Exits with 0 when every target reads the output, 1 when no file serves them or the input is damaged, and 3
 when the output was written but something about it is unknown.
+
+examples:
+  xcompat convert model.pt portable.pt --targets ppc64le-1.3,x86-1.6
+  xcompat convert model.pt model.pt --targets 'x86>=1.13' --strip-prefix module. --dry-run
 """
 
 from __future__ import annotations
@@ -10,7 +14,7 @@ import argparse
 import sys
 import time
 
-from xcompat.cli.options import add_evidence, add_json, add_provides, add_targets
+from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, NotACheckpoint
@@ -36,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a class or module that moved: __main__.Net=pkg.Net",
     )
     add("--strip-prefix", action="append", metavar="PREFIX", help="take this off state dict keys: module.")
-    add("--byteorder", choices=("little", "big"), help="of the tensors in a zip that records none")
+    add_byteorder(parser)
     add_provides(parser)
     add("--dry-run", action="store_true", help="show the plan, and write nothing")
     add_evidence(parser)

@@ -1,6 +1,10 @@
 """List, lock, build, diagnose, run and remove the environments that the matrix measures.
 
 NAMES are targets (x86-1.6), ranges (x86>=2.0) or `all`.
+
+examples:
+  xcompat env list
+  xcompat env run x86-1.6 -- python train.py
 """
 
 from __future__ import annotations
@@ -13,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from xcompat.cli.options import add_json
+from xcompat.cli.options import add_config, add_json, help_from
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import EnvironmentUnavailable, Exit, UsageError
@@ -23,14 +27,24 @@ from xcompat.lab.environments.checkup import Checkup, check_environment, check_i
 from xcompat.lab.environments.conda import CondaEnvironment
 from xcompat.lab.environments.running import run_attached
 
+_EXAMPLES = {
+    "list": ("", "'x86>=2.0' --json"),
+    "lock": ("--check", "x86-1.6 --export conda-lock.yml"),
+    "build": ("", "x86-1.6 --runner docker"),
+    "doctor": ("x86-1.6", "/opt/tpu/bin/python"),
+    "run": ("x86-1.6 -- python train.py",),
+    "remove": ("x86-1.6", "all"),
+}
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
 
     def action(name: str, act: Callable[..., int], summary: str, names: str) -> argparse.ArgumentParser:
-        sub = actions.add_parser(name, help=summary, description=summary)
+        examples = "".join(f"  xcompat env {name} {words}".rstrip() + "\n" for words in _EXAMPLES[name])
+        sub = actions.add_parser(name, help=summary, **help_from(f"{summary}\n\nexamples:\n{examples}"))
         sub.set_defaults(act=act, runner=None)
-        sub.add_argument("--config", metavar="FILE", default=argparse.SUPPRESS, help="read this config")
+        add_config(sub, argparse.SUPPRESS)
         if name != "lock":
             sub.add_argument("--runner", choices=RUNNERS, help="where it is built and run (default: native)")
         if names:

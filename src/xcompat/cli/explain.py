@@ -1,10 +1,11 @@
 """Name the cause of an error from loading a checkpoint, and the fix.
 
+Exits 3 when it knows none of the errors in the text.
+
+examples:
   xcompat explain "invalid load key, 'v'"
   xcompat explain train.log
   python train.py 2>&1 | xcompat explain
-
-Exits 3 when it knows none of the errors in the text.
 """
 
 from __future__ import annotations

@@ -1,6 +1,10 @@
 """Show what a file is, what it needs, its likely writer and the torch versions that read it.
 
 Nothing in the file is run. Exits 1 for a file that is no whole checkpoint.
+
+examples:
+  xcompat inspect model.pt
+  xcompat inspect model.pt --quick --json
 """
 
 from __future__ import annotations
@@ -9,7 +13,7 @@ import argparse
 import collections
 from typing import Any, Iterable, Iterator
 
-from xcompat.cli.options import add_evidence, add_json, add_provides
+from xcompat.cli.options import add_evidence, add_json, add_provides, add_quick
 from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, LimitError, NotACheckpoint
@@ -28,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--all", action="store_true", help=f"list every tensor and name, not the first {_LISTED}"
     )
-    parser.add_argument("--quick", action="store_true", help="do not verify CRCs")
+    add_quick(parser)
     add_provides(parser)
     add_evidence(parser)
     add_json(parser)

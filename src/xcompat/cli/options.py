@@ -1,8 +1,33 @@
-"""Options that several commands share."""
+"""Options that several commands share, and the layout of their help."""
 
 from __future__ import annotations
 
 import argparse
+import os
+from typing import Any
+
+_EXAMPLES = "examples:\n"
+
+
+def help_from(text: str) -> dict[str, Any]:
+    """A parser's arguments that show `text`, with its examples after the options."""
+    description, heading, examples = text.partition(_EXAMPLES)
+    return {"description": description, "epilog": heading + examples, "formatter_class": _layout}
+
+
+def _layout(prog: str) -> argparse.HelpFormatter:
+    # Left to find the width itself, argparse imports shutil, bz2 and lzma on every run.
+    try:
+        columns = int(os.environ.get("COLUMNS") or os.get_terminal_size().columns)
+    except (OSError, ValueError):
+        columns = 0
+    return argparse.RawDescriptionHelpFormatter(prog, width=(columns or 80) - 2)
+
+
+def add_config(parser: argparse.ArgumentParser, default: str | None = None) -> None:
+    parser.add_argument(
+        "--config", metavar="FILE", default=default, help="read this config, not the nearest one"
+    )
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +47,19 @@ def add_provides(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--provides", action="append", metavar="A,B", help="your packages that the targets have"
     )
+
+
+def add_byteorder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--byteorder",
+        type=str.lower,
+        choices=("little", "big"),
+        help="of the tensors in a zip that records none",
+    )
+
+
+def add_quick(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--quick", action="store_true", help="do not verify CRCs")
 
 
 def add_evidence(parser: argparse.ArgumentParser) -> None:

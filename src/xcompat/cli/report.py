@@ -1,11 +1,12 @@
 """Merge evidence, compare it with an earlier run, and render it.
 
-  xcompat report                                 the shipped evidence as a grid
-  xcompat report run --format md                 one format, on stdout
-  xcompat report shard-* --against last --out new --format html,evidence
-
 Exits 1 when, against OLD, a cell regressed or was lost, a new release broke one, or an
 environment went missing.
+
+examples:
+  xcompat report                  # the shipped evidence as a grid
+  xcompat report run --format md  # one format, on stdout
+  xcompat report shard-* --against last --out new --format html,evidence
 """
 
 from __future__ import annotations
@@ -35,7 +36,7 @@ from xcompat.text import counted, one_line
 
 DEFAULT_OUT = "xcompat-report"
 _EVIDENCE = "evidence"
-_NAMES = (*FORMATS, _EVIDENCE)
+FORMAT_NAMES = (*FORMATS, _EVIDENCE)
 _LISTED = 10
 
 
@@ -47,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--format",
         action="append",
         metavar="A,B",
-        help=f"any of {','.join(_NAMES)}; `evidence` is the merged run (default with --out: html,csv)",
+        help=f"any of {','.join(FORMAT_NAMES)}; `evidence` is the merged run (default with --out: html,csv)",
     )
     parser.add_argument("--out", metavar="DIR", help=f"write files here (for several formats: {DEFAULT_OUT})")
     parser.add_argument("--against", metavar="OLD", help="compare with this earlier run")
@@ -79,9 +80,9 @@ def run(args: argparse.Namespace) -> int:
 def _formats(words: list[str]) -> list[str]:
     names = list(dict.fromkeys(name.lower() for name in split_names(words)))
     for name in names:
-        if name not in _NAMES:
-            guess = "md" if name == "markdown" else nearest(name, _NAMES)
-            fix = f"did you mean {guess}?" if guess else f"choose from {','.join(_NAMES)}"
+        if name not in FORMAT_NAMES:
+            guess = "md" if name == "markdown" else nearest(name, FORMAT_NAMES)
+            fix = f"did you mean {guess}?" if guess else f"choose from {','.join(FORMAT_NAMES)}"
             raise UsageError(f"unknown format {name!r}", fix)
     return names
 

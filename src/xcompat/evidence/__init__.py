@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import Iterable
 
 from xcompat.evidence.merging import overlay
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.storage import read_evidence
 
-SHIPPED = Path(__file__).parent / "shipped"
+SHIPPED = os.path.join(os.path.dirname(__file__), "shipped")
 
 
 def load_evidence(own: Iterable[os.PathLike[str] | str] = ()) -> Evidence:

@@ -9,8 +9,7 @@ import json
 import os
 import re
 import zlib
-from pathlib import Path
-from typing import Any, Iterator
+from typing import TYPE_CHECKING, Any, Iterator
 
 from xcompat.errors import EvidenceError, TargetError
 from xcompat.evidence.columns import PackedColumn, pack_column
@@ -18,20 +17,25 @@ from xcompat.evidence.model import Column, Evidence, Section
 from xcompat.evidence.schema import Payload, Provenance, Setting
 from xcompat.files import write_atomically
 
+if TYPE_CHECKING:
+    from pathlib import Path
+
 FORMAT = "xcompat-evidence"
 VERSION = 1
 MAX_PART_BYTES = 64 << 20
 
 _GZIP = 31
+_LOADER: Any = __spec__.loader
 _PART_NAME = re.compile(r"[0-9a-f]{20}\.json\.gz")
 _REMEASURE = "restore it from a copy, or measure again with `xcompat matrix`"
 
 
 def read_evidence(path: os.PathLike[str] | str) -> Evidence:
     """Open an evidence folder, its `index.json`, or the `--out` folder that holds it."""
-    folder = _locate(Path(path))
-    with _damage_reported(folder / "index.json"):
-        index = json.loads((folder / "index.json").read_bytes())
+    folder = _locate(os.fspath(path))
+    index_path = os.path.join(folder, "index.json")
+    with _damage_reported(index_path):
+        index = json.loads(_read_bytes(index_path))
         if index["format"] != FORMAT:
             raise ValueError("it is not xcompat evidence")
         if index["version"] > VERSION:
@@ -65,7 +69,7 @@ def write_evidence(evidence: Evidence, folder: Path) -> None:
         text = _canonical(document)
         name = f"{_digest(text)[:20]}.json.gz"
         compressor = zlib.compressobj(9, wbits=_GZIP)
-        if not _holds(folder / name, text):
+        if not _holds(str(folder / name), text):
             write_atomically(folder / name, compressor.compress(text) + compressor.flush())
         kept.add(name)
         return name
@@ -91,17 +95,30 @@ def write_evidence(evidence: Evidence, folder: Path) -> None:
             path.unlink()
 
 
-def _locate(path: Path) -> Path:
-    for folder in (path, path / "evidence", *([path.parent] if path.name == "index.json" else [])):
-        if os.path.isfile(folder / "index.json"):
+def _locate(path: str) -> str:
+    parent, name = os.path.split(path)
+    for folder in (path, os.path.join(path, "evidence"), *([parent] if name == "index.json" else [])):
+        if _is_zipped(folder) or os.path.isfile(os.path.join(folder, "index.json")):
             return folder
     raise EvidenceError(
         f"there is no evidence at {path}", "name the folder that `xcompat matrix --out` wrote"
     )
 
 
+def _is_zipped(path: str) -> bool:
+    """Whether `path` lies in the zip that this module came from, as the zipapp's evidence does."""
+    return hasattr(_LOADER, "archive") and path.startswith(_LOADER.archive + os.sep)
+
+
+def _read_bytes(path: str) -> bytes:
+    if _is_zipped(path):
+        return bytes(_LOADER.get_data(path))
+    with open(path, "rb") as stream:
+        return stream.read()
+
+
 @contextlib.contextmanager
-def _damage_reported(path: Path) -> Iterator[None]:
+def _damage_reported(path: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -126,33 +143,33 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _part_path(folder: Path, name: str) -> Path:
+def _part_path(folder: str, name: str) -> str:
     if not _PART_NAME.fullmatch(name):
         raise ValueError(f"{name!r} is not the name of a part")
-    return folder / name
+    return os.path.join(folder, name)
 
 
-def _part_text(path: Path) -> bytes:
+def _part_text(path: str) -> bytes:
     inflater = zlib.decompressobj(_GZIP)
-    text = inflater.decompress(path.read_bytes(), MAX_PART_BYTES)
+    text = inflater.decompress(_read_bytes(path), MAX_PART_BYTES)
     if inflater.unconsumed_tail:
         raise ValueError(f"it expands past {MAX_PART_BYTES >> 20} MiB")
-    if not inflater.eof or not path.name.startswith(_digest(text)[:20]):
+    if not inflater.eof or not os.path.basename(path).startswith(_digest(text)[:20]):
         raise ValueError("its content does not match its checksum")
     return text
 
 
-def _holds(path: Path, text: bytes) -> bool:
+def _holds(path: str, text: bytes) -> bool:
     try:
         return _part_text(path) == text
     except (OSError, ValueError, zlib.error):
         return False
 
 
-def _read_part(path: Path) -> Section:
+def _read_part(path: str) -> Section:
     with _damage_reported(path):
         return dict(json.loads(_part_text(path)))
 
 
-def _read_column(path: Path) -> Column:
+def _read_column(path: str) -> Column:
     return PackedColumn(_read_part(path), functools.partial(_damage_reported, path))

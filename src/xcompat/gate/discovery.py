@@ -9,7 +9,7 @@ from typing import Iterable, Iterator
 from xcompat.errors import UsageError
 
 _NOT_ENTERED = (".git", ".hg", ".svn", "__pycache__")
-_CHECKPOINT_NAME = re.compile(
+_CHECKPOINT_NAME = (
     r"\.(?:pt|pth|ckpt|ptl|jit|torchscript|distcp)(?:[.-](?:tar|gz|zip|bz2|xz|zst|[0-9]+))*$"
     r"|(?:pytorch|adapter)_model[^/]*\.bin(?:\.gz|\.zip)?$"
 )
@@ -40,7 +40,7 @@ def should_be_a_checkpoint(path: str, code: str) -> bool:
     name = os.path.basename(path).lower()
     if code in ("empty", "web-page", "missing-file") and name.endswith(_MODEL_SUFFIXES):
         return True
-    return code in ("truncated", "corrupt", "lfs-pointer") or bool(_CHECKPOINT_NAME.search(name))
+    return code in ("truncated", "corrupt", "lfs-pointer") or bool(re.search(_CHECKPOINT_NAME, name))
 
 
 def _matches(text: str) -> list[str]:

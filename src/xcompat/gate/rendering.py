@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shlex
 from typing import Iterator
 
 from xcompat.gate.results import ABSENT, NOT_READ, CheckResult, FileResult, Reason, TargetResult
@@ -129,6 +128,8 @@ def _sentence(reason: Reason, found: TargetResult) -> str:
 
 
 def _convert_command(file: FileResult) -> str:
+    import shlex
+
     source = os.path.join(".", file.path) if file.path.startswith("-") else file.path
     stem, suffix = os.path.splitext(source)
     words = ["xcompat", "convert", source, f"{stem}.portable{suffix}", "--targets", ",".join(file.targets)]

@@ -20,7 +20,7 @@ DISTRIBUTED = ".distcp"
 MAX_INDEX_BYTES = 64 << 20
 _INDEX = ".index.json"
 # At most five digits, which also bounds how many shards one name can call for.
-_NUMBERED = re.compile(r"(.*-)([0-9]{5})(-of-([0-9]{5})\.(?:bin|pt|pth))")
+_NUMBERED = r"(.*-)([0-9]{5})(-of-([0-9]{5})\.(?:bin|pt|pth))"
 _MOST_MISSING = 20
 
 
@@ -49,7 +49,7 @@ def parts_wanted_by(path: str) -> dict[str, Part]:
         return _recorded(path)
     if name.endswith(DISTRIBUTED) and not os.path.exists(os.path.join(folder, METADATA)):
         return {os.path.join(folder, METADATA): Part(name)}
-    match = _NUMBERED.fullmatch(name)
+    match = re.fullmatch(_NUMBERED, name) if "-of-" in name else None
     if not match or os.path.exists(os.path.join(folder, f"{match[1]}00000{match[3]}")):
         return {}
     siblings = (os.path.join(folder, f"{match[1]}{n:05}{match[3]}") for n in range(1, int(match[4]) + 1))

@@ -1,5 +1,7 @@
 """The shipped evidence is a whole measurement of today's payloads, probe and locks."""
 
+from pathlib import Path
+
 from xcompat.config import Config
 from xcompat.evidence import SHIPPED, load_evidence
 from xcompat.evidence.schema import Outcome
@@ -45,4 +47,4 @@ def test_every_payload_works_on_some_build():
 
 
 def test_it_is_small():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 2_000_000
+    assert sum(path.stat().st_size for path in Path(SHIPPED).iterdir()) < 2_000_000

@@ -1,0 +1,85 @@
+"""The runtime as one zip that Python runs or imports. The same xcompat always gives the same bytes."""
+
+from __future__ import annotations
+
+import io
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+from typing import Container, Mapping
+
+from xcompat.config import ZIPAPP_TOMLI
+from xcompat.errors import UsageError
+from xcompat.text import one_line
+
+_PACKAGE = Path(__file__).parent
+_SHEBANG = b"#!/usr/bin/env python3\n"
+_UNIX = 3
+# The last release for Python 3.7, as its pure-Python wheel. The zipapp must run there wherever it is made.
+_TOMLI = "tomli==2.0.1 --hash=sha256:939de3e7a6161af0c887ef91b7d41a53e7c5a1ca976325f429cb46ea9bc30ecc"
+
+
+def zipapp() -> bytes:
+    if not _PACKAGE.is_dir():
+        raise UsageError("this xcompat is a zipapp already", f"copy {_PACKAGE.parent}")
+    files = package_files(("*.py", "*.json", "*.json.gz"), left_out=("lab", "report"))
+    files["__main__.py"] = files["xcompat/__main__.py"]
+    # A wheel has the licence in the package, and a checkout at its top.
+    licence = _PACKAGE / "LICENSE" if (_PACKAGE / "LICENSE").exists() else _PACKAGE.parents[1] / "LICENSE"
+    files["xcompat/LICENSE"] = licence.read_bytes()
+    return _SHEBANG + zipped({**files, **_tomli()})
+
+
+def is_zipapp(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with open(path, "rb") as stream:
+        return stream.read(len(_SHEBANG) + 2) == _SHEBANG + b"PK"
+
+
+def package_files(patterns: tuple[str, ...], left_out: Container[str]) -> dict[str, bytes]:
+    """This package's files by their names in a zip, less the subpackages `left_out`."""
+    return {
+        path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
+        for pattern in patterns
+        for path in _PACKAGE.rglob(pattern)
+        if path.relative_to(_PACKAGE).parts[0] not in left_out
+    }
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Without dates, and without compression, whose bytes differ between builds of zlib."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = _UNIX, 0o100644 << 16
+            archive.writestr(member, files[name])
+    return buffer.getvalue()
+
+
+def _tomli() -> dict[str, bytes]:
+    """Its modules and its licence, fetched by pip from wherever the user's pip is set to look."""
+    with tempfile.TemporaryDirectory() as folder:
+        requirements = Path(folder, "requirements.txt")
+        requirements.write_text(_TOMLI)
+        options = ["--no-deps", "--only-binary=:all:", "--no-input", "--disable-pip-version-check"]
+        done = subprocess.run(
+            [sys.executable, "-m", "pip", "download", *options, "-r", str(requirements), "--dest", folder],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            errors="replace",
+        )
+        if done.returncode:
+            lines = done.stderr.strip().splitlines() or [f"it exited with {done.returncode}"]
+            cause = next((line for line in lines if line.startswith("ERROR")), lines[-1])
+            raise UsageError(
+                f"pip cannot download tomli, which the zipapp carries: {one_line(cause, 200)}",
+                "make the zipapp with a Python that has pip and reaches a package index, and copy it over",
+            )
+        home = ZIPAPP_TOMLI.replace(".", "/")
+        with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
+            names = [name for name in wheel.namelist() if name.endswith((".py", "/LICENSE"))]
+            return {f"{home}/{name.rpartition('/')[2]}": wheel.read(name) for name in names}
