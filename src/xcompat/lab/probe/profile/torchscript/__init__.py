@@ -10,11 +10,11 @@ import torch
 from .features import (
     measure_features,
     measure_inlined,
-    measure_lite,
     measure_order,
     measure_versions,
     writer_marks,
 )
+from .lite import measure_bytecode, measure_lite
 from .meanings import measure_meanings
 from .schemas import changed_in, operators
 
@@ -27,11 +27,13 @@ def measure() -> dict[str, Any]:
     if not orders:
         raise RuntimeError("this build does not load the plainest TorchScript archive")
     versions = measure_versions(orders[0])
+    bytecode = measure_bytecode(orders[0])
     return {
         "byteorder": sys.byteorder,
         "pickle_orders": orders,
         "versions": versions,
-        "bytecode": measure_lite(orders[0]),
+        "bytecode": bytecode,
+        "lite": measure_lite(orders[0], bytecode),
         "features": measure_features(orders[0], versions),
         "marks": writer_marks(),
         "operators": {**measure_inlined(orders[0]), **operators()},

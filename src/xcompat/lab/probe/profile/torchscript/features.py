@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import io
 import json
 import sys
@@ -35,7 +34,7 @@ def attempts(trials: Mapping[Key, Callable[[], Any]]) -> dict[Key, Any]:
     return {key: None if isinstance(result, Exception) else result for key, result in results}
 
 
-def _passing(trials: Mapping[Key, Callable[[], Any]]) -> list[Key]:
+def passing(trials: Mapping[Key, Callable[[], Any]]) -> list[Key]:
     return [key for key, passed in attempts(trials).items() if passed]
 
 
@@ -49,11 +48,11 @@ def _trial(archive: Archive, order: str) -> Callable[[], bool]:
 
 def measure_order() -> list[str]:
     """The byte orders in which the build reads the numbers inside a pickle."""
-    return _passing({order: _trial(Archive(), order) for order in sorted({"little", sys.byteorder})})
+    return passing({order: _trial(Archive(), order) for order in sorted({"little", sys.byteorder})})
 
 
 def measure_versions(order: str) -> list[int]:
-    return _passing({version: _trial(Archive(version=version), order) for version in _VERSIONS})
+    return passing({version: _trial(Archive(version=version), order) for version in _VERSIONS})
 
 
 def measure_features(order: str, versions: list[int]) -> dict[str, bool]:
@@ -87,39 +86,10 @@ def _flatbuffer(order: str) -> io.BytesIO:
     return io.BytesIO(module._save_to_buffer_for_lite_interpreter(_use_flatbuffer=True))
 
 
-def measure_lite(order: str) -> list[int] | None:
-    """The bytecode versions that the lite interpreter runs, or None when the build has none.
-
-    0 stands for the first bytecode, which had no number.
-    """
-    if not hasattr(torch._C, "_load_for_lite_interpreter_from_buffer"):
-        return None
-    steps = (("STOREN", 1, 2), ("DROPR", 1, 0), ("MOVE", 2, 0), ("RET", 0, 0))
-    code = (
-        ("instructions", steps),
-        ("operators", ()),
-        ("constants", ()),
-        ("types", ()),
-        ("register_size", 2),
-    )
-
-    plain = (("name", "x"), ("type", "Tensor"), ("default_value", None))
-    owner = (("name", "self"), ("type", "__torch__.M"), ("default_value", None))
-    schema = (("arguments", (owner, plain)), ("returns", (plain,)))
-
-    def runs(version: int) -> bool:
-        method = ("__torch__.M.forward", code, schema)[: 3 if version > 4 else 2]
-        archive = Archive(pickles={"bytecode.pkl": (version, method) if version else (method,)})
-        module = torch._C._load_for_lite_interpreter_from_buffer(archive.build(order).getvalue(), None)
-        return bool(module.forward((torch.ones(2),)).tolist() == [1.0, 1.0])
-
-    return _passing({version: functools.partial(runs, version) for version in _VERSIONS})
-
-
 def measure_inlined(order: str) -> dict[str, str]:
     """The signatures of the operators that the compiler supplies itself, so that no schema shows them."""
-    passing = _passing({name: _trial(Archive(f"y = {call}"), order) for name, (call, _) in INLINED.items()})
-    return {name: INLINED[name][1] for name in passing}
+    found = passing({name: _trial(Archive(f"y = {call}"), order) for name, (call, _) in INLINED.items()})
+    return {name: INLINED[name][1] for name in found}
 
 
 def writer_marks() -> list[str]:

@@ -8,6 +8,7 @@ the keyword-only ones. Saved code passes all other required arguments by positio
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import Any, Iterator
 
@@ -25,35 +26,55 @@ _KEPT = ("aten::index_copy", "aten::_to_copy")
 
 
 def operators() -> dict[str, str]:
-    found: dict[str, list[str]] = {}
-    for name in sorted({schema.name for schema in torch._C._jit_get_all_schemas()}):
-        found[name] = [str(schema) for schema in torch._C._jit_get_schemas_for_operator(name)]
-    for name, entry in _upgraders():
-        found.setdefault(name, []).append(entry.old_schema)
-    for schema in getattr(torch._C, "_jit_get_custom_class_schemas", list)():
-        owner = re.search(re.escape(_CLASSES) + r"([\w.]+)", str(schema))
-        if owner:
-            found.setdefault(f"{owner[1]}.{schema.name}", []).append(str(schema))
-    return {name: _overloads(name, found[name]) for name in sorted(found)}
+    return {name: ";".join(overloads) or "?" for name, overloads in _operators().items()}
+
+
+def overload_names() -> dict[str, str]:
+    """Bytecode calls an overload by name. These stand in the order of `operators`, unless all are empty.
+
+    `A B` share one signature. `A@4` is what `A` took before container version 4.
+    """
+    names = {
+        name: ";".join(" ".join(labels) for labels in overloads.values())
+        for name, overloads in _operators().items()
+    }
+    return {name: labels for name, labels in names.items() if labels}
 
 
 def changed_in() -> dict[str, int]:
     """The container version at which torch says that an operator took its present meaning."""
-    entries = sorted((name, entry.bumped_at_version) for name, entry in _upgraders())
+    entries = sorted((name.partition(".")[0], entry.bumped_at_version) for name, entry in _upgraders())
     return dict(entries)
 
 
 def _upgraders() -> list[tuple[str, Any]]:
     table: dict[str, Any] = getattr(torch._C, "_get_operator_version_map", dict)()
-    return [(name.partition(".")[0], entry) for name in sorted(table) for entry in table[name]]
+    return [(name, entry) for name in sorted(table) for entry in table[name]]
 
 
-def _overloads(name: str, schemas: list[str]) -> str:
-    if _LEFT_OUT.search(name) and name not in _KEPT:
-        return "?"
-    # Named tensors cannot be saved. Forms that write to `out=` are a third of all, and all but unused.
-    wanted = [text for text in schemas if "Dimname" not in text and not re.search(r"\*, .*!\) .*->", text)]
-    return ";".join(dict.fromkeys(_compact(text) for text in wanted)) or "?"
+@functools.lru_cache(maxsize=None)
+def _operators() -> dict[str, dict[str, list[str]]]:
+    """The overloads of each operator, with their names."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for name in sorted({schema.name for schema in torch._C._jit_get_all_schemas()}):
+        found[name] = [(str(s), s.overload_name) for s in torch._C._jit_get_schemas_for_operator(name)]
+    for qualified, entry in _upgraders():
+        name, _, label = qualified.partition(".")
+        found.setdefault(name, []).append((entry.old_schema, f"{label}@{entry.bumped_at_version}"))
+    for schema in getattr(torch._C, "_jit_get_custom_class_schemas", list)():
+        owner = re.search(re.escape(_CLASSES) + r"([\w.]+)", str(schema))
+        if owner:
+            found.setdefault(f"{owner[1]}.{schema.name}", []).append((str(schema), ""))
+    return {name: _overloads(name, found[name]) for name in sorted(found)}
+
+
+def _overloads(name: str, schemas: list[tuple[str, str]]) -> dict[str, list[str]]:
+    kept: dict[str, list[str]] = {}
+    for text, label in schemas if name in _KEPT or not _LEFT_OUT.search(name) else ():
+        # Named tensors cannot be saved. Forms that write to `out=` are a third of all, and all but unused.
+        if "Dimname" not in text and not re.search(r"\*, .*!\) .*->", text):
+            kept.setdefault(_compact(text), []).append(label)
+    return kept
 
 
 def _compact(schema: str) -> str:
