@@ -16,6 +16,7 @@ from .features import (
 )
 from .lite import measure_bytecode, measure_lite
 from .meanings import measure_meanings
+from .results import measure_results
 from .schemas import changed_in, operators
 
 
@@ -39,4 +40,5 @@ def measure() -> dict[str, Any]:
         "operators": {**measure_inlined(orders[0]), **operators()},
         "changed_in": changed_in(),
         "meanings": measure_meanings(orders[0], versions),
+        "results": measure_results(orders[0], versions[-1]),
     }

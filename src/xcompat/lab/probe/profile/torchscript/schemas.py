@@ -84,14 +84,14 @@ def _compact(schema: str) -> str:
     text = _INTEGERS.sub("int", text).replace("SymBool", "bool").replace(_CLASSES, "classes.")
     head, _, tail = text.rpartition(") -> ")
     arguments, keywords = [], False
-    for argument in _split(head[1:]):
+    for argument in split_items(head[1:]):
         keywords = keywords or argument == "*"
         declared, equals, default = argument.partition("=")
         kind, name = _declaration(declared)
         named = f"{kind} {name}" if name and (equals or keywords) else kind
         arguments.append(named + equals + re.sub(r"[|;>]", "?", default.replace(", ", ",")))
     inner = tail[1:-1] if _is_group(tail) else tail
-    results = [_declaration(result)[0] for result in _split(inner)]
+    results = [_declaration(result)[0] for result in split_items(inner)]
     return "|".join(arguments) + ">" + (results[0] if len(results) == 1 else f"({','.join(results)})")
 
 
@@ -104,7 +104,7 @@ def _is_group(text: str) -> bool:
     return text.startswith("(") and text.endswith(")")
 
 
-def _split(text: str) -> Iterator[str]:
+def split_items(text: str) -> Iterator[str]:
     """The items between the commas that are outside brackets and quotes."""
     depth, start = 0, 0
     for token in re.finditer(r'"(?:[^"\\]|\\.)*"|[(\[\]),]', text):

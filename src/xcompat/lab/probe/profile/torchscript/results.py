@@ -1,0 +1,147 @@
+"""What each of many calls gives for operands of each dtype: an error, or dtypes and a digest of the values.
+
+The rows are grouped by the dtypes that were tried, in the letters of `calls`. A row is named by the operator
+and what it fixes of the arguments, as `clamp T,,f` or `eye ,dtype=D`: `T` is a tensor or a list of them (`TT`
+a list of two), `D` a dtype, `i` and `f` numbers, `[` a list, and anything else is literal. Its text has an
+entry for each try: `!`, or the results' dtypes (`X` for one with no letter) and the number of a digest. The
+digests follow a space, each as two digits of base 64. Those of equal values differ by one at most.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+import re
+import string
+import zlib
+from typing import Any, Iterator
+
+import torch
+
+from .archives import Archive
+from .calls import CALLS
+from .features import attempts
+from .schemas import split_items
+
+# With the codes that saved code has for them.
+_DTYPES = {
+    "F": (torch.float32, 6),
+    "D": (torch.float64, 7),
+    "I": (torch.int64, 4),
+    "B": (torch.bool, 11),
+    "N": (torch.int32, 3),
+    "U": (torch.uint8, 0),
+}
+_LETTERS = {dtype: letter for letter, (dtype, _) in _DTYPES.items()}
+_SINGLE = {"E": "D", "J": "I"}
+_TENSOR = re.compile(r"\b([ABabIM])(\d*)([puxd]?)\b")
+_DTYPE = re.compile(r"\bD\b")
+_DIGITS = string.ascii_letters + string.digits + "+/"
+# Integers have ties, and floats have none: no model counts on the order of equal floats.
+_FLOATS = (-2.5, 0.625, 3.5, -1.25, 0.0, 1.75, -0.375, 2.0, -3.25, 0.5, 1.0, -1.5, 2.75)
+_INTEGERS = (-5, 7, 1, 7, 0, 3, -1, 2, -7, 4, -7, -2, 6)
+
+
+def _row(call: str) -> str:
+    name, _, arguments = call.lstrip("~")[:-1].partition("(")
+    return f"{name} {','.join(map(_fixed, split_items(arguments))).rstrip(',')}"
+
+
+def _fixed(argument: str) -> str:
+    name, equals, value = argument.rpartition("=")
+    varying = [match for match in _TENSOR.findall(value) if match[0] in "AB"]
+    if value.startswith("<"):
+        fixed = "f" if "." in value else "i"
+    elif value.startswith("{") or value == "D":
+        fixed = value.strip("{}")
+    else:
+        fixed = "T" * len(varying) or "[" * (value == "[1]")
+    return fixed and name + equals + fixed
+
+
+def measure_results(order: str, version: int) -> dict[str, dict[str, str]]:
+    tries = {call: operands.split(" ") for operands, calls in CALLS.items() for call in calls}
+    run = functools.partial(_run, order, version)
+    found = attempts({call: functools.partial(run, call, tries[call]) for call in tries})
+    crashed = [(call, letters) for call in tries if found[call] is None for letters in tries[call]]
+    alone = attempts({key: functools.partial(run, key[0], [key[1]]) for key in crashed})
+    for call, _ in crashed:
+        found[call] = [(alone[call, letters] or [None])[0] for letters in tries[call]]
+    return {
+        operands: {_row(call): _packed(found[call]) for call in calls if found[call]}
+        for operands, calls in CALLS.items()
+    }
+
+
+def _packed(results: list[Any]) -> str:
+    digests = list(dict.fromkeys(result[1] for result in results if result))
+    entries = (f"{result[0]}{digests.index(result[1])}" if result else "!" for result in results)
+    return "".join(entries) + " " + "".join(_DIGITS[n // 64] + _DIGITS[n % 64] for n in digests)
+
+
+def _run(order: str, version: int, call: str, operands: list[str]) -> list[Any]:
+    """For each of `operands`, the dtypes and the digest, or None. Empty where the build lacks the call."""
+    tensors = _TENSOR.findall(call)
+    names = (f"t{number}" for number in itertools.count())
+    code = _TENSOR.sub(lambda _: next(names), re.sub(r"[~{}]|<|(?<!-)>", "", call))
+    parameters = "".join(f", t{number}: Tensor" for number in range(len(tensors)))
+    method = f"def f(self: __torch__.M, D: int{parameters}):\n  return torch.{code}"
+    try:
+        function = torch.jit.load(Archive(members=method, version=version).build(order)).f
+    except RuntimeError:
+        return []
+    results: list[Any] = []
+    for letters in operands:
+        kinds = {"a": letters[:1], "b": letters[-1:], "i": "I", "m": "B"}
+        given = [_operand(kinds[role.lower()], role, *rest).clone() for role, *rest in tensors]
+        try:
+            made = function(_DTYPES[letters[-1]][1] if _DTYPE.search(code) else 0, *given)
+        except Exception:
+            results.append(None)
+            continue
+        parts = made if isinstance(made, (list, tuple)) else [made]
+        dtypes = "".join(map(_letter, parts[:1] if isinstance(made, list) else parts))
+        results.append((dtypes, 0 if call.startswith("~") else _digest(parts)))
+    return results
+
+
+@functools.lru_cache(maxsize=None)
+def _operand(letter: str, role: str, digits: str, style: str) -> Any:
+    shape = [] if digits == "0" or letter in _SINGLE else [int(digit) for digit in digits or "34"]
+    dtype = _DTYPES[_SINGLE.get(letter, letter)][0]
+    count = functools.reduce(int.__mul__, shape, 1)
+    values = list(_values(count, dtype.is_floating_point, role, "x" if role == "I" else style, shape))
+    if letter in "BU":
+        values = [int(value > 0) for value in values]
+    return torch.tensor(values, dtype=torch.float64).reshape(shape).to(dtype)
+
+
+def _values(count: int, is_floating: bool, role: str, style: str, shape: list[int]) -> Iterator[float]:
+    # The operands agree in some places. A single value is positive, as the sizes in a trace are.
+    step, start = {"A": (1, 0), "B": (4, 5), "M": (3, 1)}.get(role, (2, 1))
+    for number in range(count):
+        at = (start + step * number if shape else 2 + 3 * (role != "A")) % len(_FLOATS)
+        value = _FLOATS[at] + number // len(_FLOATS) * 0.1 if is_floating else _INTEGERS[at]
+        if style == "d":
+            row, column = divmod(number, shape[0])
+            value = 7 + row if row == column else 2 - abs(row - column)
+        yield {"p": abs(value) + 1, "u": (value + 4.1) / 9, "x": number * 2 % 3}.get(style, value)
+
+
+def _letter(result: Any) -> str:
+    letter = _LETTERS.get(result.dtype, "X")
+    return {"D": "E", "I": "J"}.get(letter, letter) if result.dim() == 0 else letter
+
+
+def _digest(results: Any) -> int:
+    """A weighted sum, so that a difference in the last bits moves it by one at most."""
+    total = float(zlib.crc32(str([list(result.shape) for result in results]).encode()) % 4096)
+    values = []
+    for result in results:
+        is_complex = "complex" in str(result.dtype)
+        values += (torch.view_as_real(result) if is_complex else result).double().reshape(-1).tolist()
+    for number, value in enumerate(values):
+        bounded = 17.3 if math.isnan(value) else max(-80.0, min(80.0, math.asinh(value)))
+        total += bounded * (200 + number * 61.803 % 200)
+    return round(total) % 4096
