@@ -25,7 +25,7 @@ from xcompat.repair.preparing import doubted_values, plan_file
 from xcompat.repair.refusals import refusal
 from xcompat.repair.requests import Prefixes, Renames, Requests
 from xcompat.repair.results import Change, describe
-from xcompat.repair.settings import EvidenceSource, make_goal
+from xcompat.repair.settings import EvidenceSource, Names, make_goal
 from xcompat.repair.streams import as_stream
 
 # If one of these holds, torch.load raises. The process may have lifted it, with add_safe_globals or by
@@ -47,6 +47,7 @@ def load(
     byteorder: str | None = None,
     checksums: bool | None = None,
     evidence: EvidenceSource = None,
+    provides: Names = None,
     **pickle_load_args: Any,
 ) -> Any:
     """Load `f`, converting it on the way if this torch would not read it right.
@@ -82,7 +83,7 @@ def load(
 
     with checkpoint:
         verify_structure(checkpoint)
-        goal = make_goal((), evidence, (), allow_loss, targets_optional=True)
+        goal = make_goal((), evidence, provides, allow_loss, targets_optional=True)
         goal = _local_goal(torch, checkpoint, goal, is_restricted, options)
         with reading_large_graph():
             image, remarks = _prepare(checkpoint, goal, requests, is_restricted, pickle_load_args)
@@ -196,7 +197,7 @@ def _prepare(
     plan = plan_file(checkpoint, goal, verdicts, edits)
     if not plan.serves(goal):
         raise refusal(checkpoint.name or "the checkpoint", plan, goal)
-    remarks += map(str, plan.risks)
+    remarks += dict.fromkeys(f"{describe(risk)}\n  fix: {risk.way_out}" for risk in plan.risks)
     if plan.losses:
         remarks.append("\n  ".join(["it was loaded with loss", *map(str, plan.losses)]))
     return plan.image if plan.layout else None, remarks

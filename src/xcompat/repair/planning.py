@@ -54,14 +54,14 @@ class Plan(NamedTuple):
         return [change for change in self.changes if change.loss]
 
     @property
-    def risks(self) -> list[Change]:
+    def risks(self) -> list[Reason]:
         """Where a target may load the file and silently mean something else by it."""
         doubts = (item for item in _reasons(self.verdicts) if item.severity is Severity.UNKNOWN)
-        changes = (Change.of(item) for item in doubts if item.code in _CHANGES_OF_MEANING)
-        return list(dict.fromkeys(change._replace(loss="it may behave differently") for change in changes))
+        return [item for item in doubts if item.code in _CHANGES_OF_MEANING]
 
     def with_risks_as_losses(self) -> Plan:
-        return self._replace(changes=(*self.changes, *self.risks))
+        losses = (Change.of(item)._replace(loss="it may behave differently") for item in self.risks)
+        return self._replace(changes=(*self.changes, *dict.fromkeys(losses)))
 
     def failures(self, goal: Goal) -> list[Reason]:
         found = _reasons(self.verdicts)

@@ -13,7 +13,7 @@ from xcompat.targets import Target
 def refusal(subject: str, plan: Plan, goal: Goal, groups: Sequence[Sequence[Target]] = ()) -> Refused:
     verdicts = {str(target): verdict for target, verdict in plan.verdicts.items()}
     names = [[str(target) for target in group] for group in groups]
-    fixes = []
+    fixes: list[str] = []
     if plan.failures(goal):
         lines = [
             f"{subject} cannot be carried to {', '.join(verdicts)}",
@@ -22,6 +22,7 @@ def refusal(subject: str, plan: Plan, goal: Goal, groups: Sequence[Sequence[Targ
     else:
         lines = [f"{subject} can be carried over only with loss"]
         lines += [f"  {change}" for change in plan.losses]
+        fixes += dict.fromkeys(risk.way_out for risk in plan.risks)
         fixes.append("accept that with --allow-loss (allow_loss=True)")
         if any(change.code == "weights-only" for change in plan.losses):
             fixes.append("add +trusted to the targets whose readers pass weights_only=False")

@@ -11,6 +11,7 @@ from xcompat.evidence.model import Evidence, Section
 from xcompat.rules.readers import CENSUS, Reader, Unmeasured, section_of
 
 OK = "ok"
+NO_ENGINE = "none"
 _CLASSES = "_?[A-Z]"
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import Iterator
 
+from xcompat.rules.census import NO_ENGINE
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Finding
@@ -15,7 +16,7 @@ _PACKS_WEIGHTS = re.compile(r"torch\.(ao\.)?nn\..*quantized\..*modules\.(linear|
 def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     paths = [path for path in file.calls if _PACKS_WEIGHTS.fullmatch(path)]
     census = reader.census("torch")
-    if paths and census["engine"] == "none":
+    if paths and census["engine"] == NO_ENGINE:
         choice = next(iter(census["engines"]), "")
         yield Finding(
             "quantization-engine",

@@ -78,7 +78,7 @@ def _instead(path: str) -> str:
 def _unsurveyed(file: Survey, reader: Reader, name: Global, place: Place) -> Finding | Assumption:
     path, package = name.path, name.module.partition(".")[0]
     if file.is_provided(path):
-        return Assumption(f"the target has {package}, and it reads what it wrote")
+        return Assumption(f"the target has {package}, in a version that reads what the writer's saved")
     if package == "__main__":
         return Finding(
             "main-class",

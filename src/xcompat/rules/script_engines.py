@@ -8,15 +8,17 @@ from __future__ import annotations
 from typing import Iterator
 
 from xcompat.errors import LimitError, NotACheckpoint
+from xcompat.evidence.basis import REFERENCE
+from xcompat.evidence.model import Evidence
 from xcompat.formats.checkpoint import TORCHSCRIPT
+from xcompat.rules.census import NO_ENGINE
 from xcompat.rules.readers import CENSUS, Reader, section_of
 from xcompat.rules.survey import Survey
 from xcompat.rules.torchscript.study import Study
 from xcompat.rules.verdicts import Finding, Severity
+from xcompat.targets import sort_key
 
 _OPERATORS = ("quantized::linear_dynamic", "quantized::linear_relu_dynamic")
-# The engines that torch quantized for before it had the argument.
-_FULL_RANGE_ENGINES = ("fbgemm", "x86")
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
@@ -31,10 +33,19 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
     ]
     # A build with no census, as libtorch is, has no engine to compare.
     census = section_of(reader.evidence, reader.environment.name, CENSUS) if unreduced else None
-    engine = census["torch"]["engine"] if census else "none"
-    if engine not in (*_FULL_RANGE_ENGINES, "none"):
+    engine = census["torch"]["engine"] if census else NO_ENGINE
+    if census and engine != NO_ENGINE and _first_engine(reader.evidence) not in census["torch"]["engines"]:
         message = (
             f"{unreduced[0].operator} is called without reduce_range, and may give other numbers on {engine}"
         )
         fix = "quantize and export the model again, with a torch that passes reduce_range"
         yield Finding("script-quantized", message, fix, unreduced[0].place, Severity.UNKNOWN)
+
+
+def _first_engine(evidence: Evidence) -> str:
+    """The engine that such code was quantized for: that of the oldest x86 build."""
+    for name in sorted(evidence.environments, key=sort_key):
+        census = section_of(evidence, name, CENSUS) if name.startswith(f"{REFERENCE}-") else None
+        if census:
+            return str(census["torch"]["engine"])
+    return NO_ENGINE

@@ -78,8 +78,10 @@ def test_a_meaning_that_may_change_needs_leave_too():
     options.update(maximize=False, foreach=None, capturable=False, differentiable=False, fused=None)
     group = {**options, "decoupled_weight_decay": True, "params": [0]}
     data = toy.save_zip({"state": {}, "param_groups": [group]})
-    with pytest.raises(xcompat.Refused, match="may behave differently"):
+    with pytest.raises(xcompat.Refused, match="may behave differently") as caught:
         converted(data, "x86-1.13")
+    assert "--provides torch.optim.AdamW" in caught.value.fix
+    assert converted(data, "x86-1.3,x86-1.13", provides="torch.optim.AdamW")[0].ok
     result, _ = converted(data, "x86-1.13", allow_loss=True)
     assert ([change.code for change in result.losses], result.ok) == (["ignored-option"], False)
 

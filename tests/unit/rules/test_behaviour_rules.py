@@ -135,6 +135,45 @@ def test_options(target, value, expected):
 
 
 @pytest.mark.parametrize(
+    ("provides", "options", "expected"),
+    [
+        ("torch.optim.AdamW", {}, "ok"),
+        ("torch.optim.AdamW", {"maximize": True}, "fails ignored-option"),
+        ("torch.optim.Adam", {}, "fails ignored-option"),
+        ("torch.optim.Adam torch.optim.AdamW", {}, "unknown ignored-option"),
+        ("torch torch.optim torch.optim.SGD", {}, "unknown ignored-option"),
+    ],
+)
+def test_state_that_two_classes_write_alike_is_judged_for_the_one_that_is_named(provides, options, expected):
+    state = adam("2.13", decoupled_weight_decay=True, weight_decay=0.01, **options)
+    assert on("x86-1.6", state, provides=provides.split()) == expected
+
+
+def test_naming_the_class_is_an_assumption_only_where_the_state_may_be_of_that_class():
+    def assumed(**options):
+        found = verdict(save_legacy(adam("2.13", **options)), "x86-1.6", provides=["torch.optim.AdamW"])
+        return any("resumed with AdamW" in text for text in found.assumptions)
+
+    assert assumed(decoupled_weight_decay=True)
+    assert not assumed(decoupled_weight_decay=False)
+
+
+@pytest.mark.parametrize(
+    ("target", "options", "expected"),
+    [
+        ("x86-1.13", {"decoupled_weight_decay": True, "weight_decay": 0.1}, "unknown ignored-option"),
+        ("x86-1.3", {"decoupled_weight_decay": True, "weight_decay": 0.1}, "unknown ignored-option"),
+        ("x86-1.13", {"decoupled_weight_decay": False, "weight_decay": 0.1}, "ok"),
+        ("x86-2.13", {"decoupled_weight_decay": True, "weight_decay": 0.1}, "ok"),
+        ("x86-1.6", {"maximize": True}, "fails ignored-option"),
+        ("x86-1.6", {"maximize": False}, "ok"),
+    ],
+)
+def test_a_new_option_counts_in_a_group_that_otherwise_looks_old(target, options, expected):
+    assert on(target, adam("1.3", **options)) == expected
+
+
+@pytest.mark.parametrize(
     ("target", "value"),
     [("x86-1.13", conv("1.3", padding_mode="circular")), ("x86-1.6", upsample("1.3", 1.7))],
 )

@@ -8,7 +8,14 @@ from __future__ import annotations
 import functools
 
 from xcompat.rules.behaviour import assessing, helpers, keys, wording
-from xcompat.rules.behaviour.atlas import BASE_CLASS, MODULES, OPTIMIZER_STATES, SECTION, atlas_of
+from xcompat.rules.behaviour.atlas import (
+    BASE_CLASS,
+    MODULES,
+    OPTIMIZER_STATES,
+    SCHEDULER_STATES,
+    SECTION,
+    atlas_of,
+)
 from xcompat.rules.behaviour.fitting import groups_in
 from xcompat.rules.behaviour.mending import Parties, mend
 from xcompat.rules.verdicts import Assumption, Finding, Severity
@@ -27,6 +34,7 @@ if TYPE_CHECKING:
 _SAME_CLASS = "optimizer and scheduler state is loaded into the class that saved it"
 _SAME_SCHEDULE = "a scheduler is constructed with the same arguments before its state is loaded"
 _OWN_CLASS = "optimizer or scheduler state that no torch class writes is read by code of your own"
+_HOMES = {OPTIMIZER_STATES: "torch.optim", SCHEDULER_STATES: "torch.optim.lr_scheduler"}
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
@@ -83,9 +91,15 @@ def _is_misread(file: Survey, group: Group) -> bool:
     return group.is_misread
 
 
-def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]:
+def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding | Assumption]:
     saved = group.first
-    outcomes = {label: _problems(reader, group, label, writers) for label, writers in group.writers.items()}
+    home = _HOMES[saved.kind]
+    stated = [label for label in group.writers if f"{home}.{label}" in file.provides]
+    if stated and len(stated) < len(group.writers):
+        yield Assumption(f"state that may be of several classes is resumed with {' or '.join(stated)}")
+    outcomes = {
+        label: _problems(reader, group, label, group.writers[label]) for label in stated or group.writers
+    }
     present = {label: problems for label, problems in outcomes.items() if problems is not None}
     names = " or ".join(present or outcomes)
     if not present:
@@ -98,12 +112,16 @@ def _state_dict(file: Survey, reader: Reader, group: Group) -> Iterator[Finding]
             if problem in told:
                 continue
             told.append(problem)
-            spared = " or ".join(other for other, theirs in present.items() if problem not in theirs)
-            if spared:
-                doubt = f"the state of {spared} looks the same, and does not have this problem"
-                problem = problem._replace(doubt=doubt)
-            found = _finding(file, reader, group, problem, label, f"this {label if spared else names} state")
-            yield found._replace(fix=f"make sure that it is resumed with {spared}") if spared else found
+            spared = [other for other, theirs in present.items() if problem not in theirs]
+            if not spared:
+                yield _finding(file, reader, group, problem, label, f"this {names} state")
+                continue
+            doubt = f"the state of {' or '.join(spared)} looks the same, and does not have this problem"
+            found = _finding(file, reader, group, problem._replace(doubt=doubt), label, f"this {label} state")
+            yield found._replace(
+                fix=f"if the target resumes it with {spared[0]}, say so with --provides {home}.{spared[0]} "
+                "(`provides` in Python and in the config)"
+            )
 
 
 def _problems(reader: Reader, group: Group, label: str, writers: dict[str, Entry]) -> list[Problem] | None:

@@ -14,7 +14,7 @@ from xcompat.rules.behaviour.atlas import (
     is_peek,
 )
 from xcompat.rules.behaviour.saved import find
-from xcompat.rules.behaviour.words import form_of, is_module_state
+from xcompat.rules.behaviour.words import form_of, is_module_state, same
 from xcompat.targets import minor_version
 
 TYPE_CHECKING = False
@@ -131,24 +131,45 @@ def _recognised(saved: Saved, atlas: Atlas) -> dict[str, dict[str, Entry]]:
     """The classes whose state this may be. There is none for the state of someone else's class."""
     words = saved.words
     classes = {label: atlas.entries(saved.kind, label) for label in atlas.labels.get(saved.kind, ())}
-    known = {name for entries in classes.values() for entry in entries.values() for name in entry.seen}
+    owned = {label: {name for one in classes[label].values() for name in one.seen} for label in classes}
+    known = {name for names in owned.values() for name in names}
     # Schedulers and users add keys to parameter groups, but nobody else writes into the rest.
     telling = {name for name in words if saved.kind == SCHEDULER_STATES or name.startswith("state.")}
-    misfits: dict[tuple[str, str], int] = {}
-    for label, entries in classes.items():
-        own = {name for entry in entries.values() for name in entry.seen}
-        always = [set(expected(words, entry)) for entry in entries.values()]
-        # A release before the first measured one may lack a switch or a private attribute, but no rate.
-        core = {name for name in set.intersection(*always) if _is_essential(name, entries)} if always else own
-        if telling <= own and core <= words.keys():
-            scores = {entry: _misfit(words, entry, known) for entry in set(entries.values())}
-            misfits.update({(label, build): scores[entry] for build, entry in entries.items()})
-    least = min(misfits.values(), default=0)
-    writers: dict[str, dict[str, Entry]] = {}
-    for (label, build), misfit in misfits.items():
-        if misfit == least:
-            writers.setdefault(label, {})[build] = classes[label][build]
-    return writers
+    fitting = {
+        entry: label
+        for label, entries in classes.items()
+        if entries and telling <= owned[label] and _core(words, entries) <= words.keys()
+        for entry in entries.values()
+    }
+    chosen = {name for entry in fitting for name in _chosen_options(words, entry)}
+    # A state that was put together by hand may lack any key. What it has still rules out the builds that
+    # never heard of an option that it sets, and the classes that never have one of its keys.
+    misfits = {
+        entry: (
+            len(chosen - entry.seen.keys()),
+            len(words.keys() - owned[label]),
+            _misfit(words, entry, known),
+        )
+        for entry, label in fitting.items()
+    }
+    least = min(misfits.values(), default=())
+    closest = {
+        label: {build: entry for build, entry in entries.items() if misfits.get(entry) == least}
+        for label, entries in classes.items()
+    }
+    return {label: entries for label, entries in closest.items() if entries}
+
+
+def _core(words: Mapping[str, Word], entries: dict[str, Entry]) -> set[str]:
+    """A release before the first measured one may lack a switch or a private attribute, but no rate."""
+    always = set.intersection(*(set(expected(words, entry)) for entry in entries.values()))
+    return {name for name in always if _is_essential(name, entries)}
+
+
+def _chosen_options(words: Mapping[str, Word], entry: Entry) -> list[str]:
+    """The options of this build that the object has, with another value than their default."""
+    held = entry.options & entry.state.keys() & words.keys()
+    return [name for name in held if not same(words[name], entry.state[name])]
 
 
 def _is_essential(name: str, entries: dict[str, Entry]) -> bool:
