@@ -6,6 +6,7 @@ import codecs
 import contextlib
 import importlib
 import os
+import re
 from typing import TYPE_CHECKING, Any, Mapping, NamedTuple
 
 from xcompat.errors import ConfigError
@@ -18,6 +19,16 @@ ZIPAPP_TOMLI = "xcompat._tomli"
 """Where the zipapp has tomli, so that on `PYTHONPATH` it does not hide the user's own."""
 
 _KEYS = ("targets", "evidence", "provides", "payloads", "environments")
+# What a line that TOML refuses may have picked up from an editor, a web page or another format.
+_SLIPS = (
+    ("\0", "it has NUL bytes, as UTF-16 without a byte order mark does; save it as UTF-8"),
+    ("[\xa0\u2000-\u200d\u202f\u3000\ufeff]", "that line has a no-break or invisible space; type it again"),
+    ("[\u2018\u2019\u201c\u201d]", 'that line has curly quotes; use straight ones (")'),
+    (r"^\s*```", "remove the lines of backticks, which belong to Markdown"),
+    (r'"[^"]*\\', "a backslash in double quotes starts an escape; use / or single quotes"),
+    (r"^\s*[\w-]+\s*:", 'write key = "value", with = in place of the colon'),
+    (r"=\s*\[?\s*[A-Za-z~./]", 'put each name in quotes, as in targets = ["x86-1.6"]'),
+)
 
 
 class Config(NamedTuple):
@@ -54,11 +65,14 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    toml = _toml_library()
+    toml, text = _toml_library(), read_text(path)
     try:
-        table: dict[str, Any] = toml.loads(read_text(path))
+        table: dict[str, Any] = toml.loads(text)
     except (toml.TOMLDecodeError, RecursionError) as error:
-        raise ConfigError(f"{path} is not valid TOML: {error}", "correct that line") from error
+        number = re.search(r"at line ([0-9]+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        fix = next((fix for sign, fix in _SLIPS if re.search(sign, line)), "correct that line")
+        raise ConfigError(f"{path} is not valid TOML: {error}", fix) from error
     return table
 
 
@@ -94,7 +108,10 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _find() -> Config:
-    below, folder = "", os.getcwd()
+    try:
+        below, folder = "", os.getcwd()
+    except FileNotFoundError:  # the working folder was deleted
+        return Config()
     while folder != below:
         for name in ("xcompat.toml", "pyproject.toml"):
             path = os.path.join(folder, name)
@@ -115,10 +132,15 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
         return None
     document = read_toml(path)
     table = _child(_child(document, "tool"), "xcompat")
+    table = _child(document, "xcompat") if table is None else table
     if table is None and shared:
         return None
-    if table is None:
-        table = _child(document, "xcompat") if len(document) == 1 else None
+    stray = [key for key in document if key.lower() in _KEYS]
+    if stray and table is not None:
+        raise ConfigError(
+            f"`{stray[0]}` in {path} lies outside xcompat's table, where it would be ignored",
+            'move it inside; an environment\'s heading is then [tool.xcompat.environments."x86-1.9"]',
+        )
     values = known_keys(document if table is None else table, _KEYS, str(path))
     environments = values.get("environments", {})
     if not isinstance(environments, dict):

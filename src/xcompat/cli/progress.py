@@ -7,7 +7,14 @@ import sys
 from collections.abc import Callable, Sequence
 
 from xcompat.cli.output import note
+from xcompat.errors import Exit, XcompatError
 from xcompat.lab.batches import Answer, Batch, Work
+
+
+class _ClosedPipe(XcompatError):
+    """Passes through pytest, which would report any other exception as a fault of its own."""
+
+    exit_code = Exit.CLOSED_PIPE
 
 
 def measure(
@@ -34,6 +41,15 @@ def measure(
             bar.advance(task, len(batch.jobs))
             left[batch.environment] -= 1
             if not on_terminal and not left[batch.environment]:
-                note(f"{title}: {bar.tasks[0].completed:.0f} of {total}, finished with {batch.environment}")
+                _note_or_stop(
+                    f"{title}: {bar.tasks[0].completed:.0f} of {total}, finished with {batch.environment}"
+                )
 
         schedule(work, advance, workers, remote)
+
+
+def _note_or_stop(text: str) -> None:
+    try:
+        note(text)
+    except BrokenPipeError as error:
+        raise _ClosedPipe("nothing reads the progress") from error

@@ -74,8 +74,9 @@ def _indexed(path: str) -> dict[str, Part]:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise NotACheckpoint(
-            "corrupt", "the index of the shards is not valid JSON", "get a fresh copy"
+            "corrupt", f"the index of the shards is not valid JSON{where}", "get a fresh copy"
         ) from error
     weight_map = document.get("weight_map", {}) if isinstance(document, dict) else {}
     if not isinstance(weight_map, dict) or not all(map(_is_inside, weight_map.values())):

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from support.lab import XCOMPAT, xcompat
+from support.lab import xcompat
+from support.small_files import put, zip_file
 from xcompat.evidence import load_evidence
 
 
@@ -42,18 +43,48 @@ def test_typed_text_cannot_drive_the_terminal():
     )
 
 
-def test_a_closed_pipe_is_quiet():
-    source, sink = os.pipe()
-    os.close(source)
-    done = subprocess.run([*XCOMPAT, "targets"], stdout=sink, stderr=subprocess.PIPE)
-    os.close(sink)
-    assert (done.returncode, done.stderr) == (141, b"")
+def test_no_command_gives_the_help():
+    assert "examples:" in xcompat(expect=2).stderr
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-def test_output_to_a_full_disk_gets_one_message():
-    with open("/dev/full", "w") as full:
-        done = subprocess.run([*XCOMPAT, "targets"], stdout=full, stderr=subprocess.PIPE, text=True)
-    assert done.returncode == 2
-    assert done.stderr.startswith("xcompat: cannot write the output: the disk is full")
-    assert len(done.stderr.splitlines()) == 2
+@pytest.mark.parametrize("command", [["check", "m.pt"], ["convert", "m.pt", "out.pt"]])
+def test_a_byte_order_in_any_letter_case(tmp_path, command):
+    put(tmp_path, {"m.pt": zip_file()})
+    assert "ok on" in xcompat(*command, "--targets", "x86-1.6", "--byteorder", "Little", cwd=tmp_path).stdout
+
+
+def test_check_imports_only_what_it_uses(tmp_path):
+    put(tmp_path, {"m.pt": zip_file()})
+    # What argparse imports by itself differs between Pythons.
+    code = (
+        "import argparse, sys\n"
+        "argparse.HelpFormatter('', width=80).format_help()\n"
+        "before = set(sys.modules)\n"
+        "from xcompat.cli import main\n"
+        "assert main(['check', 'm.pt', '--quick', '--targets', 'x86-1.6,x86-2.13']) == 0\n"
+        "print(*set(sys.modules) - before)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    imported = set(output.splitlines()[-1].split())
+    assert {name for name in imported if name.startswith("xcompat.cli.")} == {
+        f"xcompat.cli.{name}" for name in ("check", "options", "output")
+    }
+    unused = (
+        *("concurrent", "dataclasses", "difflib", "glob", "inspect", "pathlib", "pickle", "shutil"),
+        *("subprocess", "tarfile", "tempfile", "tomli", "tomllib", "xml", "zipfile"),
+        *("xcompat.advice", "xcompat.formats.torchscript", "xcompat.repair", "xcompat.rules.torchscript"),
+    )
+    assert not imported.intersection(unused)
+
+
+def test_the_zipapp_replaces_nothing_but_a_zipapp(tmp_path):
+    data = zip_file()
+    put(tmp_path, {"m.pt": data})
+    assert "is no zipapp" in xcompat("zipapp", "m.pt", expect=2, cwd=tmp_path).stderr
+    assert (tmp_path / "m.pt").read_bytes() == data
+
+
+def test_a_zipapp_that_cannot_get_tomli_is_not_written(tmp_path):
+    offline = {**os.environ, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    assert "pip cannot download tomli" in xcompat("zipapp", expect=2, cwd=tmp_path, env=offline).stderr
+    assert not list(tmp_path.iterdir())

@@ -23,6 +23,8 @@ def folder(tmp_path, monkeypatch):
         ("xcompat.toml", b'Targets = "x86-1.6, ppc64le-1.3"'),
         ("xcompat.toml", b"[tool.xcompat]\n" + PLAIN.encode()),
         ("xcompat.toml", b"[xcompat]\n" + PLAIN.encode()),
+        ("xcompat.toml", PLAIN.replace(" ", "\t").replace("\n", "\r").encode()),
+        ("pyproject.toml", b"[project]\nname = 'a'\n[xcompat]\n" + PLAIN.encode()),
         ("pyproject.toml", b"[project]\nname = 'a'\n[Tool.XCompat]\n" + PLAIN.encode()),
     ],
 )
@@ -59,6 +61,14 @@ def test_the_variable_replaces_the_targets(folder, monkeypatch):
         (b'environments = ["x86-1.6"]', "must be a table"),
         (b"# caf\xe9", "not UTF-8"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
+        (PLAIN.encode("utf-16-le"), "save it as UTF-8"),
+        (PLAIN.replace(" =", "\xa0=").encode(), "no-break"),
+        ("targets = \u201cx86-1.6\u201d".encode(), "curly quotes"),
+        (b"```toml\n" + PLAIN.encode() + b"```", "backticks"),
+        (b'# mine\nevidence = "lab\\out"', "backslash"),
+        (b"targets: [x86-1.6]", "in place of the colon"),
+        (b"targets = x86-1.6", "in quotes"),
+        (b'[tool.xcompat]\n[environments."x86-1.9"]', "[tool.xcompat.environments."),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -67,6 +77,11 @@ def test_malformed_files_name_the_cause(folder, data, hint):
     with pytest.raises(ConfigError, match=r"xcompat\.toml") as error:
         load_config()
     assert hint in str(error.value)
+
+
+def test_a_working_folder_that_was_deleted_has_no_config(folder):
+    (folder / "inner").rmdir()
+    assert load_config().path is None
 
 
 def test_a_named_file_must_exist(folder):
