@@ -2,7 +2,7 @@
 
 `A` and `B` are the operands whose dtypes vary, and `a` and `b` are more tensors of those dtypes. `I` is an
 index and `M` a mask. Digits give a shape, 3 by 4 without them. A last letter asks for values that are
-`p`ositive, within the `u`nit interval, inde`x`es, or a positive `d`efinite matrix. `D` is a dtype that
+`p`ositive, `n`ot zero, in the `u`nit interval, inde`x`es, or positive `d`efinite. `D` is a dtype that
 varies. `<2>` stands for any number of its type, and `{2}` for itself alone; other arguments stand for
 whatever a call has in their place. A call has two spellings where no one suits all builds.
 `~` marks a random result.
@@ -68,7 +68,7 @@ index_fill(A, 0, B1x, 2); embedding(A, Bx); repeat_interleave(A, B4x, 1)
 _STORED = """
 index_put_(A, [I3], B); index_put(A, [I3], B); scatter(A, 0, I14, B); scatter_add(A, 0, I, B)
 index_add(A, 0, I3, B); index_copy(A, 0, I3, B); masked_scatter(A, M, B); fill_(A, B0); bucketize(A, B1)
-searchsorted(A1, B); addcmul(A, B, b); atan2(A, B); logical_and(A, B); logical_or(A, B); true_divide(A, Bp)
+searchsorted(A1, B); addcmul(A, B, b); atan2(A, B); logical_and(A, B); logical_or(A, B); true_divide(A, Bn)
 """
 _LAYERS = """
 gelu(A, approximate={"tanh"}); threshold(A, 1, 3); prelu(A, a4); feature_dropout(A, 0.5, False)
@@ -120,9 +120,9 @@ CALLS = {
     "F D I": [*_each("A", _ACTIVATIONS), *_listed(_LAYERS)],
     f"{_MIXED} FE DE IE BE NE UE EE JE FJ DJ IJ BJ NJ UJ EJ JJ EF JF JI": [
         *_each("A, B", f"{_ARITHMETIC} max min maximum minimum"),
-        *_each("A, Bp", f"{_DIVIDING} pow"),
-        *_each('A, Bp, rounding_mode={"floor"}; A, Bp, rounding_mode={"trunc"}', "div"),
-        "where(M, A, B)",
+        *_each("A, Bn", _DIVIDING),
+        *_each('A, Bn, rounding_mode={"floor"}; A, Bn, rounding_mode={"trunc"}', "div"),
+        *_listed("pow(A, Bp); where(M, A, B)"),
     ],
     _MIXED: _listed(_PAIRED),
     "FF DD II BB FD DF FI IF": _listed(_STORED),

@@ -35,7 +35,7 @@ _DTYPES = {
 }
 _LETTERS = {dtype: letter for letter, (dtype, _) in _DTYPES.items()}
 _SINGLE = {"E": "D", "J": "I"}
-_TENSOR = re.compile(r"\b([ABabIM])(\d*)([puxd]?)\b")
+_TENSOR = re.compile(r"\b([ABabIM])(\d*)([pnuxd]?)\b")
 _DTYPE = re.compile(r"\bD\b")
 _DIGITS = string.ascii_letters + string.digits + "+/"
 # Integers have ties, and floats have none: no model counts on the order of equal floats.
@@ -113,20 +113,21 @@ def _operand(letter: str, role: str, digits: str, style: str) -> Any:
     count = functools.reduce(int.__mul__, shape, 1)
     values = list(_values(count, dtype.is_floating_point, role, "x" if role == "I" else style, shape))
     if letter in "BU":
-        values = [int(value > 0) for value in values]
+        values = [int(value > 0 or style == "n") for value in values]
     return torch.tensor(values, dtype=torch.float64).reshape(shape).to(dtype)
 
 
 def _values(count: int, is_floating: bool, role: str, style: str, shape: list[int]) -> Iterator[float]:
-    # The operands agree in some places. A single value is positive, as the sizes in a trace are.
+    # The operands agree in some places. Of single values, the first is negative.
     step, start = {"A": (1, 0), "B": (4, 5), "M": (3, 1)}.get(role, (2, 1))
     for number in range(count):
-        at = (start + step * number if shape else 2 + 3 * (role != "A")) % len(_FLOATS)
+        at = (start + step * number if shape else 8 if role == "A" else 7) % len(_FLOATS)
         value = _FLOATS[at] + number // len(_FLOATS) * 0.1 if is_floating else _INTEGERS[at]
         if style == "d":
             row, column = divmod(number, shape[0])
             value = 7 + row if row == column else 2 - abs(row - column)
-        yield {"p": abs(value) + 1, "u": (value + 4.1) / 9, "x": number * 2 % 3}.get(style, value)
+        styled = {"p": abs(value) + 1, "n": value or 3, "u": (value + 4.1) / 9, "x": number * 2 % 3}
+        yield styled.get(style, value)
 
 
 def _letter(result: Any) -> str:
