@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from xcompat.errors import EnvironmentUnavailable, UsageError
 from xcompat.lab.environments.base import Environment
-from xcompat.lab.environments.doctor import Problem, diagnose, examined
+from xcompat.lab.environments.doctor import Problem, diagnose, examined, unreachable_libpython
 from xcompat.lab.environments.existing import interpreter_runner
 from xcompat.lab.runners import Runner
 from xcompat.targets import Target
@@ -57,5 +57,9 @@ def _check(runner: Runner, claimed: Target | None) -> Checkup:
     except EnvironmentUnavailable as error:
         return Checkup(problems=[Problem("no-python", error.cause, error.fix)])
     versions, problems = examination.versions(), diagnose(examination, claimed)
-    lacks_dill = not problems and not versions["dill"]
-    return Checkup(versions, problems, ["it has no dill, so it cannot use files saved with it"] * lacks_dill)
+    warnings = []
+    if not problems and not versions["dill"]:
+        warnings.append("it has no dill, so it cannot use files saved with it")
+    if (libpython := unreachable_libpython(examination)) and libpython not in problems:
+        warnings.append(f"{libpython.message}; for your own scripts, {libpython.fix}")
+    return Checkup(versions, problems, warnings)

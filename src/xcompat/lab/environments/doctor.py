@@ -51,12 +51,15 @@ class Examination:
 
     def versions(self) -> dict[str, str | None]:
         packages = {name: self.facts.get(name, {}).get("version") for name in ("torch", "numpy", "dill")}
+        if xla := self.facts.get("torch_xla", {}).get("stated"):
+            packages["torch_xla"] = xla
         return {"python": self.facts.get("python"), **packages}
 
 
-def examined(runner: Runner, warm_up: bool = False) -> Examination:
+def examined(runner: Runner, warm_up: bool = False, xla: bool = True) -> Examination:
     source = Path(examine.__file__).read_text(encoding="utf-8")
-    process = runner.start(["-c", "exec(eval(input()))", *(["--warm-up"] if warm_up else [])], _ONE_THREAD)
+    flags = ["--warm-up"] * warm_up + ["--xla"] * xla
+    process = runner.start(["-c", "exec(eval(input()))", *flags], _ONE_THREAD)
     deadline = time.monotonic() + _PATIENCE_SECONDS
     timer = threading.Timer(_PATIENCE_SECONDS, process.stop)
     timer.daemon = True
@@ -85,7 +88,8 @@ def examined(runner: Runner, warm_up: bool = False) -> Examination:
 
 
 def require_healthy(target: Target, runner: Runner, warm_up: bool = False) -> dict[str, Any]:
-    examination = examined(runner, warm_up)
+    """Only an `xla` target imports torch_xla, so a broken one stops the measuring of no other."""
+    examination = examined(runner, warm_up, xla=target.platform == "xla")
     for problem in diagnose(examination, target):
         if warm_up:
             raise_if_disk_full(examination.stderr)
@@ -105,7 +109,56 @@ def diagnose(examination: Examination, claimed: Target | None) -> list[Problem]:
         problems.append(_library(examination.stderr, "torch") or stopped)
     if (minor_version(facts["python"]) or (0, 0)) < (3, 7):
         problems.append(Problem("old-python", f"its Python is {facts['python']}", "use Python 3.7 or later"))
-    return problems + (_claims(examination, claimed) if claimed else [])
+    is_xla = claimed is not None and claimed.platform == "xla"
+    return problems + _xla(examination, is_xla) + (_claims(examination, claimed) if claimed else [])
+
+
+def _xla(examination: Examination, is_required: bool) -> list[Problem]:
+    facts = examination.facts
+    found, torch = facts.get("torch_xla"), facts.get("torch", {})
+    if found is None or (found.get("missing") and not is_required):
+        return []
+    # Without a torch that works, torch_xla's own failure to load says nothing new.
+    loading = _import("torch_xla", examination) if "census" in facts else None
+    problems = [_foreign_wheel("torch_xla", found, facts)] if "extensions" in found else []
+    ours, theirs = (
+        minor_version(torch.get("version") or torch.get("stated")),
+        minor_version(found.get("stated")),
+    )
+    is_unresolved = re.search(r"_XLAC\S*: undefined symbol: (\w+)", found.get("error", ""))
+    if ours and theirs and ours != theirs:
+        problems.append(
+            Problem(
+                "xla-mismatch",
+                f"its torch_xla {found['stated']} was built for torch {dotted(theirs)}, "
+                f"and it has torch {dotted(ours)}",
+                f"install a pair: python -m pip install 'torch=={dotted(theirs)}.*' "
+                f"'torch_xla=={dotted(theirs)}.*'",
+            )
+        )
+    elif loading and is_unresolved:
+        problems.append(
+            Problem(
+                "xla-mismatch",
+                f"its torch_xla was built against another build of torch (undefined symbol {is_unresolved[1]})",
+                "install both from one release or nightly, and with the same C++ ABI",
+            )
+        )
+    if loading and not is_unresolved and loading not in problems:
+        problems.append(loading)
+    # The probe loads libpython by itself, so this keeps no `xla` target from being measured.
+    return list(filter(None, [*problems, None if is_required else unreachable_libpython(examination)]))
+
+
+def unreachable_libpython(examination: Examination) -> Problem | None:
+    found = examination.facts.get("torch_xla", {}).get("libpython")
+    if not found:
+        return None
+    return Problem(
+        "shared-library",
+        f"`import torch_xla` needs {Path(found).name}, which is off the loader's path",
+        f"export LD_LIBRARY_PATH={Path(found).parent}",
+    )
 
 
 def _import(name: str, examination: Examination) -> Problem | None:

@@ -9,11 +9,15 @@ import importlib.util
 import json
 import os
 import platform
+import re
 import sys
+import sysconfig
 import traceback
 from typing import Any, Dict, List
 
 MARK = "xcompat-examined:"
+# The compiled part of each package, from its folder.
+EXTENSIONS = {"torch": "/_C.*.so", "numpy": "/*core/_multiarray_umath.*.so", "torch_xla": "/../_XLAC.*.so"}
 
 
 def wheel_tags(folder: str) -> List[str]:
@@ -25,19 +29,54 @@ def wheel_tags(folder: str) -> List[str]:
     return sorted(tags)
 
 
+def stated_version(folder: str) -> str:
+    """The version that the files in `folder` state, for a package that may not import."""
+    try:
+        with open(os.path.join(folder, "version.py"), encoding="utf-8", errors="replace") as stream:
+            match = re.search(r"""^__version__\b.*?['"]([^'"]+)""", stream.read(), re.MULTILINE)
+    except OSError:
+        return ""
+    return match.group(1) if match else ""
+
+
 def package(name: str) -> Dict[str, Any]:
     spec = importlib.util.find_spec(name)
     if spec is None or not spec.origin or spec.origin == "namespace":
         return {"missing": True}
     folder = os.path.dirname(spec.origin)
-    patterns = ("/_C.*.so", "/*core/_multiarray_umath.*.so")
-    extensions = [path for pattern in patterns for path in glob.glob(glob.escape(folder) + pattern)]
-    found = {"tags": wheel_tags(folder), "extensions": sorted(map(os.path.basename, extensions))}
+    extensions = glob.glob(glob.escape(folder) + EXTENSIONS[name]) if name in EXTENSIONS else []
+    found: Dict[str, Any] = {
+        "tags": wheel_tags(folder),
+        "extensions": sorted(map(os.path.basename, extensions)),
+        "stated": stated_version(folder),
+    }
     report({"importing": name, name: found})
     try:
+        if name == "torch_xla":
+            load_xla(found)
+            return dict(found, version=found["stated"])
         return dict(found, version=str(importlib.import_module(name).__version__))
     except BaseException:
         return dict(found, error=traceback.format_exc()[-4000:])
+
+
+def load_xla(found: Dict[str, Any]) -> None:
+    """Loads only the compiled part, which is what must fit torch. The rest would set up a TPU."""
+    try:
+        importlib.import_module("_XLAC")
+    except ImportError as error:
+        lacking = re.match(r"libpython[\w.]+(?=: cannot open)", str(error))
+        folders = (os.path.join(sys.base_prefix, "lib"), sysconfig.get_config_var("LIBDIR") or "/")
+        paths = [os.path.join(folder, lacking.group()) for folder in folders] if lacking else []
+        path = next(filter(os.path.exists, paths), None)
+        if path is None:
+            raise
+        # It is there, but off the loader's path. Going on shows what else is wrong.
+        import ctypes
+
+        found["libpython"] = path
+        ctypes.CDLL(path)
+        importlib.import_module("_XLAC")
 
 
 def use_torch(warm_up: bool) -> None:
@@ -94,6 +133,9 @@ def main() -> None:
     if "version" in facts["torch"]:
         use_torch("--warm-up" in sys.argv)
         report({"census": census(facts)})
+    # Last, since a mismatched one may end the process.
+    if "--xla" in sys.argv:
+        report({"importing": None, "torch_xla": package("torch_xla")})
 
 
 if __name__ == "__main__":
