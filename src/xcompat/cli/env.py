@@ -23,8 +23,8 @@ from xcompat.config import load_config
 from xcompat.errors import EnvironmentUnavailable, Exit, UsageError
 from xcompat.lab.environments import Catalog, Environment, announce_builds, load_catalog
 from xcompat.lab.environments.catalog import RUNNERS
-from xcompat.lab.environments.checkup import Checkup, check_environment, check_interpreter
-from xcompat.lab.environments.conda import CondaEnvironment
+from xcompat.lab.environments.conda.environment import CondaEnvironment
+from xcompat.lab.environments.doctor.checkup import Checkup, check_environment, check_interpreter
 from xcompat.lab.environments.running import run_attached
 
 _EXAMPLES = {
@@ -118,7 +118,7 @@ def _lock(args: argparse.Namespace, catalog: Catalog) -> int:
 
 
 def _export(args: argparse.Namespace, catalog: Catalog) -> int:
-    from xcompat.lab.environments.export import export_lock
+    from xcompat.lab.environments.conda.export import export_lock
 
     chosen = catalog.select(args.names) if args.names else []
     if len(chosen) != 1 or not isinstance(chosen[0], CondaEnvironment):

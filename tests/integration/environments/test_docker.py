@@ -11,7 +11,7 @@ from support.servers import BASE_IMAGE, docker_engine, import_base_image, wait_u
 from xcompat.config import Config
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.lab.environments import load_catalog
-from xcompat.lab.environments.context import build_context
+from xcompat.lab.environments.image.context import build_context
 from xcompat.lab.runners.docker import DockerRunner
 
 NAMES = ("x86-1.3", "ppc64le-1.13")

@@ -5,14 +5,15 @@ import sys
 
 import pytest
 
-from xcompat.config import load_config
+from xcompat.config import Config, load_config
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.lab.environments import load_catalog
-from xcompat.lab.environments.checkup import check_environment, check_interpreter
-from xcompat.lab.environments.doctor import diagnose, examined
+from xcompat.lab.environments.conda.install import install_lock
+from xcompat.lab.environments.conda.locks import Lock
+from xcompat.lab.environments.doctor.checkup import check_environment, check_interpreter
+from xcompat.lab.environments.doctor.diagnosis import diagnose
+from xcompat.lab.environments.doctor.examination import examined
 from xcompat.lab.environments.existing import interpreter_runner
-from xcompat.lab.environments.install import install_lock
-from xcompat.lab.environments.locks import Lock
 
 _FRESH_MEMORY = """
 import ctypes, os, platform
@@ -45,6 +46,36 @@ def test_doctor_names_a_real_wheel_for_another_python(environment, tmp_path):
     runner = interpreter_runner(str(environment("x86-1.13").runner().python), {"PYTHONPATH": str(tmp_path)})
     (problem,) = diagnose(examined(runner), None)
     assert problem.message.startswith("its torch is a wheel for Python 3.7, and it runs Python 3.11")
+
+
+@pytest.fixture(scope="module")
+def torch_xla(tmp_path_factory):
+    """A folder with the torch_xla of the lock of xla-2.9, which is for Python 3.12."""
+    (wheel,) = (each for each in load_catalog(Config())["xla-2.9"].locked.of("pip") if "xla" in each.name)
+    folder = tmp_path_factory.mktemp("xla")
+    (folder / "wheel.txt").write_text(f"{wheel.name}=={wheel.version} --hash=sha256:{wheel.sha256}\n")
+    options = ["--quiet", "--no-deps", "--no-compile", "--python-version=3.12", f"--target={folder}"]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, "-r", folder / "wheel.txt"], check=True)
+    yield folder
+    shutil.rmtree(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("x86-2.13", ["was built for torch 2.9, and it has torch 2.13", "needs libpython3.12"]),
+        ("x86-1.13", ["is a wheel for Python 3.12, and it runs Python 3.11", "it has torch 1.13"]),
+    ],
+)
+def test_doctor_names_a_real_torch_xla_that_does_not_fit(environment, torch_xla, tmp_path, name, expected):
+    python = environment(name).runner().python
+    subprocess.run([python, "-m", "venv", "--without-pip", "--system-site-packages", tmp_path], check=True)
+    (packages,) = tmp_path.glob("lib/python3*/site-packages")
+    (packages / "xla.pth").write_text(f"{torch_xla}\n")
+    problems = check_interpreter(str(tmp_path)).problems
+    assert len(problems) == len(expected)
+    for problem, words in zip(problems, expected):
+        assert words in problem.message
 
 
 @pytest.mark.parametrize("lost", ["libmkl_core*", ("libmkl_avx*", "libmkl_def*", "libmkl_mc*")])

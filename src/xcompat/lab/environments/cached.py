@@ -13,7 +13,7 @@ from pathlib import Path
 from xcompat.files import cache_dir, storage_error, write_atomically
 from xcompat.lab.environments.base import Environment
 from xcompat.lab.environments.disk import GIGABYTE, require_room
-from xcompat.lab.environments.doctor import require_healthy
+from xcompat.lab.environments.doctor.diagnosis import require_healthy
 from xcompat.lab.environments.progress import step, tell
 
 _MARK = ".xcompat-built"

@@ -10,7 +10,7 @@ from xcompat.config import Config, known_keys, read_toml
 from xcompat.errors import ConfigError, TargetError, UsageError
 from xcompat.lab.datafiles import data_dir
 from xcompat.lab.environments.base import AbsentEnvironment, Environment
-from xcompat.lab.environments.conda import CondaEnvironment
+from xcompat.lab.environments.conda.environment import CondaEnvironment
 from xcompat.lab.environments.debian import DebianEnvironment
 from xcompat.lab.environments.entries import Entry, read_entries
 from xcompat.lab.environments.existing import InterpreterEnvironment, SshEnvironment, running_interpreter
@@ -112,7 +112,7 @@ def _environment(entry: Entry, runner: str | None) -> Environment:
     plain = _KINDS[entry.kind](entry)
     is_linux = not entry.target.platform.startswith("macos")
     if runner == "docker" and is_linux and isinstance(plain, CondaEnvironment | DebianEnvironment):
-        from xcompat.lab.environments.image import ImageEnvironment
+        from xcompat.lab.environments.image.environment import ImageEnvironment
 
         return ImageEnvironment(plain)
     return plain

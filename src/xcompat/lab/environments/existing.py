@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from xcompat.lab.environments.base import Environment, digest
-from xcompat.lab.environments.doctor import require_healthy
+from xcompat.lab.environments.doctor.diagnosis import require_healthy
 from xcompat.lab.environments.entries import Entry
 from xcompat.lab.runners import Runner
 from xcompat.lab.runners.native import NativeRunner

@@ -9,7 +9,8 @@ import pytest
 from support.servers import is_running, wait_until
 from support.toy_builds import NAME, SUBDIR, toy_project
 from xcompat.errors import StorageError
-from xcompat.lab.environments import announce_builds, disk, download
+from xcompat.lab.environments import announce_builds, disk
+from xcompat.lab.environments.conda import download
 from xcompat.lab.environments.tools import run_tool
 
 ENV = [sys.executable, "-m", "xcompat", "env"]

@@ -8,7 +8,7 @@ from support.toy_builds import toy_python
 from xcompat.errors import ConfigError, EnvironmentUnavailable, TargetError
 from xcompat.lab.datafiles import data_dir
 from xcompat.lab.environments import catalog as catalog_module
-from xcompat.lab.environments import conda
+from xcompat.lab.environments.conda import environment as conda
 from xcompat.targets import minor_version, sort_key
 
 

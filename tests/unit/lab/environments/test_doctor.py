@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from support.toy_builds import NAME, toy_python
-from xcompat.lab.environments import doctor
+from xcompat.lab.environments.doctor import examination
 from xcompat.lab.runners import process
 
 
@@ -106,7 +106,7 @@ def test_a_program_that_is_no_python(tmp_path, diagnosis, program):
 
 
 def test_a_torch_that_hangs_is_not_called_broken_for_another_reason(tmp_path, diagnosis, monkeypatch):
-    monkeypatch.setattr(doctor, "_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(examination, "_PATIENCE_SECONDS", 0.2)
     monkeypatch.setattr(process, "GRACE_SECONDS", 0.1)
     toy_python(tmp_path, on_import="import time; time.sleep(600)")
     assert "did not finish starting within 0.2 s" in diagnosis()
@@ -129,3 +129,63 @@ def test_an_interpreters_fingerprint_is_its_census(tmp_path, catalog_of):
     assert (
         len({fingerprint("a"), fingerprint("b", numpy="1.24.3"), fingerprint("c", on_import="# patch")}) == 3
     )
+
+
+# What torch_xla 2.9.0 says beside torch 2.13.
+UNDEFINED = (
+    "site/_XLAC.cpython-312-x86_64-linux-gnu.so: undefined symbol: _ZN5torch8autograd10deleteNodeEPNS0_4NodeE"
+)
+MKL = "raise OSError('libmkl_intel_lp64.so.1: cannot open shared object file: No such file or directory')"
+
+
+def toy_xla(folder, version, on_load=""):
+    (folder / "site/torch_xla").mkdir()
+    (folder / "site/torch_xla/__init__.py").write_text("raise SystemExit('this would set up the TPU')")
+    (folder / "site/torch_xla/version.py").write_text(f"__version__ = {version!r}\n")
+    (folder / "site/_XLAC.py").write_text(on_load)
+
+
+@pytest.mark.parametrize(
+    ("version", "on_load", "words"),
+    [
+        ("1.98.0", "", "xla-mismatch: its torch_xla 1.98.0 was built for torch 1.98, and it has torch 1.99"),
+        ("1.98.0", f"raise ImportError({UNDEFINED!r})", "'torch==1.98.*' 'torch_xla==1.98.*'"),
+        (
+            "1.99.0+git",
+            f"raise ImportError({UNDEFINED!r})",
+            "xla-mismatch: its torch_xla was built against another",
+        ),
+        ("1.99.0", "import os; os.abort()", "import-fails: `import torch_xla` ended the process"),
+        ("1.99.0", MKL, "shared-library: torch_xla needs the MKL library libmkl_intel_lp64.so.1"),
+    ],
+)
+def test_a_torch_xla_that_does_not_fit(tmp_path, diagnosis, version, on_load, words):
+    toy_python(tmp_path)
+    toy_xla(tmp_path, version, on_load)
+    assert words in diagnosis()
+
+
+def test_torch_python_and_mkl_that_all_do_not_fit_torch_xla_are_named_together(tmp_path, env):
+    python = toy_python(tmp_path, on_import=MKL)
+    (tmp_path / "site/torch/version.py").write_text("__version__ = '1.99.0'\n")
+    toy_xla(tmp_path, "1.9", "import torch")
+    (tmp_path / "site/_XLAC.cpython-37m-x86_64-linux-gnu.so").touch()
+    problems = env("doctor", python, "--json").rows[str(python)]["problems"]
+    assert [problem["code"] for problem in problems] == ["shared-library", "wrong-wheel", "xla-mismatch"]
+
+
+def test_an_xla_target_needs_a_torch_xla_that_fits(tmp_path, diagnosis, env):
+    toy_python(tmp_path)
+    assert "missing-package: its Python has no torch_xla" in diagnosis("xla-1.99")
+    toy_xla(tmp_path, "1.98.0")
+    assert env("build", "xla-1.99").code == 3
+    (tmp_path / "site/torch_xla/version.py").write_text("__version__ = '1.99.1'\n")
+    assert "torch_xla 1.99.1)" in env("doctor", "xla-1.99").out
+    assert (env("doctor", "xla-1.99").code, env("build", "xla-1.99").code) == (0, 0)
+
+
+def test_a_broken_torch_xla_keeps_no_other_target_from_being_measured(tmp_path, catalog_of):
+    config = f'[environments."{NAME}"]\npython = "{toy_python(tmp_path)}"'
+    without = catalog_of(config)[NAME].fingerprint()
+    toy_xla(tmp_path, "1.98.0", "import os; os.abort()")
+    assert catalog_of(config)[NAME].fingerprint() == without

@@ -3,8 +3,8 @@ import yaml
 
 from support.toy_builds import NAME, SPEC, SUBDIR
 from xcompat.errors import ConfigError, EnvironmentUnavailable
-from xcompat.lab.environments.locking import remove_hosts
-from xcompat.lab.environments.mirrors import conda_settings, pip_index
+from xcompat.lab.environments.conda.locking import remove_hosts
+from xcompat.lab.environments.conda.mirrors import conda_settings, pip_index
 
 LOCKED = "${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/a-1-0.conda"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from xcompat.errors import ConfigError
-from xcompat.lab.environments.locks import CONDA_VARIABLE, read_yaml
+from xcompat.lab.environments.conda.locks import CONDA_VARIABLE, read_yaml
 
 _SETTINGS: dict[str, type | tuple[type, ...]] = {
     "channel_alias": str,

@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 
 from xcompat.errors import EnvironmentUnavailable, UsageError
 from xcompat.lab.environments.base import Environment
-from xcompat.lab.environments.doctor import Problem, diagnose, examined, unreachable_libpython
+from xcompat.lab.environments.doctor import xla
+from xcompat.lab.environments.doctor.diagnosis import diagnose
+from xcompat.lab.environments.doctor.examination import examined
+from xcompat.lab.environments.doctor.problems import Problem
 from xcompat.lab.environments.existing import interpreter_runner
 from xcompat.lab.runners import Runner
 from xcompat.targets import Target
@@ -32,13 +35,11 @@ def check_environment(environment: Environment) -> Checkup:
         return Checkup(problems=[Problem("unavailable", obstacle, "")])
     if not environment.is_built():
         return Checkup()
-    checkup = _check(environment.runner(), environment.target)
-    problems = checkup.problems
-    if environment.kind in ("conda", "debian"):
-        # It was healthy when it was built, so it has been damaged since.
-        rebuild = f"xcompat env remove {environment.name} && xcompat env build {environment.name}"
-        problems = [dataclasses.replace(problem, fix=rebuild) for problem in problems]
-    return Checkup(checkup.versions, problems, checkup.warnings + environment.warnings())
+    # What xcompat built was healthy then, so it has been damaged since.
+    is_ours = environment.kind in ("conda", "debian")
+    rebuild = f"xcompat env remove {environment.name} && xcompat env build {environment.name}"
+    checkup = _check(environment.runner(), environment.target, rebuild if is_ours else "")
+    return dataclasses.replace(checkup, warnings=checkup.warnings + environment.warnings())
 
 
 def check_interpreter(path: str) -> Checkup:
@@ -51,15 +52,18 @@ def check_interpreter(path: str) -> Checkup:
     return _check(interpreter_runner(python), None)
 
 
-def _check(runner: Runner, claimed: Target | None) -> Checkup:
+def _check(runner: Runner, claimed: Target | None, fix: str = "") -> Checkup:
+    """`fix` replaces the advice on all but torch_xla."""
     try:
         examination = examined(runner)
     except EnvironmentUnavailable as error:
-        return Checkup(problems=[Problem("no-python", error.cause, error.fix)])
-    versions, problems = examination.versions(), diagnose(examination, claimed)
+        return Checkup(problems=[Problem("no-python", error.cause, fix or error.fix)])
+    versions = examination.versions()
+    problems = [dataclasses.replace(each, fix=fix or each.fix) for each in diagnose(examination, claimed)]
+    problems += xla.diagnose(examination, claimed)
     warnings = []
     if not problems and not versions["dill"]:
         warnings.append("it has no dill, so it cannot use files saved with it")
-    if (libpython := unreachable_libpython(examination)) and libpython not in problems:
+    if (libpython := xla.unreachable_libpython(examination)) and libpython not in problems:
         warnings.append(f"{libpython.message}; for your own scripts, {libpython.fix}")
     return Checkup(versions, problems, warnings)

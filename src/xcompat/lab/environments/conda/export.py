@@ -13,9 +13,9 @@ from packaging.utils import canonicalize_name
 
 from xcompat.errors import EnvironmentUnavailable, UsageError
 from xcompat.files import write_atomically
-from xcompat.lab.environments.conda import CondaEnvironment
-from xcompat.lab.environments.locks import CONDA_VARIABLE, PIP_VARIABLE, read_yaml
-from xcompat.lab.environments.mirrors import conda_settings, pip_index
+from xcompat.lab.environments.conda.environment import CondaEnvironment
+from xcompat.lab.environments.conda.locks import CONDA_VARIABLE, PIP_VARIABLE, read_yaml
+from xcompat.lab.environments.conda.mirrors import conda_settings, pip_index
 from xcompat.lab.environments.tools import without_credentials
 
 

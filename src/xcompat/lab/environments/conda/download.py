@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 import requests
 
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.lab.environments.locks import Package
-from xcompat.lab.environments.mirrors import CondaSettings, conda_settings
+from xcompat.lab.environments.conda.locks import Package
+from xcompat.lab.environments.conda.mirrors import CondaSettings, conda_settings
 from xcompat.lab.environments.tools import without_credentials
 
 _AT_ONCE = 4

@@ -16,8 +16,14 @@ from xcompat.errors import EnvironmentUnavailable
 from xcompat.files import cache_dir, write_atomically
 from xcompat.lab.datafiles import data_dir
 from xcompat.lab.environments.cached import exclusively
-from xcompat.lab.environments.locks import CONDA_VARIABLE, PIP_VARIABLE, SPEC_DIGEST, read_spec, read_yaml
-from xcompat.lab.environments.mirrors import conda_settings
+from xcompat.lab.environments.conda.locks import (
+    CONDA_VARIABLE,
+    PIP_VARIABLE,
+    SPEC_DIGEST,
+    read_spec,
+    read_yaml,
+)
+from xcompat.lab.environments.conda.mirrors import conda_settings
 from xcompat.lab.environments.progress import step
 from xcompat.lab.environments.tools import run_tool, without_credentials
 

@@ -12,8 +12,8 @@ import yaml
 
 import xcompat
 from xcompat.lab.datafiles import data_dir
+from xcompat.lab.environments.conda.mirrors import conda_settings, pip_index
 from xcompat.lab.environments.entries import Entry
-from xcompat.lab.environments.mirrors import conda_settings, pip_index
 
 # Only what `xcompat env build` imports, so that a change elsewhere leaves Docker's cached layers valid.
 _SOURCES = (
@@ -24,7 +24,7 @@ _SOURCES = (
     "cli/output.py",
     "lab/__init__.py",
     "lab/datafiles.py",
-    "lab/environments/*.py",
+    "lab/environments/**/*.py",
     "lab/runners/*.py",
 )
 

@@ -1,4 +1,4 @@
-"""Runs inside any Python from 3.6 on, sent as text, and prints what it finds as one line of JSON."""
+"""Runs inside any Python from 3.6 on, sent as text, and prints what it finds as lines of JSON."""
 
 # ruff: noqa: UP006, UP035
 import glob

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from xcompat.errors import ConfigError, EnvironmentUnavailable
 from xcompat.lab.environments.cached import CachedEnvironment
+from xcompat.lab.environments.conda.locks import SUBDIRS, Lock, read_lock, read_spec
 from xcompat.lab.environments.entries import Entry
-from xcompat.lab.environments.locks import SUBDIRS, Lock, read_lock, read_spec
 from xcompat.lab.runners.native import NativeRunner
 
 
@@ -87,7 +87,7 @@ class CondaEnvironment(CachedEnvironment):
         return "current" if self.locked.spec_digest == spec.digest else "stale"
 
     def lock(self) -> Path:
-        from xcompat.lab.environments.locking import write_lock
+        from xcompat.lab.environments.conda.locking import write_lock
 
         write_lock(self.name, self.spec_path, self.subdir, self.lock_path)
         self.__dict__.pop("locked", None)
@@ -114,6 +114,6 @@ class CondaEnvironment(CachedEnvironment):
         return NativeRunner(self.folder / "bin/python")
 
     def install(self, scratch: Path, lock_descriptor: int) -> None:
-        from xcompat.lab.environments.install import install_lock
+        from xcompat.lab.environments.conda.install import install_lock
 
         install_lock(self.name, self.locked, self.folder, scratch, lock_descriptor)

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from xcompat.lab.environments.download import download
-from xcompat.lab.environments.locks import PIP_VARIABLE, Lock, Package
+from xcompat.lab.environments.conda.download import download
+from xcompat.lab.environments.conda.locks import PIP_VARIABLE, Lock, Package
 from xcompat.lab.environments.progress import step
 from xcompat.lab.environments.tools import run_tool
 

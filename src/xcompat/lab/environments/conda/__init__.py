@@ -1,0 +1,1 @@
+"""Environments made from a conda spec: locking it, and installing its lock."""

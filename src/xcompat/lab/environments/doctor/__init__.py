@@ -1,0 +1,1 @@
+"""Starts a Python, and names what is wrong with it."""

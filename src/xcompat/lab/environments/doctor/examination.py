@@ -1,0 +1,64 @@
+"""Runs `inside` in a Python, and collects what it reports."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.environments.doctor import inside
+from xcompat.lab.runners import Runner
+
+# Importing torch from a cold network disk, or under QEMU on a busy machine, takes minutes.
+_PATIENCE_SECONDS = 1800
+# On a busy machine, threads that spin while they wait for each other take very long.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Examination:
+    facts: dict[str, Any]
+    status: int
+    stderr: str
+
+    def versions(self) -> dict[str, str | None]:
+        packages = {name: self.facts.get(name, {}).get("version") for name in ("torch", "numpy", "dill")}
+        if xla := self.facts.get("torch_xla", {}).get("stated"):
+            packages["torch_xla"] = xla
+        return {"python": self.facts.get("python"), **packages}
+
+
+def examined(runner: Runner, warm_up: bool = False, xla: bool = True) -> Examination:
+    source = Path(inside.__file__).read_text(encoding="utf-8")
+    flags = ["--warm-up"] * warm_up + ["--xla"] * xla
+    process = runner.start(["-c", "exec(eval(input()))", *flags], _ONE_THREAD)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    timer = threading.Timer(_PATIENCE_SECONDS, process.stop)
+    timer.daemon = True
+    timer.start()
+    facts: dict[str, Any] = {}
+    try:
+        with contextlib.suppress(OSError):
+            process.stdin.write(f"{source!a}\n".encode())
+            process.stdin.flush()
+        other = []
+        for line in process.stdout.read().decode("utf-8", "replace").splitlines():
+            if line.startswith(inside.MARK) and line.endswith("}"):
+                facts.update(json.loads(line.removeprefix(inside.MARK)))
+            else:
+                other.append(line)
+    finally:
+        timer.cancel()
+        status, stderr = process.stop()
+    if time.monotonic() >= deadline and "census" not in facts:
+        raise EnvironmentUnavailable(
+            f"Python and torch did not finish starting within {_PATIENCE_SECONDS:g} s",
+            "try again when the machine is less busy",
+        )
+    # MKL writes its last words on stdout.
+    return Examination(facts, status, "\n".join([*other[-20:], stderr]))
