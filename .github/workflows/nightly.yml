@@ -91,8 +91,32 @@ jobs:
           retention-days: 3
           overwrite: true
 
+  # A repair is made for one reader, so its writers and readers must be on one machine.
+  repairs:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 300
+    permissions:
+      contents: read
+    env:
+      ENVS: x86-1.3,x86-1.6,x86-1.13,x86-2.13,ppc64le-1.13,s390x-1.13
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+        with:
+          group: qemu-repairs
+      - run: xcompat matrix --envs "$ENVS" --repairs --out runs/repairs
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: run-repairs
+          path: runs
+          retention-days: 3
+          overwrite: true
+
   report:
-    needs: read
+    needs: [read, repairs]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 90

@@ -23,7 +23,9 @@ def cache_dir() -> Path:
         return Path(chosen).expanduser().absolute()
     if sys.platform == "darwin":
         return Path.home() / "Library" / "Caches" / "xcompat"
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xcompat"
+    # The XDG specification has a relative path ignored, and programs here start in other folders.
+    shared = os.environ.get("XDG_CACHE_HOME", "")
+    return (Path(shared) if os.path.isabs(shared) else Path.home() / ".cache") / "xcompat"
 
 
 def storage_error(path: os.PathLike[str] | str, error: OSError) -> StorageError:

@@ -110,8 +110,7 @@ def select_targets(selection: str | Iterable[str], known: Iterable[Target]) -> l
     candidates = sorted({target.bare for target in known})
     chosen: list[Target] = []
     for text in split_names(selection):
-        is_range = any(sign in text for sign in _COMPARISONS)
-        chosen += _expand(text, candidates) if is_range else [parse_target(text)]
+        chosen += _expand(text, candidates) if is_range(text) else [parse_target(text)]
     if not chosen:
         raise TargetError(
             "no targets were given",
@@ -120,22 +119,36 @@ def select_targets(selection: str | Iterable[str], known: Iterable[Target]) -> l
     return list(dict.fromkeys(chosen))
 
 
-def local_target() -> Target:
-    """The running interpreter, found without importing torch."""
+def platform_of(system: str, machine: str) -> str:
+    """From `sys.platform` and `platform.machine()`. An unknown pair gets a name that is no platform's."""
+    machine = _ALIASES.get(machine.lower(), machine.lower())
+    if system == "darwin":
+        return "macos-x86" if machine == "x86" else "macos"
+    return machine if system == "linux" and machine in PLATFORMS else f"{system} on {machine}"
+
+
+def this_platform() -> str:
+    """The platform of the programs that this machine runs by itself."""
     import platform
 
+    return platform_of(sys.platform, platform.machine())
+
+
+def is_range(text: str) -> bool:
+    return any(sign in text for sign in "<>=")
+
+
+def local_target() -> Target:
+    """The running interpreter, found without importing torch."""
     torch = _installed_version("torch")
     if torch is None:
         raise TargetError(
             "the target 'local' needs torch, and this Python has none", "name the target, as in x86-2.13"
         )
-    machine = platform.machine().lower()
-    machine = _ALIASES.get(machine, machine)
-    if sys.platform == "darwin":
-        machine = "macos-x86" if machine == "x86" else "macos"
-    elif sys.platform != "linux" or machine not in PLATFORMS:
-        raise TargetError(f"'local' is {sys.platform} on {machine}, which is no known platform", _EXAMPLE)
-    return Target(machine, torch, python=sys.version_info[:2], numpy=_installed_version("numpy"))
+    platform = this_platform()
+    if platform not in PLATFORMS:
+        raise TargetError(f"'local' is {platform}, which is no known platform", _EXAMPLE)
+    return Target(platform, torch, python=sys.version_info[:2], numpy=_installed_version("numpy"))
 
 
 def nearest(word: str, names: Iterable[str]) -> str | None:

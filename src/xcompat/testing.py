@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Iterable
 
-from xcompat.gate.checking import Path, check
+from xcompat.evidence.defaults import Path
+from xcompat.gate.checking import check
 from xcompat.gate.results import CheckResult
 from xcompat.rules.verdicts import Answer
 

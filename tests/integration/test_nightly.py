@@ -15,8 +15,10 @@ import yaml
 from support.matrices import matrix
 from xcompat.evidence.schema import Outcome, Row
 from xcompat.evidence.storage import read_evidence, write_evidence
+from xcompat.lab.environments.conda.programs import fetched_program
 
-WORKFLOW = yaml.safe_load((Path(__file__).parents[2] / ".github/workflows/nightly.yml").read_text())
+ROOT = Path(__file__).parents[2]
+WORKFLOW = yaml.safe_load((ROOT / ".github/workflows/nightly.yml").read_text())
 GROUPS = {"old": "x86-1.3", "new": "x86-1.6"}
 
 
@@ -26,11 +28,13 @@ class Night:
         self.artifacts = folder / "artifacts"
 
     def run(self, last, lost=()):
-        """The exit codes of the report job's commands. The read jobs of the groups `lost` never start."""
+        """The exit codes of the report job's commands. If groups are `lost`, so is the job of repairs."""
         for job in ("write", "read"):
             for group in GROUPS:
                 if job == "write" or group not in lost:
                     assert set(self.job(job, group)) == {0}
+        if not lost:
+            assert set(self.job("repairs", "all")) == {0}
         shutil.copytree(last, self.folder / "report-all" / "last")
         return self.job("report", "all")
 
@@ -55,6 +59,7 @@ class Night:
                     shutil.copytree(self.artifacts / artifact, machine / inputs["path"], dirs_exist_ok=True)
             elif step.get("run", "").startswith("xcompat "):
                 env = {**os.environ, **{key: filled(value) for key, value in job.get("env", {}).items()}}
+                env["ENVS"] = ",".join(GROUPS.values()) if name == "repairs" else env.get("ENVS", "")
                 script = self._narrowed(self.results / machine.name) + step["run"]
                 codes.append(subprocess.run(["bash", "-e", "-c", script], cwd=machine, env=env).returncode)
         return codes
@@ -80,12 +85,21 @@ def first_night(environment, tmp_path_factory):
     return night
 
 
+def test_the_workflows_pass_actionlint():
+    program = shutil.which("actionlint") or fetched_program("actionlint", "1.7.*", "put actionlint on PATH")
+    workflows = sorted((ROOT / ".github/workflows").glob("*.yml"))
+    result = subprocess.run([program, *workflows], cwd=ROOT, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
 def test_machines_that_share_nothing_read_each_others_files(first_night):
     report = first_night.artifacts / "report"
     evidence = read_evidence(report)
     assert not [cell for cell in evidence.cells() if cell.outcome is Outcome.UNMEASURED]
     assert "is a zip archive" in evidence.result(Row("x86-1.6", "float32", "zip"), "x86-1.3").message
     assert evidence.result(Row("x86-1.3", "float32", "legacy"), "x86-1.6").outcome is Outcome.OK
+    for repair in ("convert", "xcompat.save"):
+        assert evidence.result(Row("x86-1.6", "float32", repair), "x86-1.3").outcome is Outcome.OK
     assert {"index.html", "summary.md", "history.json"} <= set(os.listdir(report))
 
 

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any, Iterable, Iterator, Mapping, NamedTuple
 
 from xcompat.advice.recommendation import CONTAINER_FLAG, Recommendation
 from xcompat.advice.trial import Miss, Trial
-from xcompat.config import load_config
 from xcompat.errors import EvidenceError, Exit
-from xcompat.evidence import load_evidence
 from xcompat.evidence.basis import REFERENCE, Basis, basis_of, select
+from xcompat.evidence.defaults import EvidenceSource, Names, resolve
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Payload, Row
 from xcompat.targets import Target, parse_target, sort_key
@@ -23,26 +21,21 @@ class Choice(NamedTuple):
 
 
 def recommend(
-    targets: str | Iterable[str] | None = None,
+    targets: Names = None,
     *,
-    writer: str | Iterable[str] | None = None,
-    evidence: Evidence | Iterable[os.PathLike[str] | str] | None = None,
+    writer: Names = None,
+    evidence: EvidenceSource = None,
 ) -> Recommendation:
     """The `torch.save` settings that serve all `targets`, and what will still not travel.
 
     Without `writer` the answer holds for files saved on any measured x86 build or on a target.
     `evidence` names your own measurements. It and `targets` default from the config.
     """
-    if targets is None or evidence is None:
-        config = load_config()
-        targets = config.targets if targets is None else targets
-        evidence = config.evidence if evidence is None else evidence
-    if not isinstance(evidence, Evidence):
-        evidence = load_evidence(evidence)
+    chosen, evidence, _ = resolve(targets, evidence, provides=())
     essentials = [payload for payload in evidence.payloads.values() if payload.essential]
     if not essentials:
         raise EvidenceError("the evidence has no essential payload", "measure without --payloads")
-    bases = _bases(select(targets, evidence), evidence)
+    bases = _bases(chosen, evidence)
     known = {name: basis for name, basis in bases.items() if basis.kind}
     writers = (
         _bases(select(writer, evidence), evidence) if writer else _usual_writers(known, essentials, evidence)

@@ -5,7 +5,17 @@ from __future__ import annotations
 from typing import Any, Callable, Iterable, Iterator, Mapping
 
 from xcompat.evidence.columns import Line, PackedColumn
-from xcompat.evidence.schema import NOT_MEASURED, Cell, Outcome, Payload, Provenance, Result, Row, Setting
+from xcompat.evidence.schema import (
+    NOT_MEASURED,
+    Cell,
+    Outcome,
+    Payload,
+    Provenance,
+    Result,
+    Row,
+    Setting,
+    environment_of,
+)
 from xcompat.targets import sort_key
 
 Column = Mapping[Row, Result]
@@ -84,7 +94,7 @@ class Evidence:
         return self._profiles.get(key)
 
     def _unmeasured(self, writer: str, reader: str) -> Result:
-        for name in (reader.replace("+trusted", ""), writer):
+        for name in (environment_of(reader), writer):
             environment = self.environments.get(name)
             if environment and environment.problem:
                 return Result(Outcome.UNMEASURED, f"{name}: {environment.problem}")

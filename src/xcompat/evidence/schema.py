@@ -34,6 +34,8 @@ class Result(NamedTuple):
     message: str = ""
 
 
+_TRUSTED = "+trusted"
+
 NOT_MEASURED = Result(Outcome.UNMEASURED, "not measured")
 
 
@@ -111,4 +113,9 @@ class Provenance(NamedTuple):
 
     @property
     def readers(self) -> tuple[str, ...]:
-        return (self.name, f"{self.name}+trusted") if self.weights_only else (self.name,)
+        return (self.name, self.name + _TRUSTED) if self.weights_only else (self.name,)
+
+
+def environment_of(reader: str) -> str:
+    """The name of the environment that has `reader` among its `readers`."""
+    return reader.replace(_TRUSTED, "")

@@ -36,13 +36,7 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
     index_path = os.path.join(folder, "index.json")
     with _damage_reported(index_path):
         index = json.loads(_read_bytes(index_path))
-        if index["format"] != FORMAT:
-            raise ValueError("it is not xcompat evidence")
-        if index["version"] > VERSION:
-            raise EvidenceError(
-                f"the evidence in {folder} has format {index['version']}; this xcompat reads up to {VERSION}",
-                "upgrade xcompat",
-            )
+        require_format(index, FORMAT, VERSION, f"the evidence in {folder}")
         if index.pop("sha256") != _digest(_canonical(index)):
             raise ValueError("its content does not match its checksum")
         return Evidence(
@@ -58,6 +52,25 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
                 for environment, sections in index["profiles"].items()
                 for section, name in sections.items()
             },
+        )
+
+
+def edition(path: str) -> tuple[str, object]:
+    """The absolute folder of the evidence at `path`, and a value that changes when it is written again."""
+    folder = os.path.abspath(_locate(path))
+    with contextlib.suppress(OSError):
+        status = os.stat(os.path.join(folder, "index.json"))
+        return folder, (status.st_ino, status.st_size, status.st_mtime_ns)
+    return folder, None
+
+
+def require_format(document: Any, name: str, newest: int, what: str) -> None:
+    """Raises `ValueError` for a document of another kind, which its reader reports as damage."""
+    if document["format"] != name:
+        raise ValueError(f"its format is not {name}")
+    if document["version"] > newest:
+        raise EvidenceError(
+            f"{what} has format {document['version']}; this xcompat reads up to {newest}", "upgrade xcompat"
         )
 
 

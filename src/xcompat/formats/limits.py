@@ -14,6 +14,8 @@ MAX_PENDING = 2_000_000
 """Values on the pickle's stack at once. Python's pickler adds to lists and dicts 1,000 at a time."""
 MAX_MEMBERS = 1_000_000
 """Members of a zip or tar archive. Each storage is one."""
+MAX_DIMENSIONS = 256
+"""Of one tensor."""
 MAX_EXPANSION = 100
 """How many times its compressed size a member may be, if it must be held in memory."""
 EXPANSION_FLOOR = 4 << 20

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from xcompat.formats import limits
 from xcompat.formats.dtypes import ITEM_SIZES
 from xcompat.formats.nodes import LOAD_FROM_BYTES, Call, Global, Nested, Storage, StorageView, Tuple
 from xcompat.formats.walking import walk
@@ -26,7 +27,6 @@ _WRAPPERS = (
 # Each takes (function, class, the function's arguments, state).
 _SUBCLASSES = ("_rebuild_from_type", "_rebuild_from_type_v2")
 _MOST_WRAPPERS = 8
-_MOST_DIMENSIONS = 256
 
 
 class Tensor:
@@ -118,7 +118,7 @@ def _integers(value: Value) -> tuple[int, ...] | None:
     if type(value) is Call and value.path == "torch.Size" and len(value.args) == 1:
         value = value.args[0]
     items = getattr(value, "items", None) if type(value) is not Call else None
-    if items is None or len(items) > _MOST_DIMENSIONS:
+    if items is None or len(items) > limits.MAX_DIMENSIONS:
         return None
     for item in items:
         if type(item) is not int or not -(1 << 63) <= item < 1 << 63:

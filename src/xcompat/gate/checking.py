@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import os
-from typing import Iterable, Union
+from typing import Iterable
 
-from xcompat.config import Config, load_config
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
-from xcompat.evidence import load_evidence
-from xcompat.evidence.basis import select
-from xcompat.evidence.model import Evidence
+from xcompat.evidence.defaults import EvidenceSource, Names, Path, path_list, resolve
 from xcompat.gate import shards
 from xcompat.gate.discovery import find_files, should_be_a_checkpoint
 from xcompat.gate.examining import Examiner
 from xcompat.gate.results import CheckResult, FileResult, Reason, Skipped, TargetResult
 from xcompat.rules.verdicts import Answer, Severity
-from xcompat.targets import split_names
-
-Path = Union[str, "os.PathLike[str]"]
 
 _INFERRED = Reason(
     "inferred",
@@ -29,10 +23,10 @@ _INFERRED = Reason(
 
 def check(
     paths: Path | Iterable[Path],
-    targets: str | Iterable[str] | None = None,
+    targets: Names = None,
     *,
-    evidence: Evidence | Path | Iterable[Path] | None = None,
-    provides: str | Iterable[str] | None = None,
+    evidence: EvidenceSource = None,
+    provides: Names = None,
     byteorder: str | None = None,
     quick: bool = False,
     measured_only: bool = False,
@@ -46,31 +40,13 @@ def check(
     """
     if byteorder not in (None, "little", "big"):
         raise UsageError(f"unknown byte order {byteorder!r}", "use little or big")
-    settings = load_config(config) if config or None in (targets, evidence, provides) else Config()
-    own = settings.evidence if evidence is None else evidence
-    measured = own if isinstance(own, Evidence) else load_evidence(_names(own))
-    examiner = Examiner(
-        select(settings.targets if targets is None else targets, measured),
-        measured,
-        split_names(settings.provides if provides is None else provides),
-        byteorder,
-        quick,
-    )
-    named = _names(paths)
+    scope = resolve(targets, evidence, provides, config=config)
+    examiner = Examiner(list(scope.targets), scope.evidence, list(scope.provides), byteorder, quick)
+    named = path_list(paths, "check takes paths", "save the object to a file, and pass the file's path")
     files, skipped = _examine_all(examiner, find_files(named))
     if not files:
         raise _nothing_found(named, skipped)
     return CheckResult([_measured_only(file) for file in files] if measured_only else files, skipped)
-
-
-def _names(paths: Path | Iterable[Path]) -> list[str]:
-    is_one = isinstance(paths, (str, bytes, os.PathLike)) or hasattr(paths, "read")
-    try:
-        return [os.fsdecode(path) for path in ([paths] if is_one else paths)]  # type: ignore[arg-type, union-attr]
-    except TypeError as error:
-        raise UsageError(
-            "check takes paths", "save the object to a file, and pass the file's path"
-        ) from error
 
 
 def _examine_all(examiner: Examiner, found: dict[str, bool]) -> tuple[list[FileResult], list[Skipped]]:

@@ -15,6 +15,7 @@ from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Row
 from xcompat.formats.reading import open_checkpoint
 from xcompat.lab.repairs import SAVE
+from xcompat.lab.suite import PAYLOAD_PACKAGE
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Reason, Severity
 from xcompat.targets import Target, parse_target
@@ -22,7 +23,6 @@ from xcompat.targets import Target, parse_target
 MOST_FALSE_FAILS = 0.01
 MOST_UNKNOWN = 0.05
 
-_PAYLOAD_PACKAGE = "xcompat_payloads"
 _THIRD_PARTY = ("main-class", "unknown-global")
 
 
@@ -90,7 +90,7 @@ def compare_cells(
         byteorder = evidence.environments[row.writer].byteorder
         if evidence.settings[row.setting].is_lite:
             results = {f"{reader}+lite": result for reader, result in results.items()}
-        reasons = _reasons(data, list(results), evidence, [_PAYLOAD_PACKAGE, *provides], byteorder)
+        reasons = _reasons(data, list(results), evidence, [PAYLOAD_PACKAGE, *provides], byteorder)
         for reader, (outcome, message) in results.items():
             pair = _pair(
                 " ".join(row), reader, reasons[reader], outcome is Outcome.OK, f"{outcome}: {message}"

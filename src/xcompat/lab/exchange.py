@@ -15,7 +15,7 @@ from typing import Any
 
 from xcompat.errors import EvidenceError, TargetError, UsageError
 from xcompat.evidence.schema import Outcome, Provenance, Result, Row
-from xcompat.evidence.storage import from_record
+from xcompat.evidence.storage import from_record, require_format
 from xcompat.files import write_atomically
 from xcompat.lab.probe_source import probe_digest
 from xcompat.lab.suite import Suite
@@ -80,10 +80,7 @@ def _read(path: Path, suite: Suite) -> Guest:
         if len(text) > MAX_BYTES:
             raise ValueError(f"it expands past {MAX_BYTES >> 20} MiB")
         document = json.loads(text)
-        if document["format"] != FORMAT:
-            raise ValueError("it is no exchange file")
-        if document["version"] > VERSION:
-            raise EvidenceError(f"{path} has the newer format {document['version']}", "upgrade xcompat")
+        require_format(document, FORMAT, VERSION, f"the exchange file {path}")
         return _guest(document, suite, path)
     except (
         OSError,
@@ -93,6 +90,7 @@ def _read(path: Path, suite: Suite) -> Guest:
         LookupError,
         TypeError,
         AttributeError,
+        RecursionError,
         TargetError,
     ) as error:
         raise EvidenceError(f"the exchange file {path} is damaged: {error}", "copy it here again") from error

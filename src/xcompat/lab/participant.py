@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.evidence.schema import Payload, Provenance, Setting
 from xcompat.evidence.storage import from_record
+from xcompat.lab.digests import digest
 from xcompat.lab.environments import Environment
 from xcompat.lab.probe_source import platform_digests, probe_digest, section_digests
 from xcompat.lab.store import Store
-from xcompat.lab.suite import digest
 from xcompat.lab.worker import one_line
 from xcompat.targets import dotted, minor_version
 

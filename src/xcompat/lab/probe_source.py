@@ -6,7 +6,7 @@ import functools
 from collections.abc import Mapping
 from pathlib import Path
 
-from xcompat.lab.suite import digest
+from xcompat.lab.digests import digest
 
 PACKAGE = "xcompat_probe"
 _PROFILE = f"{PACKAGE}/profile/"

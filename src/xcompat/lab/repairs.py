@@ -11,12 +11,13 @@ from typing import Any
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Payload, Provenance, Row, Setting
+from xcompat.lab.digests import digest
 from xcompat.lab.packed_runtime import RUNTIME, pack_runtime
 from xcompat.lab.participant import Participant
 from xcompat.lab.planning import Plan
 from xcompat.lab.probe_source import SAVING, probe_sources
 from xcompat.lab.store import Store
-from xcompat.lab.suite import Suite, digest
+from xcompat.lab.suite import Suite
 from xcompat.lab.written import File, Written, write_job
 
 CONVERT = Setting("convert", "chosen")

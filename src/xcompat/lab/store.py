@@ -1,18 +1,25 @@
-"""The cache of measurements. Each batch is committed as it arrives, so a killed run resumes."""
+"""The cache of measurements. Each batch is committed as it arrives, so a killed run resumes.
+
+An answer, or all the reads of one reader, that no run has used for `UNUSED_DAYS` is deleted.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import json
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from xcompat.errors import StorageError
 from xcompat.evidence.schema import Outcome, Result
 from xcompat.files import cache_dir, storage_error
+
+UNUSED_DAYS = 90
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value BLOB NOT NULL);
@@ -20,6 +27,16 @@ CREATE TABLE IF NOT EXISTS reads (
     reader TEXT, file TEXT, outcome TEXT NOT NULL, message TEXT NOT NULL, PRIMARY KEY (reader, file)
 ) WITHOUT ROWID;
 """
+# A table apart, since earlier releases write whole rows to the other two.
+_USAGE_SCHEMA = "CREATE TABLE IF NOT EXISTS used (key TEXT PRIMARY KEY, day INTEGER NOT NULL) WITHOUT ROWID"
+_PRUNING = (
+    # What an earlier release or a killed run stored counts from today.
+    "INSERT OR IGNORE INTO used SELECT key, :today FROM answers",
+    "INSERT OR IGNORE INTO used SELECT DISTINCT reader, :today FROM reads",
+    "DELETE FROM answers WHERE key IN (SELECT key FROM used WHERE day < :oldest)",
+    "DELETE FROM reads WHERE reader IN (SELECT key FROM used WHERE day < :oldest)",
+    "DELETE FROM used WHERE day < :oldest",
+)
 
 
 class Store:
@@ -29,15 +46,32 @@ class Store:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(self.path, timeout=300)
             self._db.executescript(_SCHEMA)
+        self._used: set[str] = set()
+        self._presence: IO[str] | None = None
+        # Without this lock, as in a folder that cannot be written, nothing is pruned.
+        with contextlib.suppress(OSError):
+            self._presence = self.path.with_name(f".{self.path.stem}.lock").open("a")
+            fcntl.flock(self._presence, fcntl.LOCK_SH)
 
     def close(self) -> None:
-        self._db.close()
+        """Record what was used, and prune. A failure of either costs no measurement, so it is passed over."""
+        today = int(time.time() // 86400)
+        with contextlib.suppress(sqlite3.Error), contextlib.closing(self._db), self._db:
+            self._db.execute(_USAGE_SCHEMA)
+            rows = ((key, today) for key in sorted(self._used))
+            self._db.executemany("INSERT OR REPLACE INTO used VALUES (?, ?)", rows)
+            for statement in _PRUNING if self._is_alone() else ():
+                self._db.execute(statement, {"today": today, "oldest": today - UNUSED_DAYS})
+        if self._presence:
+            self._presence.close()
 
     def has(self, key: str) -> bool:
+        self._used.add(key)
         with self._explained():
             return self._db.execute("SELECT 1 FROM answers WHERE key = ?", (key,)).fetchone() is not None
 
     def get(self, key: str) -> Any:
+        self._used.add(key)
         with self._explained():
             row = self._db.execute("SELECT value FROM answers WHERE key = ?", (key,)).fetchone()
             return json.loads(zlib.decompress(row[0])) if row else None
@@ -45,6 +79,7 @@ class Store:
     def put(self, answers: Iterable[tuple[str, Any]], *, replace: bool = False) -> None:
         """The first answer stays unless `replace`: two runs at once then agree on each written file."""
         rows = [(key, zlib.compress(json.dumps(value).encode(), 1)) for key, value in answers]
+        self._used.update(key for key, _ in rows)
         with self._explained(), self._db:
             self._db.executemany(
                 f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO answers VALUES (?, ?)", rows
@@ -52,6 +87,7 @@ class Store:
 
     def reads(self, reader: str) -> dict[str, Result]:
         """What a reader did, by the key of each file."""
+        self._used.add(reader)
         shared: dict[tuple[str, str], Result] = {}
         found = {}
         with self._explained():
@@ -64,8 +100,17 @@ class Store:
 
     def put_reads(self, reader: str, results: Iterable[tuple[str, Iterable[str]]]) -> None:
         rows = [(reader, file, *result) for file, result in results]
+        self._used.add(reader)
         with self._explained(), self._db:
             self._db.executemany("INSERT OR IGNORE INTO reads VALUES (?, ?, ?, ?)", rows)
+
+    def _is_alone(self) -> bool:
+        """Another run may count on old answers whose use it has yet to record."""
+        with contextlib.suppress(OSError):
+            if self._presence:
+                fcntl.flock(self._presence, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return True
+        return False
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import ast
 import fnmatch
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,14 +16,11 @@ from xcompat.config import Config, known_keys, read_text, read_toml
 from xcompat.errors import ConfigError, UsageError
 from xcompat.evidence.schema import Payload, Setting
 from xcompat.lab.datafiles import data_dir
+from xcompat.lab.digests import digest
 from xcompat.targets import nearest, split_names
 
 PAYLOAD_PACKAGE = "xcompat_payloads"
 _LITERAL_ARGUMENTS = {"settings": (str, list, tuple), "essential": (bool,), "depends": (list, tuple)}
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from xcompat.evidence.schema import Payload, Setting
-from xcompat.lab.suite import digest
+from xcompat.lab.digests import digest
 
 
 class Written(NamedTuple):

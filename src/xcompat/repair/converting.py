@@ -7,6 +7,7 @@ import os
 from typing import IO, TYPE_CHECKING
 
 from xcompat.errors import NotACheckpoint
+from xcompat.evidence.defaults import EvidenceSource, Names
 from xcompat.formats.blobs import Blob, Deflated
 from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, ZIP, Checkpoint
 from xcompat.formats.checksums import Mismatch, verify
@@ -20,7 +21,7 @@ from xcompat.repair.preparing import doubted_values, plan_file
 from xcompat.repair.refusals import refusal
 from xcompat.repair.requests import Prefixes, Renames, Requests
 from xcompat.repair.results import Change, Conversion, Refused, describe
-from xcompat.repair.settings import EvidenceSource, Names, make_goal
+from xcompat.repair.settings import make_goal
 
 if TYPE_CHECKING:
     from xcompat.formats.sources import Source

@@ -12,6 +12,7 @@ import warnings
 from typing import IO, Any, Callable
 
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.evidence.defaults import EvidenceSource, Names
 from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, TORCHSCRIPT, ZIP, Checkpoint
 from xcompat.formats.checksums import verifying
 from xcompat.formats.images import Image
@@ -25,7 +26,7 @@ from xcompat.repair.preparing import doubted_values, plan_file
 from xcompat.repair.refusals import refusal
 from xcompat.repair.requests import Prefixes, Renames, Requests
 from xcompat.repair.results import Change, describe
-from xcompat.repair.settings import EvidenceSource, Names, make_goal
+from xcompat.repair.settings import make_goal
 from xcompat.repair.streams import as_stream
 
 # If one of these holds, torch.load raises. The process may have lifted it, with add_safe_globals or by

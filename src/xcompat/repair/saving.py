@@ -8,6 +8,7 @@ import warnings
 from typing import IO, Any, Callable, NamedTuple
 
 from xcompat.errors import XcompatError
+from xcompat.evidence.defaults import EvidenceSource, Names
 from xcompat.formats.checkpoint import LEGACY, ZIP, Checkpoint
 from xcompat.formats.images import Image
 from xcompat.formats.memory import reading_large_graph
@@ -18,7 +19,7 @@ from xcompat.repair.output import overwrite, write_image
 from xcompat.repair.planning import Goal, Plan, best_plan
 from xcompat.repair.refusals import refusal
 from xcompat.repair.results import Refused, list_reasons
-from xcompat.repair.settings import EvidenceSource, Names, make_goal
+from xcompat.repair.settings import make_goal
 from xcompat.rules.verdicts import Severity
 from xcompat.targets import Target
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import Outcome, Result, Row
+from xcompat.evidence.schema import Outcome, Result, Row, environment_of
 from xcompat.targets import minor_version, parse_target
 from xcompat.text import counted
 
@@ -128,7 +128,7 @@ def _changed_cells(old: Evidence, new: Evidence, missing: dict[str, str]) -> Ite
             if before is None or before.outcome in (after.outcome, Outcome.UNMEASURED):
                 continue
             if after.outcome is Outcome.UNMEASURED:
-                if row.writer in missing or reader.replace("+trusted", "") in missing:
+                if row.writer in missing or environment_of(reader) in missing:
                     continue
                 kind = Kind.LOST
             elif row.payload in rewritten:
@@ -162,7 +162,7 @@ def _breaks(old: Evidence, new: Evidence, added: list[str]) -> Iterator[Change]:
     same_python = all(pythons[name] == pythons[elder] for name, elder in predecessors.items())
     excused = {item.name for item in new.payloads.values() if "python" in item.depends and not same_python}
     for reader in new.readers if predecessors else ():
-        name = reader.replace("+trusted", "")
+        name = environment_of(reader)
         elder = new.environments[predecessors.get(name, name)].readers[0 if name == reader else -1]
         for row, after in new.column(reader).items():
             is_new = name in predecessors or row.writer in predecessors

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from xcompat.errors import EvidenceError
 from xcompat.evidence.schema import Outcome
+from xcompat.evidence.storage import require_format
 from xcompat.report.changes import ALARMING, Changes
 from xcompat.report.table import Table
 
@@ -61,13 +62,7 @@ def read_history(path: Path) -> list[Run]:
     try:
         with open(path, "rb") as stream:
             document = json.loads(stream.read(MAX_BYTES))
-        if document["format"] != FORMAT:
-            raise ValueError(FORMAT)
-        if document["version"] > VERSION:
-            raise EvidenceError(
-                f"the history {path} has format {document['version']}; this xcompat reads up to {VERSION}",
-                "upgrade xcompat",
-            )
+        require_format(document, FORMAT, VERSION, f"the history {path}")
         return [_run(item) for item in document["runs"]]
     except OSError as error:
         raise EvidenceError(f"cannot read the history {path}: {error.strerror}", fix) from error

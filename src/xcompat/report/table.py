@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import compress
 from typing import NamedTuple
 
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import FAILURES, Outcome, Result, Row
+from xcompat.evidence.schema import FAILURES, Outcome, Result
 from xcompat.targets import Version, dotted, parse_target, sort_key
 
 DEFAULT = "default"
@@ -115,11 +115,6 @@ class Table:
 
     def totals(self) -> Counter[Outcome]:
         return sum(map(self._outcomes, self.columns.values()), Counter())
-
-    def cells(self) -> Iterator[tuple[Row, str, int]]:
-        for row, numbers in zip(self.rows, zip(*self.columns.values())):
-            for reader, number in zip(self.readers, numbers):
-                yield row, reader, number
 
     def _tally(self, numbers: list[int]) -> Tally:
         kept = [number for number in numbers if number not in self.refusals]

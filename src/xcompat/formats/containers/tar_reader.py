@@ -25,7 +25,6 @@ _BLOCK = 512
 _PARTS = ("storages", "tensors", "pickle")
 # torch's tar has four members, each after a PAX header. One with more is something else.
 _MOST_HEADERS = 64
-_MOST_DIMENSIONS = 256
 
 
 def read_tar(source: Blob) -> Checkpoint:
@@ -79,7 +78,7 @@ class _Tables:
         for _ in range(self._count(member)):
             key, storage, _ = _fields(self._next(member))
             dimensions = self._numbers(member, 1)[0] & 0xFFFFFFFF  # the upper half is whatever was in memory
-            if not (is_count(key) and is_count(storage)) or dimensions > _MOST_DIMENSIONS:
+            if not (is_count(key) and is_count(storage)) or dimensions > limits.MAX_DIMENSIONS:
                 raise ValueError
             shape, strides = (Tuple(self._numbers(member, dimensions)) for _ in range(2))
             hooks = Call(self._named("collections", "OrderedDict"), [])

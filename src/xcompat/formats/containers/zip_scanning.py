@@ -32,11 +32,11 @@ class Scan:
         self.reached_directory = False
 
 
-def scan(source: Blob, most: int = limits.MAX_MEMBERS) -> Scan:
+def scan(source: Blob) -> Scan:
     """torch puts a member's size after its data, so each end is found by the record that states it."""
     found = Scan()
     position: int | None = 0
-    for _ in range(most):
+    for _ in range(limits.MAX_MEMBERS):
         if position is None:
             break
         header = source.read(position, layout.LOCAL.size)

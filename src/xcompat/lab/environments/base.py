@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import abc
-import hashlib
-import json
 from pathlib import Path
 
 from xcompat.errors import EnvironmentUnavailable, UsageError
@@ -13,15 +11,13 @@ from xcompat.lab.environments.entries import Entry
 from xcompat.lab.runners import Runner
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
-
-
 class Environment(abc.ABC):
     """A locked, buildable, runnable instance of a target."""
 
     kind: str
     """Where it comes from: `conda`, `debian`, `python`, `ssh`, `shared` or `absent`."""
+    options: tuple[str, ...] = ()
+    """The keys that its entry may have, besides the one that says where it comes from."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry

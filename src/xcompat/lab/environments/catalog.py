@@ -15,16 +15,18 @@ from xcompat.lab.environments.debian import DebianEnvironment
 from xcompat.lab.environments.entries import Entry, read_entries
 from xcompat.lab.environments.existing import InterpreterEnvironment, SshEnvironment, running_interpreter
 from xcompat.lab.environments.shared import SharedEnvironment
-from xcompat.targets import Target, nearest, parse_target, select_targets, sort_key, split_names
+from xcompat.targets import Target, is_range, nearest, parse_target, select_targets, sort_key, split_names
 
 RUNNERS = ("native", "docker")
 """What can be asked for. `native` is each environment's own runner, which may be QEMU or ssh."""
 
+# By the key of an entry that says where the environment comes from.
 _KINDS: dict[str, type[Environment]] = {
+    "host": SshEnvironment,
+    "python": InterpreterEnvironment,
     "spec": CondaEnvironment,
     "debian": DebianEnvironment,
-    "python": InterpreterEnvironment,
-    "host": SshEnvironment,
+    "shares": SharedEnvironment,
     "absent": AbsentEnvironment,
 }
 
@@ -67,7 +69,7 @@ class Catalog(Mapping[str, Environment]):
         obtainable = [each for each in self.values() if each.is_obtainable()]
         if text.lower() == "all":
             return [each for each in obtainable if each.suits_machine()]
-        if not any(sign in text for sign in "<>="):
+        if not is_range(text):
             return [self._named(parse_target(text))]
         inside = {target.bare for target in select_targets(text, [each.target for each in self.values()])}
         matches = [each for each in obtainable if each.target.bare in inside]
@@ -94,11 +96,12 @@ def load_catalog(config: Config, runner: str | None = None) -> Catalog:
         raise UsageError(f"unknown runner {runner!r}", f"use {' or '.join(RUNNERS)}")
     path = data_dir("matrix") / "catalog.toml"
     document = known_keys(read_toml(path), ("defaults", "environments"), str(path))
-    entries = read_entries(document.get("environments", {}), path)
+    kinds = {key: kind.options for key, kind in _KINDS.items()}
+    entries = read_entries(document.get("environments", {}), path, kinds)
     defaults = document.get("defaults", [])
     if not isinstance(defaults, list) or not all(str(name) in entries for name in defaults):
         raise ConfigError(f"`defaults` in {path} must list environments that it defines", "correct that line")
-    entries.update(read_entries(config.environments, config.path or Path.cwd() / "xcompat.toml"))
+    entries.update(read_entries(config.environments, config.path or Path.cwd() / "xcompat.toml", kinds))
     owners = {name: _environment(entry, runner) for name, entry in entries.items() if not entry.shares}
     sharers = [
         SharedEnvironment(entry, owners.get(entry.shares), in_docker=runner == "docker")

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from xcompat.config import read_text
 from xcompat.errors import ConfigError, EnvironmentUnavailable
 from xcompat.files import write_atomically
-from xcompat.lab.environments.base import digest
+from xcompat.lab.digests import full_digest
 from xcompat.lab.environments.cached import CachedEnvironment
 from xcompat.lab.environments.entries import Entry
 from xcompat.lab.environments.progress import step
@@ -34,6 +34,7 @@ class DebianEnvironment(CachedEnvironment):
     """Debian drops superseded packages, so the recorded list cannot be installed: it is provenance."""
 
     kind = "debian"
+    options = ("lock", "disk_gb")
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)
@@ -63,7 +64,7 @@ class DebianEnvironment(CachedEnvironment):
         )
 
     def recipe(self) -> str:
-        return digest([self.entry.debian, self.architecture, _PACKAGES])
+        return full_digest([self.entry.debian, self.architecture, _PACKAGES])
 
     def runner(self) -> QemuRunner:
         return QemuRunner(self.machine, self.folder)
@@ -82,7 +83,7 @@ class DebianEnvironment(CachedEnvironment):
         packages = installed or self.recorded()
         if not packages:
             raise EnvironmentUnavailable(f"{self.name} is not built", f"run `xcompat env build {self.name}`")
-        return digest(packages)
+        return full_digest(packages)
 
     def warnings(self) -> list[str]:
         return drift(self.installed(), self.recorded())

@@ -14,16 +14,9 @@ from xcompat.config import known_keys
 from xcompat.errors import ConfigError, TargetError
 from xcompat.targets import Target, parse_target
 
-# The key that decides an entry's kind, first match first, with the other keys that the kind takes.
-_KINDS = {
-    "host": ("python", "wrapper", "variables", "ssh_options"),
-    "python": ("wrapper", "variables"),
-    "spec": ("lock", "disk_gb", "licence", "absent"),
-    "debian": ("lock", "disk_gb"),
-    "shares": ("needs",),
-    "absent": (),
-}
-_KEYS = tuple(dict.fromkeys(key for kind, others in _KINDS.items() for key in (kind, *others)))
+Kinds = Mapping[str, tuple[str, ...]]
+"""Each key that can say where an environment comes from, with the other keys that go with it."""
+
 _DEFAULT_DISK_GB = 2.0
 
 
@@ -32,10 +25,11 @@ class Entry:
     target: Target
     kind: str = "python"
     """The key that says where the environment comes from."""
+    origin: str = ""
+    """That key's value, such as the host for ssh."""
     spec: Path | None = None
     lock: Path | None = None
     debian: str = ""
-    host: str = ""
     python: str = ""
     wrapper: tuple[str, ...] = ()
     ssh_options: tuple[str, ...] = ()
@@ -51,7 +45,7 @@ class Entry:
     """Why there is no build, or no lock."""
 
 
-def read_entries(table: object, source: Path) -> dict[str, Entry]:
+def read_entries(table: object, source: Path, kinds: Kinds) -> dict[str, Entry]:
     """The entries of an `environments` table by canonical name. Paths start at the folder of `source`."""
     if not isinstance(table, Mapping):
         raise ConfigError(f"`environments` in {source} must be a table", 'write [environments."x86-1.9"]')
@@ -60,7 +54,7 @@ def read_entries(table: object, source: Path) -> dict[str, Entry]:
         target = _target(written, source)
         if str(target) in entries:
             raise ConfigError(f"{source} defines the environment {target} twice", "keep one of them")
-        entries[str(target)] = _entry(target, values, source)
+        entries[str(target)] = _entry(target, values, source, kinds)
     return entries
 
 
@@ -90,14 +84,22 @@ def _target(written: str, source: Path) -> Target:
     return target
 
 
-def _entry(target: Target, table: object, source: Path) -> Entry:
-    where = f"the environment {target} in {source}"
-    values = known_keys(table, _KEYS, where)
-    kind = next((key for key in _KINDS if key in values), None)
+def _kind(values: Mapping[str, Any], kinds: Kinds, where: str) -> str:
+    named = [key for key in kinds if key in values]
+    # `python` is a kind by itself, and an option beside `host`.
+    kind = next((key for key in named if not any(key in kinds[other] for other in named)), None)
     if kind is None:
         raise ConfigError(f"{where} does not say where it comes from", "give it `spec`, `python` or `host`")
-    for key in values.keys() - {kind, *_KINDS[kind]}:
+    for key in values.keys() - {kind, *kinds[kind]}:
         raise ConfigError(f"{where} sets both `{kind}` and `{key}`", f"`{key}` does not go with `{kind}`")
+    return kind
+
+
+def _entry(target: Target, table: object, source: Path, kinds: Kinds) -> Entry:
+    where = f"the environment {target} in {source}"
+    keys = dict.fromkeys(key for kind, options in kinds.items() for key in (kind, *options))
+    values = known_keys(table, tuple(keys), where)
+    kind = _kind(values, kinds, where)
 
     def text(key: str) -> str:
         value = values.get(key, "")
@@ -122,10 +124,10 @@ def _entry(target: Target, table: object, source: Path) -> Entry:
     return Entry(
         target=target,
         kind=kind,
+        origin=text(kind),
         spec=spec,
         lock=lock,
         debian=text("debian").lower(),
-        host=text("host"),
         python=python,
         wrapper=_words(values.get("wrapper", []), f"`wrapper` of {where}"),
         ssh_options=_words(values.get("ssh_options", []), f"`ssh_options` of {where}"),

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from xcompat.lab.environments.base import Environment, digest
+from xcompat.lab.digests import full_digest
+from xcompat.lab.environments.base import Environment
 from xcompat.lab.environments.doctor.diagnosis import require_healthy
 from xcompat.lab.environments.entries import Entry
 from xcompat.lab.runners import Runner
@@ -33,7 +34,7 @@ class ExistingEnvironment(Environment):
         self.fingerprint()
 
     def fingerprint(self) -> str:
-        return digest(self._census)
+        return full_digest(self._census)
 
     @functools.cached_property
     def _census(self) -> Any:
@@ -43,6 +44,7 @@ class ExistingEnvironment(Environment):
 
 class InterpreterEnvironment(ExistingEnvironment):
     kind = "python"
+    options = ("wrapper", "variables")
 
     def obstacle(self) -> str | None:
         program = os.path.expanduser(self.entry.wrapper[0] if self.entry.wrapper else self.entry.python)
@@ -56,6 +58,7 @@ class InterpreterEnvironment(ExistingEnvironment):
 
 class SshEnvironment(ExistingEnvironment):
     kind = "ssh"
+    options = ("python", "wrapper", "variables", "ssh_options")
 
     def obstacle(self) -> str | None:
         return None if shutil.which("ssh") else "it needs ssh; install with `sudo apt install openssh-client`"
@@ -64,7 +67,7 @@ class SshEnvironment(ExistingEnvironment):
         entry = self.entry
         python = entry.python or "python3"
         return SshRunner(
-            python, entry.wrapper, _own(entry.variables), host=entry.host, options=entry.ssh_options
+            python, entry.wrapper, _own(entry.variables), host=entry.origin, options=entry.ssh_options
         )
 
 

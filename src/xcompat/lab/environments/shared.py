@@ -12,6 +12,7 @@ from xcompat.lab.runners import Runner
 
 class SharedEnvironment(Environment):
     kind = "shared"
+    options = ("needs",)
 
     def __init__(self, entry: Entry, owner: Environment | None, in_docker: bool) -> None:
         super().__init__(entry)

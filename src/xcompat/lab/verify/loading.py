@@ -35,7 +35,7 @@ def verify(result: CheckResult, config: Config, tell: Callable[[str], None]) -> 
     files = [file for file in result.files if file.kind]
     names = list(files[0].targets) if files else []
     environments = {name: _environment(parse_target(name), catalog) for name in names}
-    announce_builds({item for item in environments.values() if isinstance(item, Environment)})
+    announce_builds(item for item in environments.values() if isinstance(item, Environment))
     found: dict[tuple[str, str], Reason] = {}
     for name, environment in environments.items():
         if isinstance(environment, str):

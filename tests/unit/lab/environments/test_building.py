@@ -3,14 +3,18 @@ import os
 import signal
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
 from support.servers import is_running, wait_until
 from support.toy_builds import NAME, SUBDIR, toy_project
+from xcompat.config import load_config
 from xcompat.errors import StorageError
-from xcompat.lab.environments import announce_builds, disk
+from xcompat.files import cache_dir
+from xcompat.lab.environments import announce_builds, disk, load_catalog
 from xcompat.lab.environments.conda import download
+from xcompat.lab.environments.image.context import build_context
 from xcompat.lab.environments.tools import run_tool
 
 ENV = [sys.executable, "-m", "xcompat", "env"]
@@ -165,3 +169,22 @@ def test_run_builds_and_passes_on_streams_and_status(toy, monkeypatch):
 @pytest.mark.parametrize("words", [[NAME], [NAME, "--", "no-such-program"], ["x86>=1.3", "python"]])
 def test_run_refuses_wrong_use(toy, env, words):
     assert env("run", *words).code == 2
+
+
+def test_the_sources_that_docker_gets_are_enough_to_build(toy, tmp_path):
+    with tarfile.open(fileobj=build_context(toy().entry)) as archive:
+        for member in archive:
+            path = tmp_path / "context" / member.name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(archive.extractfile(member).read())
+    (tmp_path / "xcompat.toml").rename(tmp_path / "outside.toml")
+    variables = {**os.environ, "PYTHONPATH": str(tmp_path / "context/src")}
+    subprocess.run([sys.executable, "-m", "xcompat", "env", "build", NAME], env=variables, check=True)
+    assert load_catalog(load_config(tmp_path / "outside.toml"))[NAME].is_built()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="a Mac has a cache folder of its own")
+def test_a_relative_xdg_cache_home_is_ignored(tmp_path, monkeypatch):
+    monkeypatch.delenv("XCOMPAT_CACHE_DIR")
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    assert cache_dir() == tmp_path / ".cache/xcompat"

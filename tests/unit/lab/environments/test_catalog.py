@@ -1,3 +1,4 @@
+import platform
 import re
 import shutil
 import sys
@@ -8,7 +9,6 @@ from support.toy_builds import toy_python
 from xcompat.errors import ConfigError, EnvironmentUnavailable, TargetError
 from xcompat.lab.datafiles import data_dir
 from xcompat.lab.environments import catalog as catalog_module
-from xcompat.lab.environments.conda import environment as conda
 from xcompat.targets import minor_version, sort_key
 
 
@@ -20,7 +20,7 @@ def names(environments):
 def on(monkeypatch):
     def pretend(system, machine):
         monkeypatch.setattr(sys, "platform", system)
-        monkeypatch.setattr(conda.platform, "machine", lambda: machine)
+        monkeypatch.setattr(platform, "machine", lambda: machine)
 
     return pretend
 

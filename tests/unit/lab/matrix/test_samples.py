@@ -1,20 +1,27 @@
 """Files that a release stored. They are never written again: every later release must open them."""
 
+import contextlib
 import gzip
 import json
+import shutil
 
 import pytest
 
 import xcompat
 from support.lab import ROOT
 from support.lab import xcompat as command
+from xcompat.config import load_config
 from xcompat.errors import EvidenceError
 from xcompat.evidence.schema import Outcome, Payload, Row, Setting
 from xcompat.evidence.storage import read_evidence
 from xcompat.lab import exchange
+from xcompat.lab.digests import digest
+from xcompat.lab.environments import load_catalog
+from xcompat.lab.store import Store
 from xcompat.lab.suite import Suite
 
 SAMPLES = ROOT / "tests/samples"
+CONFIG = SAMPLES / "config-1/xcompat.toml"
 EXCHANGED = SAMPLES / "exchange-1.xcompat.gz"
 
 
@@ -37,6 +44,53 @@ def test_checkpoint_1(container):
     assert (file.kind, file.checksum, file.verdict) == (container, "verified", "ok")
 
 
+def test_config_1():
+    config = load_config(CONFIG)
+    assert (config.provides, config.payloads) == (("mypackage",), (CONFIG.parent / "lab/mine.py",))
+    (file,) = xcompat.check(SAMPLES / "checkpoint-1-legacy.pt", config=CONFIG).files
+    assert list(file.targets) == ["ppc64le-1.3", "x86-1.6", "x86-1.7"]
+    catalog = load_catalog(config)
+    kinds = [catalog[name].kind for name in config.environments]
+    assert kinds == ["conda", "debian", "shared", "python", "ssh", "absent"]
+    remote = catalog["ppc64le-1.3"].runner()
+    assert (remote.host, remote.options, remote.wrapper) == ("cluster", ("-p", "2222"), ("srun", "-n", "1"))
+
+
+@pytest.mark.parametrize(
+    ("name", "fingerprint"),
+    [
+        ("x86-1.3", "f3869c3c124e58f90d8f8a4b849d0fd65b80739bf6104701ac3528a6a0ab1f01"),
+        ("ppc64le-1.13", "47238daab20932e0b283bb30227a6d4548ff0d9d711b14217fecffdd4d00de57"),
+    ],
+)
+def test_locks_1_are_current_and_keep_their_fingerprints(name, fingerprint, tmp_path, monkeypatch):
+    monkeypatch.setenv("XCOMPAT_CACHE_DIR", str(tmp_path))
+    environment = load_catalog(load_config(CONFIG))[name]
+    assert environment.lock_path.parent == CONFIG.parent
+    assert (environment.lock_state(), environment.fingerprint()) == ("current", fingerprint)
+
+
+def test_result_cache_1(tmp_path):
+    """Its keys are digests of the fingerprint of x86-1.3, the runner, the probe and the question."""
+    shutil.copy(SAMPLES / "results-1.sqlite", tmp_path)
+    fingerprint = load_catalog(load_config(CONFIG))["x86-1.3"].fingerprint()
+    whose = (fingerprint, "native", "1fa8cafb7d01d4bea83962835b61b79d", None)
+    # The second time, it has been through a pruning.
+    for _ in range(2):
+        with contextlib.closing(Store(tmp_path)) as store:
+            assert store.get(digest(*whose, ["identify"]))["torch"] == "1.3.1"
+            assert [read.outcome for read in store.reads(digest(*whose, ["read", False])).values()] == ["ok"]
+
+
+def test_bundle_results_1():
+    path = SAMPLES / "bundle-1.xcompat.gz"
+    source = json.loads(gzip.decompress(path.read_bytes()))["payloads"]["float32"]
+    payload = Payload("float32", "dtypes", "", source, ("legacy",))
+    suite = Suite({"float32": payload}, {"legacy": Setting("legacy", "legacy")}, {})
+    guest = exchange.read_guests([path], suite)["x86-1.6"]
+    assert guest.columns["x86-1.6"][Row("x86-1.3", "float32", "legacy")].outcome is Outcome.OK
+
+
 @pytest.fixture
 def suite_of_the_sample(monkeypatch):
     document = json.loads(gzip.decompress(EXCHANGED.read_bytes()))
@@ -55,3 +109,14 @@ def test_exchanged_files_of_a_changed_payload_are_not_used(suite_of_the_sample):
     payloads["float32"] = payloads["float32"]._replace(digest="changed")
     with pytest.raises(EvidenceError, match="other payloads"):
         exchange.read_guests([EXCHANGED], suite_of_the_sample)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(b"[" * 200_000, "is damaged"), (b'{"format": "xcompat-exchange", "version": 2}', "upgrade xcompat")],
+    ids=["nested", "newer"],
+)
+def test_an_exchange_file_that_cannot_be_read_is_named(tmp_path, suite_of_the_sample, text, words):
+    (tmp_path / "odd.xcompat.gz").write_bytes(gzip.compress(text))
+    with pytest.raises(EvidenceError, match=words):
+        exchange.read_guests([tmp_path], suite_of_the_sample)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import platform
-import sys
 from pathlib import Path
 
 from xcompat.errors import ConfigError, EnvironmentUnavailable
@@ -13,20 +11,12 @@ from xcompat.lab.environments.cached import CachedEnvironment
 from xcompat.lab.environments.conda.locks import SUBDIRS, Lock, read_lock, read_spec
 from xcompat.lab.environments.entries import Entry
 from xcompat.lab.runners.native import NativeRunner
-
-
-def this_platform() -> str:
-    """The platform of the programs that this machine runs by itself."""
-    machine = platform.machine().lower()
-    if sys.platform == "darwin":
-        return "macos" if machine == "arm64" else "macos-x86"
-    if sys.platform != "linux":
-        return f"{sys.platform}-{machine}"
-    return "x86" if machine == "x86_64" else machine
+from xcompat.targets import this_platform
 
 
 class CondaEnvironment(CachedEnvironment):
     kind = "conda"
+    options = ("lock", "disk_gb", "licence", "absent")
 
     def __init__(self, entry: Entry) -> None:
         super().__init__(entry)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import json
 import shutil
 import sys
@@ -12,10 +11,8 @@ from typing import Any
 
 import yaml
 
-from xcompat.errors import EnvironmentUnavailable
-from xcompat.files import cache_dir, write_atomically
+from xcompat.files import write_atomically
 from xcompat.lab.datafiles import data_dir
-from xcompat.lab.environments.cached import exclusively
 from xcompat.lab.environments.conda.locks import (
     CONDA_VARIABLE,
     PIP_VARIABLE,
@@ -24,6 +21,7 @@ from xcompat.lab.environments.conda.locks import (
     read_yaml,
 )
 from xcompat.lab.environments.conda.mirrors import conda_settings
+from xcompat.lab.environments.conda.programs import fetched_program
 from xcompat.lab.environments.progress import step
 from xcompat.lab.environments.tools import run_tool, without_credentials
 
@@ -95,32 +93,6 @@ def remove_hosts(document: dict[str, Any], channels: tuple[str, ...]) -> None:
 def _solver() -> str:
     """conda-lock needs a conda program. Without one, micromamba is installed in the cache folder."""
     found = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if found:
-        return found
-    program = cache_dir() / "tools" / "micromamba"
-    with exclusively("micromamba"):
-        if not program.exists():
-            program.parent.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=program.parent) as work:
-                asyncio.run(_install_micromamba(Path(work)))
-                Path(work, "prefix/bin/micromamba").replace(program)
-    return str(program)
-
-
-async def _install_micromamba(work: Path) -> None:
-    import rattler
-    from rattler import exceptions
-
-    try:
-        records = await rattler.solve(
-            [conda_settings().channel_url("conda-forge")],
-            ["micromamba >=2"],
-            gateway=rattler.Gateway(cache_dir=work / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, work / "prefix", cache_dir=work / "unpacked", show_progress=False)
-    except (exceptions.SolverError, exceptions.GatewayError, exceptions.InstallerError) as error:
-        raise EnvironmentUnavailable(
-            f"cannot fetch micromamba, which locking needs: {without_credentials(str(error))}",
-            "put micromamba, mamba or conda on PATH",
-        ) from error
+    return found or str(
+        fetched_program("micromamba", ">=2", "to lock, put micromamba, mamba or conda on PATH")
+    )

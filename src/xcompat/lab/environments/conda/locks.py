@@ -12,7 +12,7 @@ import yaml
 
 from xcompat.config import read_text
 from xcompat.errors import ConfigError
-from xcompat.lab.environments.base import digest
+from xcompat.lab.digests import full_digest
 
 CONDA_VARIABLE = "${CONDA_CHANNEL_ALIAS}"
 PIP_VARIABLE = "${PIP_INDEX_URL}"
@@ -52,7 +52,7 @@ class Lock:
     """None in a lock that conda-lock made without xcompat."""
 
     def fingerprint(self) -> str:
-        return digest([(each.manager, each.name, each.version, each.sha256) for each in self.packages])
+        return full_digest([(each.manager, each.name, each.version, each.sha256) for each in self.packages])
 
     def of(self, manager: str) -> list[Package]:
         return [package for package in self.packages if package.manager == manager]
@@ -82,7 +82,7 @@ def read_spec(path: Path) -> Spec:
     # conda-lock acts on comments of the form `# [linux]`.
     selectors = re.findall(r"^\s*-([^#\n]*#\s*\[[^\]\n]*\])", text, re.MULTILINE)
     meaning = [channels, _canonical([*dependencies, *selectors]), document.get("pip-repositories")]
-    return Spec(text, tuple(channels), digest(meaning))
+    return Spec(text, tuple(channels), full_digest(meaning))
 
 
 def read_lock(path: Path, subdir: str) -> Lock:

@@ -10,13 +10,7 @@ from xcompat.lab.environments.doctor.examination import Examination, examined
 from xcompat.lab.environments.doctor.problems import Problem, ended, import_problem, library_problem
 from xcompat.lab.environments.tools import raise_if_disk_full
 from xcompat.lab.runners import Runner
-from xcompat.targets import Target, dotted, minor_version
-
-_PLATFORMS = {
-    ("linux", "x86_64"): "x86",
-    ("darwin", "arm64"): "macos",
-    ("darwin", "x86_64"): "macos-x86",
-}
+from xcompat.targets import Target, dotted, minor_version, platform_of
 
 
 def require_healthy(target: Target, runner: Runner, warm_up: bool = False) -> dict[str, Any]:
@@ -53,8 +47,7 @@ def _claims(examination: Examination, claimed: Target) -> list[Problem]:
     for name, version in examination.versions().items():
         if version and (claim := wanted.get(name)) and minor_version(version) != claim:
             problems.append(Problem("wrong-version", f"it has {name} {version}, not {dotted(claim)}", fix))
-    system, machine = facts["system"], facts["machine"]
-    platform = _PLATFORMS.get((system, machine), machine if system == "linux" else f"{system} {machine}")
+    platform = platform_of(facts["system"], facts["machine"])
     if platform != claimed.platform and claimed.platform not in ("xla", "libtorch", "android"):
         problems.append(Problem("wrong-platform", f"it runs on {platform}, not {claimed.platform}", fix))
     return problems

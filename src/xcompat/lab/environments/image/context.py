@@ -24,6 +24,7 @@ _SOURCES = (
     "cli/output.py",
     "lab/__init__.py",
     "lab/datafiles.py",
+    "lab/digests.py",
     "lab/environments/**/*.py",
     "lab/runners/*.py",
 )

@@ -16,7 +16,8 @@ from typing import Any
 from docker.errors import ImageNotFound
 
 from xcompat.errors import ConfigError, EnvironmentUnavailable
-from xcompat.lab.environments.base import Environment, digest
+from xcompat.lab.digests import full_digest
+from xcompat.lab.environments.base import Environment
 from xcompat.lab.environments.cached import exclusively
 from xcompat.lab.environments.conda.environment import CondaEnvironment
 from xcompat.lab.environments.debian import PACKAGE_LIST, DebianEnvironment, drift, parse_package_list
@@ -48,7 +49,7 @@ class ImageEnvironment(Environment):
 
     @property
     def image(self) -> str:
-        return f"xcompat:{self.name.replace('+', '-')}-{digest([self._plain.recipe(), self._base])[:12]}"
+        return f"xcompat:{self.name.replace('+', '-')}-{full_digest([self._plain.recipe(), self._base])[:12]}"
 
     def obstacle(self) -> str | None:
         plain = self._plain
