@@ -59,8 +59,10 @@ class Night:
                     shutil.copytree(self.artifacts / artifact, machine / inputs["path"], dirs_exist_ok=True)
             elif step.get("run", "").startswith("xcompat "):
                 env = {**os.environ, **{key: filled(value) for key, value in job.get("env", {}).items()}}
-                env["ENVS"] = ",".join(GROUPS.values()) if name == "repairs" else env.get("ENVS", "")
                 script = self._narrowed(self.results / machine.name) + step["run"]
+                if name == "repairs":
+                    # The read jobs have measured the profiles, which take most of the time.
+                    env["ENVS"], script = ",".join(GROUPS.values()), f"{script} --no-profiles"
                 codes.append(subprocess.run(["bash", "-e", "-c", script], cwd=machine, env=env).returncode)
         return codes
 
