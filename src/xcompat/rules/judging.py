@@ -66,7 +66,7 @@ def _findings(file: Survey, reader: Reader, assumptions: list[str]) -> Findings:
 
 
 def _detected(file: Survey, reader: Reader) -> Iterable[Finding | Assumption]:
-    rules = rules_for(file.checkpoint.kind, reader.target.platform)
+    rules = rules_for(file.checkpoint.kind, reader.target.platform, reader.target.lite)
     if not rules:
         message = f"no rule knows how {reader.target.platform} reads a {file.checkpoint.kind} file"
         yield Finding("unmeasured", message, "try it on the target", severity=Severity.UNKNOWN)

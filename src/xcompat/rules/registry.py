@@ -40,6 +40,6 @@ _WITHOUT_PYTHON = ("libtorch", "android")
 
 
 @functools.lru_cache(maxsize=None)
-def rules_for(kind: str, platform: str) -> list[Any]:
-    is_scripted = kind in (TORCHSCRIPT, FLATBUFFER) or platform in _WITHOUT_PYTHON
+def rules_for(kind: str, platform: str, is_lite: bool = False) -> list[Any]:
+    is_scripted = kind in (TORCHSCRIPT, FLATBUFFER) or platform in _WITHOUT_PYTHON or is_lite
     return [importlib.import_module(f"xcompat.rules.{name}") for name in (SCRIPTED if is_scripted else EAGER)]

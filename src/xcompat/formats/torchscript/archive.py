@@ -6,7 +6,10 @@ import copy
 
 from xcompat.formats import damage
 from xcompat.formats.blobs import Memory
+from xcompat.formats.checkpoint import FLATBUFFER, Checkpoint
 from xcompat.formats.containers.zip_reader import read_pickle
+from xcompat.formats.torchscript.bytecode import Method, methods_of
+from xcompat.formats.torchscript.flatbuffer import unpack
 from xcompat.formats.torchscript.parsing import Unparsed, parse
 from xcompat.formats.torchscript.pickling import dump
 from xcompat.formats.torchscript.syntax import render
@@ -16,7 +19,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from xcompat.formats.checkpoint import Checkpoint
     from xcompat.formats.torchscript.syntax import Syntax
 
 MAX_CODE_BYTES = 16 << 20
@@ -36,7 +38,11 @@ class Script:
     """Raises `NotACheckpoint` for a damaged archive, and `LimitError` for one past a limit."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint = checkpoint
+        self._flat = unpack(checkpoint.source) if checkpoint.kind == FLATBUFFER else None
+        self.is_flatbuffer = self._flat is not None
+        self.checkpoint = checkpoint = self._flat.archive if self._flat else checkpoint
+        self._bytecode: Checkpoint | None = None
+        self._methods: list[Method] | None = self._flat.methods if self._flat else None
         self.sources: dict[str, Syntax] = {}
         """The code, by member."""
         self.definitions: dict[str, tuple[str, Syntax]] = {}
@@ -63,11 +69,29 @@ class Script:
     @property
     def bytecode_version(self) -> int | None:
         """Of the lite interpreter's code: 0 where it has no number, and None where there is none."""
+        if self._flat:
+            return self._flat.version
         member = self.checkpoint.members.get(BYTECODE)
         if member is None:
             return None
         head = member.read(0, 5)[2:].lstrip(b"(")
         return head[1] if len(head) > 1 and head.startswith(b"K") else 0
+
+    @property
+    def bytecode(self) -> Checkpoint:
+        """What holds the constants of the lite interpreter's code. Ask only where there is such code."""
+        if self._bytecode is None and self._flat:
+            self._bytecode = Checkpoint(FLATBUFFER)
+            self._bytecode.root = self._flat.constants
+        elif self._bytecode is None:
+            self._bytecode = self._read_pickle(BYTECODE)
+        return self._bytecode
+
+    @property
+    def methods(self) -> list[Method]:
+        if self._methods is None:
+            self._methods = methods_of(self.bytecode.root)
+        return self._methods
 
     @property
     def debug_formats(self) -> set[str]:

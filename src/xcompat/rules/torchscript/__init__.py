@@ -8,32 +8,29 @@ from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import backport, devices, phones
+from xcompat.rules.torchscript import backport, devices, lite, phones
 from xcompat.rules.torchscript.study import SECTION, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
-    if file.checkpoint.kind == FLATBUFFER:
-        yield _flatbuffer(reader)
-    elif file.checkpoint.kind != TORCHSCRIPT:
-        message = f"torch.save wrote this file, and {reader.target.platform} loads only TorchScript"
+    kind = file.checkpoint.kind
+    if kind not in (TORCHSCRIPT, FLATBUFFER):
+        loader = "the lite interpreter" if reader.target.lite else reader.target.platform
+        message = f"torch.save wrote this file, and {loader} loads only TorchScript"
+        save = "_save_for_lite_interpreter" if reader.target.lite else "torch.jit.save"
         yield Finding(
             "not-torchscript",
             message,
-            "export the model with torch.jit.trace or torch.jit.script, and torch.jit.save",
+            f"export the model with torch.jit.trace or torch.jit.script, and {save}",
         )
-    else:
-        yield from _archive(file, reader)
-
-
-def _archive(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
+        return
     try:
-        study = file.derived(Study)
-        yield from devices.detect(study, reader)
-        yield from backport.with_repairs(study, reader)
-        if reader.target.platform == "android":
-            yield from phones.detect(study, reader)
+        for item in _archive(file.derived(Study), reader):
+            if reader.target.platform == "android":
+                item = phones.doubted(item, reader)
+            # A flatbuffer is judged as the archive that it stands for, and that is never written.
+            yield item._replace(repair=None) if kind == FLATBUFFER and isinstance(item, Finding) else item
     except (NotACheckpoint, LimitError) as error:
         severity = Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS
         yield Finding(error.code, error.cause, error.fix, severity=severity)
@@ -42,9 +39,18 @@ def _archive(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
         yield Finding(LimitError.code, message, "try it on the target", severity=Severity.UNKNOWN)
 
 
-def _flatbuffer(reader: Reader) -> Finding:
-    fix = "save the module with torch.jit.save"
-    if not reader.section(SECTION)["features"]["layout flatbuffer"]:
-        return Finding("script-layout", f"{reader.label} does not read TorchScript flatbuffers", fix)
-    message = f"{reader.label} reads flatbuffers, but xcompat does not look at the operators in one"
-    return Finding("script-layout", message, fix, severity=Severity.UNKNOWN)
+def _archive(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
+    yield from devices.detect(study, reader)
+    if lite.is_loader(study, reader):
+        yield from lite.detect(study, reader)
+    elif study.script.is_flatbuffer and not reader.section(SECTION)["features"]["layout flatbuffer"]:
+        message = f"{reader.label} does not read TorchScript flatbuffers"
+        yield Finding("script-layout", message, "save the module with torch.jit.save")
+    else:
+        if study.script.bytecode_version is not None:
+            yield Assumption(
+                "it is loaded with torch.jit.load; the target's modifier +lite means the lite interpreter"
+            )
+        yield from backport.with_repairs(study, reader)
+    if reader.target.platform == "android":
+        yield from phones.detect(study, reader)

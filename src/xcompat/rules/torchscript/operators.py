@@ -50,7 +50,7 @@ def _doubt(reader: Reader, use: Use, binding: Binding) -> str:
 
 def _unbound(study: Study, reader: Reader, use: Use) -> Finding | Assumption:
     name, recorded = use.operator, reader.section(SECTION)["operators"].get(use.operator)
-    if recorded is None and _is_custom(study, reader, name):
+    if recorded is None and is_custom(study, reader, name):
         return _custom(study, name)
     if recorded is None:
         since = study.first_with(reader, lambda profile: name in profile["operators"])
@@ -73,7 +73,7 @@ def _package(name: str) -> str:
     return name.replace("::", ".").partition(".")[0]
 
 
-def _is_custom(study: Study, reader: Reader, name: str) -> bool:
+def is_custom(study: Study, reader: Reader, name: str) -> bool:
     """Whether no measured torch has anything in the namespace of `name`."""
     starts = (f"{_package(name)}::", f"{_package(name)}.")
     profiles = [reader.section(SECTION), *(profile for _, profile in reversed(study.builds(reader.evidence)))]
@@ -101,7 +101,7 @@ def _native_classes(
         has_it = functools.partial(_has_class, name)
         if has_it(reader.section(SECTION)):
             continue
-        if _is_custom(study, reader, name):
+        if is_custom(study, reader, name):
             found = _custom(study, name)
             yield found if isinstance(found, Assumption) else Obstacle(found)
         else:

@@ -1,4 +1,4 @@
-"""What is otherwise on Android: the lite interpreter, and no numerical libraries of a desktop."""
+"""What is otherwise on Android: its builds have other numerical libraries than a desktop's."""
 
 from __future__ import annotations
 
@@ -14,22 +14,24 @@ _DESKTOP = re.compile(
     r"mkl|fbgemm|onednn|fft$|::fft_|stft$|_fp16$|::linalg_(?!vector_norm|cross)"
     r"|::(p?inverse|svd|qr|(sym)?eig|(s?log)?det|cholesky\w*|lstsq|\w*solve|_?lu\w*)$"
 )
+_XNNPACK = ("prepacked::", "xnnpack.")
+_TRY = "try it on a phone"
 
 
 def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
-    version, accepted = study.script.bytecode_version, reader.section(SECTION)["bytecode"]
-    if accepted and version is None:
+    if reader.section(SECTION)["bytecode"] and study.script.bytecode_version is None:
         yield Assumption("the app links pytorch_android: pytorch_android_lite reads only lite bytecode")
-    elif accepted and version not in accepted:
-        message = (
-            f"its lite bytecode has version {version}, and the lite interpreter of {reader.label} "
-            f"reads {min(accepted)} to {max(accepted)}"
-        )
-        fix = "export it again with the target's torch"
-        if version is not None and version > max(accepted):
-            fix = f"lower it with torch.jit.mobile._backport_for_mobile(IN, OUT, {max(accepted)}), or {fix}"
-        yield Finding("script-bytecode", message, fix, subject="version")
     for use in study.inference(reader).uses:
         if _DESKTOP.search(use.operator):
             message = f"{use.operator} needs a numerical library that a phone's build may lack"
-            yield Finding("script-unchecked", message, "try it on a phone", use.place, Severity.UNKNOWN)
+            yield Finding("script-unchecked", message, _TRY, use.place, Severity.UNKNOWN)
+
+
+def doubted(item: Finding | Assumption, reader: Reader) -> Finding | Assumption:
+    """`optimize_for_mobile` calls XNNPACK. A desktop build that was made without it says nothing of a phone."""
+    if isinstance(item, Assumption) or not item.subject.startswith(_XNNPACK):
+        return item
+    if any(name.startswith(_XNNPACK[0]) for name in reader.section(SECTION)["operators"]):
+        return item
+    message = f"{item.subject} needs XNNPACK, which phones have and {reader.environment.name} lacks"
+    return Finding("script-unchecked", message, _TRY, item.place, Severity.UNKNOWN, subject="XNNPACK")

@@ -33,7 +33,7 @@ class Study:
     def __init__(self, file: Survey) -> None:
         self.file = file
         self.script = Script(file.checkpoint)
-        self.version = file.checkpoint.version or 0
+        self.version = self.script.checkpoint.version or 0
         self.needs = needs(self.script)
         self.declared = Declarations(self.script)
         self.found: dict[Reader, list[Obstacle | Assumption]] = {}

@@ -1,0 +1,143 @@
+"""Whether the lite interpreter runs a file. It reads the bytecode and the values, and not the code.
+
+The code says the same as the bytecode, with types, so it still shows what each operator is asked to do.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator
+
+from xcompat.formats.nodes import Call, Storage
+from xcompat.formats.torchscript.needs import NATIVE, TYPE_TAG
+from xcompat.formats.walking import walk
+from xcompat.rules.readers import Reader
+from xcompat.rules.survey import Survey
+from xcompat.rules.torchscript import dialect, lite_calls, meanings, operators
+from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
+from xcompat.rules.verdicts import Assumption, Finding, Severity
+
+CODE = "script-bytecode"
+TOO_NEW = "lower it with `xcompat convert --backport`, or export it again with the target's torch"
+
+_SAVE = "save the module with _save_for_lite_interpreter"
+_TRY = "try it on the target"
+# The needs that concern the container and the pickles, which both loaders read alike.
+_SHARED = ("value ", "version ", "packed convolution")
+_WORD = re.compile(r"Tuple\[\(\)\]|[\w.]+(?:\[NamedTuple)?")
+
+
+def is_loader(study: Study, reader: Reader) -> bool:
+    if reader.target.lite:
+        return True
+    has_bytecode = reader.target.platform == "android" and study.script.bytecode_version is not None
+    return has_bytecode and bool(reader.section(SECTION)["bytecode"])
+
+
+def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
+    if not reader.target.lite:
+        yield Assumption("the app loads it with the lite interpreter")
+    refusals = list(_unreadable(study, reader))
+    yield from refusals
+    if refusals:
+        return
+    for item in (*dialect.obstacles(study, reader), *operators.obstacles(study, reader)):
+        if isinstance(item, Assumption):
+            yield item
+        elif item.finding.code != "script-syntax" or item.finding.subject.startswith(_SHARED):
+            yield item.finding
+    yield from _needs(study, reader)
+    yield from _devices(study)
+    for method in study.script.methods:
+        yield from lite_calls.detect(study, reader, method)
+    yield from _meanings(study, reader)
+
+
+def _unreadable(study: Study, reader: Reader) -> Iterator[Finding]:
+    profile, version = reader.section(SECTION), study.script.bytecode_version
+    accepted = profile["bytecode"]
+    if version is None:
+        yield Finding(CODE, "the archive has no bytecode for the lite interpreter", _SAVE)
+    elif not accepted and reader.target.platform in ("libtorch", "android"):
+        message = f"the lite interpreter of {reader.label} was not measured: Python cannot reach one"
+        yield Finding(CODE, message, _TRY, severity=Severity.UNKNOWN, subject="absent")
+    elif not accepted:
+        message = f"{reader.label} on {reader.target.platform} has no lite interpreter that works"
+        yield Finding(CODE, message, "load it with torch.jit.load", subject="absent")
+    elif version not in accepted:
+        span = " to ".join(dict.fromkeys(str(number or 3) for number in (min(accepted), max(accepted))))
+        message = f"its lite bytecode has version {version or 3}, and {reader.label} reads {span}"
+        is_lowerable = version > max(accepted) > 3
+        yield Finding(CODE, message, TOO_NEW if is_lowerable else dialect.EXPORT, subject="version")
+    elif study.script.is_flatbuffer and not profile["lite"]["features"]["layout flatbuffer"]:
+        yield Finding("script-layout", f"{reader.label} does not read flatbuffers", TOO_NEW)
+    if study.version not in profile["versions"]:
+        message = f"the archive has version {study.version}, and {reader.label} reads up to {max(profile['versions'])}"
+        yield Finding("script-version", message, dialect.EXPORT, subject="version")
+
+
+def _needs(study: Study, reader: Reader) -> Iterator[Finding]:
+    features = reader.section(SECTION)["lite"]["features"]
+    for need, place in study.file.derived(_Needs).found.items():
+        if need not in features:
+            message = f"whether the lite interpreter of {reader.label} knows the {need} was not measured"
+            yield Finding("script-unchecked", message, _TRY, place, Severity.UNKNOWN, subject=need)
+        elif not features[need]:
+            message = f"the lite interpreter of {reader.label} fails on the {need}"
+            yield Finding(CODE, message, dialect.EXPORT, place, subject=need)
+
+
+class _Needs:
+    """The instructions and types in the file, each with its first place."""
+
+    def __init__(self, file: Survey) -> None:
+        self.found: dict[str, str] = {}
+        script = file.derived(Study).script
+        for method in script.methods:
+            for instruction in method.instructions:
+                self.found.setdefault(f"instruction {instruction.opcode}", method.name)
+            for text in method.types:
+                self._add_type(text, method.name, knows_classes=False)
+            for text in method.signature:
+                self._add_type(text, method.name)
+        for member, pickled in script.pickles.items():
+            for node, _ in walk(pickled):
+                if (
+                    isinstance(node, Call)
+                    and node.path == TYPE_TAG
+                    and isinstance(node.args[-1:] and node.args[-1], str)
+                ):
+                    self._add_type(node.args[-1], member)
+
+    def _add_type(self, text: str, place: str, knows_classes: bool = True) -> None:
+        if "[NamedTuple" in text:
+            text = re.sub(r"(\[\s*\[|\],\s*\[)\s*\w+\s*,", "[", text)
+        for word in _WORD.findall(text):
+            if word.endswith("[NamedTuple"):
+                word = "NamedTuple"
+            elif word.startswith(NATIVE) or (knows_classes and word.startswith("__torch__.")):
+                continue
+            self.found.setdefault(f"type {word}", place)
+
+
+def _devices(study: Study) -> Iterator[Finding]:
+    for node, _ in walk(study.script.bytecode):
+        is_named = isinstance(node, Call) and node.path == "torch.device" and node.args
+        device = node.device if isinstance(node, Storage) else node.args[0] if is_named else "cpu"
+        if device != "cpu":
+            message = f"its bytecode names the device {str(device)[:40]}"
+            fix = "move the model and its example inputs to the CPU before tracing it"
+            yield Finding("script-device", message, fix, "bytecode", subject="bytecode")
+
+
+def _meanings(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
+    """The profile shows how torch.jit.load keeps an operator's old meaning. The lite interpreter may not."""
+    subjects = set()
+    for item in meanings.obstacles(study, reader, study.version):
+        if isinstance(item, Obstacle):
+            subjects.add((item.finding.subject, item.finding.place))
+        yield item.finding if isinstance(item, Obstacle) else item
+    for item in meanings.obstacles(study, reader, max(reader.section(SECTION)["versions"])):
+        if isinstance(item, Obstacle) and (item.finding.subject, item.finding.place) not in subjects:
+            message = f"{item.finding.message}, unless its lite interpreter keeps the old meaning"
+            yield item.finding._replace(message=message, severity=Severity.UNKNOWN)

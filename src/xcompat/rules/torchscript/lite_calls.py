@@ -1,0 +1,146 @@
+"""The operators that bytecode calls, by overload and number of arguments. The interpreter binds no types."""
+
+from __future__ import annotations
+
+import functools
+from typing import Iterator, Mapping, NamedTuple
+
+from xcompat.evidence.model import Section
+from xcompat.formats.torchscript.bytecode import Method, Operator
+from xcompat.rules.readers import Reader
+from xcompat.rules.torchscript.dialect import EXPORT
+from xcompat.rules.torchscript.operators import is_custom
+from xcompat.rules.torchscript.schemas import Overload, overloads
+from xcompat.rules.torchscript.study import SECTION, Study
+from xcompat.rules.torchscript.types import NONE
+from xcompat.rules.verdicts import Finding, Severity
+
+# What an instruction adds to the stack, where that does not depend on its operands.
+_EFFECTS = {
+    **dict.fromkeys(("LOAD", "MOVE", "LOADC"), 1),
+    **dict.fromkeys(("DROPR", "GET_ATTR", "TUPLE_SLICE"), 0),
+    **dict.fromkeys(("STORE", "DROP", "RET"), -1),
+    **dict.fromkeys(("SET_ATTR", "WARN"), -2),
+}
+_TRY = "try it on the target"
+
+
+class Counts(NamedTuple):
+    required: int
+    arguments: int
+    results: int
+    is_open: bool
+    """It takes or gives any number."""
+
+
+def detect(study: Study, reader: Reader, method: Method) -> Iterator[Finding]:
+    profile = reader.section(SECTION)
+    known: dict[Operator, Counts] = {}
+    for operator in dict.fromkeys(method.operators):
+        counts = counts_of(operator, study.version, profile)
+        if counts is None:
+            yield from _missing(study, reader, operator, method)
+        elif (
+            counts.is_open
+            or operator.passed is None
+            or counts.required <= operator.passed <= counts.arguments
+        ):
+            known[operator] = counts
+        else:
+            message = f"{reader.label} does not take {operator} with {operator.passed} arguments"
+            yield Finding("script-arguments", message, EXPORT, method.name, subject=operator.name)
+    if len(known) == len(set(method.operators)):
+        yield from _uncounted(study, reader, method, known)
+
+
+def counts_of(operator: Operator, version: int, profile: Section) -> Counts | None:
+    """Of the overload that an archive of this container version gets."""
+    if not profile.get("lite") or operator.name not in profile["operators"]:
+        return None
+    labels = profile["lite"]["overloads"].get(operator.name, "").split(";")
+    chosen = None
+    for names, overload in zip(labels, overloads(profile["operators"][operator.name])):
+        for label in names.split(" "):
+            name, _, before = label.partition("@")
+            if name == operator.overload and before and version < int(before):
+                return _counts(overload)
+            if name == operator.overload and not before:
+                chosen = chosen or _counts(overload)
+    return chosen
+
+
+def _counts(overload: Overload) -> Counts:
+    required = [n + 1 for n, parameter in enumerate(overload.parameters) if not parameter.default]
+    result = overload.result
+    results = len(result.arguments) if result.name == "Tuple" else int(result != NONE)
+    return Counts(
+        max(required, default=0), len(overload.parameters), results, overload.takes_more or result.name == "?"
+    )
+
+
+def _missing(study: Study, reader: Reader, operator: Operator, method: Method) -> Iterator[Finding]:
+    def has_it(profile: Section) -> bool:
+        return counts_of(operator, study.version, profile) is not None
+
+    if any(has_it(profile) for _, profile in study.builds(reader.evidence)):
+        message = f"{reader.label} does not have the operator {operator}; {study.first_with(reader, has_it)}"
+        fix = f"avoid that operator, or {EXPORT}"
+        yield Finding("script-operator", message, fix, method.name, subject=operator.name)
+    elif not is_custom(study, reader, operator.name):
+        message = f"xcompat cannot tell whether {reader.label} has {operator}"
+        yield Finding("script-unchecked", message, _TRY, method.name, Severity.UNKNOWN, subject=operator.name)
+
+
+def _uncounted(
+    study: Study, reader: Reader, method: Method, known: Mapping[Operator, Counts]
+) -> Iterator[Finding]:
+    """Old bytecode passes all the arguments that its writer knew, and does not say how many those were."""
+    version = study.script.bytecode_version
+    writers = [
+        profile for _, profile in study.builds(reader.evidence) if version in (profile["bytecode"] or ())
+    ]
+    differs = functools.partial(_differs, study.version, writers)
+    doubted = [
+        operator
+        for operator, counts in known.items()
+        if operator.passed is None and differs(operator, counts)
+    ]
+    surplus = _surplus(method, known) if doubted else 0
+    if surplus != 0:
+        names = ", ".join(map(str, doubted))
+        message = f"its bytecode passes other arguments to {names} than {reader.label} takes"
+        # The interpreter makes up for some changes to the bytecode that had no number.
+        is_certain = surplus is not None and bool(version)
+        if not is_certain:
+            message = message.replace("passes", "may pass")
+        severity = Severity.FAILS if is_certain else Severity.UNKNOWN
+        yield Finding("script-arguments", message, EXPORT, method.name, severity, subject="counts")
+
+
+def _differs(version: int, writers: list[Section], operator: Operator, counts: Counts) -> bool:
+    others = (counts_of(operator, max(version, *profile["versions"]), profile) for profile in writers)
+    return not counts.is_open and any(other and other.arguments != counts.arguments for other in others)
+
+
+def _surplus(method: Method, known: Mapping[Operator, Counts]) -> int | None:
+    """The values that the target would leave on the stack, or lack. None for code that is not straight."""
+    depth = 0
+    for number, (opcode, x, n) in enumerate(method.instructions):
+        if opcode == "OP" and 0 <= x < len(method.operators) and not known[method.operators[x]].is_open:
+            counts = known[method.operators[x]]
+            if counts.arguments > depth:
+                return depth - counts.arguments
+            depth += counts.results - counts.arguments
+        elif opcode in ("STORE", "STOREN") and number == 0:
+            continue  # The method's own arguments.
+        elif opcode in _EFFECTS:
+            depth += _EFFECTS[opcode]
+        elif opcode == "STOREN":
+            depth -= n
+        elif opcode in ("LIST_CONSTRUCT", "DICT_CONSTRUCT", "TUPLE_CONSTRUCT"):
+            depth += 1 - (x if opcode == "TUPLE_CONSTRUCT" else n)
+        elif opcode == "LIST_UNPACK":
+            depth += x - 1
+        else:
+            return None
+    return depth
