@@ -74,15 +74,22 @@ def _save(
 def _export(
     answer: Recommendation, targets: Mapping[str, Basis], evidence: Evidence, is_writer_fixed: bool
 ) -> Recommendation:
-    """A writer serves when its first and plainest TorchScript payload works on every target."""
-    scripts = [payload for payload in evidence.payloads.values() if "torchscript" in payload.settings]
-    containers = dict.fromkeys(answer.writers, "zip")
+    """A writer serves when its first and plainest payload for each loader works on every target.
+
+    A file with lite bytecode holds the TorchScript archive too, so it serves both loaders.
+    """
+    loaders = dict.fromkeys("lite" if basis.target.lite else "torchscript" for basis in targets.values())
+    groups = [[item for item in evidence.payloads.values() if name in item.settings] for name in loaders]
+    scripts = [payload for group in groups for payload in group] if all(groups) else []
+    containers = dict.fromkeys(answer.writers, "lite")
     trial = Trial(evidence, answer.writers, targets)
-    plainest = [payload._replace(essential=True) for payload in scripts[:1]]
+    plainest = [group[0]._replace(essential=True) for group in groups if scripts]
     misses = list(trial.misses(containers, plainest))
     serving = {name: basis for name, basis in answer.writers.items() if all(m.writer != name for m in misses)}
     if not scripts or not serving or (misses and is_writer_fixed):
-        losses = [loss._replace(payload=plainest[0]) for loss in trial.losses(misses)]
+        losses = [
+            loss._replace(payload=loss.payload._replace(essential=True)) for loss in trial.losses(misses)
+        ]
         return answer._replace(
             exports=bool(scripts), losses=losses, exit_code=Exit.FAILS if _fails(misses) else Exit.UNKNOWN
         )
@@ -93,7 +100,8 @@ def _export(
 
 def _reads_only_scripts(basis: Basis) -> bool:
     """A build that cannot `torch.save` is no Python torch."""
-    return not all(build.containers for build in (*basis.versions, *(basis.architecture or ())))
+    builds = (*basis.versions, *(basis.architecture or ()))
+    return basis.target.lite or not all(build.containers for build in builds)
 
 
 def _fails(misses: list[Miss]) -> bool:

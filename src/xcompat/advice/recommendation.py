@@ -11,6 +11,8 @@ from xcompat.evidence.schema import Outcome, Payload
 CONTAINER_FLAG = "_use_new_zipfile_serialization"
 
 _SCRIPT_LOADERS = {"libtorch": "torch::jit::load(path)", "android": "Module.load(path)"}
+_LITE_LOADERS = {"libtorch": "torch::jit::_load_for_mobile(path)", "android": "LiteModuleLoader.load(path)"}
+_TRACE = "torch.jit.trace(model.eval(), example)"
 
 
 class Loss(NamedTuple):
@@ -52,7 +54,11 @@ class Recommendation(NamedTuple):
     def save_call(self) -> str | None:
         if self.exports:
             is_served = self.writers and not any(loss.payload.essential for loss in self.losses)
-            return "torch.jit.save(torch.jit.trace(model.eval(), example), path)" if is_served else None
+            is_lite = any(basis.target.lite for basis in self.targets.values())
+            call = (
+                f"{_TRACE}._save_for_lite_interpreter(path)" if is_lite else f"torch.jit.save({_TRACE}, path)"
+            )
+            return call if is_served else None
         return None if self.save_kwargs is None else _call("torch.save(obj, path", self.save_kwargs)
 
     @property
@@ -72,6 +78,10 @@ class Recommendation(NamedTuple):
         basis = self.targets[target]
         if not (self.save_call and basis.kind):
             return None
+        if basis.target.lite:
+            return _LITE_LOADERS.get(
+                basis.target.platform, "torch.jit.mobile._load_for_lite_interpreter(path)"
+            )
         if self.exports:
             return _SCRIPT_LOADERS.get(basis.target.platform, "torch.jit.load(path)")
         return _call("torch.load(path", self.load_kwargs(target))

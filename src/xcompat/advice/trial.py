@@ -31,6 +31,9 @@ class Trial:
         self._writers = writers
         self._settings: dict[tuple[str, str], str] = {}
         self._predictors = {name: Predictor(basis, evidence) for name, basis in targets.items()}
+        self._by_loader: tuple[dict[str, Predictor], ...] = ({}, {})
+        for name, predictor in self._predictors.items():
+            self._by_loader[targets[name].target.lite][name] = predictor
         self._passing = {
             (name, target): predictor.passing(writer)
             for name, writer in writers.items()
@@ -45,17 +48,23 @@ class Trial:
     def misses(self, containers: Mapping[str, str], payloads: Iterable[Payload]) -> Iterator[Miss]:
         """Each cell that is not known to work, when each writer uses its container in `containers`."""
         for payload in payloads:
-            settings = {container: self._setting(payload.name, container) for container in _OTHER_CONTAINER}
+            settings = {name: self._setting(payload.name, name) for name in {*containers.values()}}
             # Content that a writer cannot make is no loss, unless every checkpoint has it.
             fine = _NO_MISS[:1] if payload.essential else _NO_MISS
             for name, writer in self._writers.items():
                 setting = settings[containers[name]]
-                for target, predictor in self._predictors.items() if setting else ():
+                for target, predictor in self._reading(setting):
                     if (payload.name, setting) in self._passing[name, target]:
                         continue
                     result = predictor.result_from(writer, payload.name, setting)
                     if result.outcome not in fine:
                         yield Miss(name, payload.name, setting, target, result)
+
+    def _reading(self, setting: str) -> Iterable[tuple[str, Predictor]]:
+        """The lite interpreter reads only its own bytecode."""
+        if not setting:
+            return ()
+        return self._by_loader[self._evidence.settings[setting].is_lite].items()
 
     def self_inflicted(self, containers: Mapping[str, str]) -> Iterator[Miss]:
         """Each file that its own writer cannot read back, though it can in the other container."""

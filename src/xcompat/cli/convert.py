@@ -1,4 +1,4 @@
-"""Write one file that plain torch.load reads on all the targets. The file is never run.
+"""Write one file that plain torch.load reads on all the targets. Only --lower-bytecode runs the file.
 
 Exits with 0 when every target reads the output, 1 when no file serves them or the input is damaged, and 3
 when the output was written but something about it is unknown.
@@ -6,20 +6,25 @@ when the output was written but something about it is unknown.
 examples:
   xcompat convert model.pt portable.pt --targets ppc64le-1.3,x86-1.6
   xcompat convert model.pt model.pt --targets 'x86>=1.13' --strip-prefix module. --dry-run
+  xcompat convert model.ptl old.ptl --targets android-1.9+lite --lower-bytecode
 """
 
 from __future__ import annotations
 
 import argparse
+import contextlib
 import sys
 import time
+from typing import IO, Iterator
 
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
-from xcompat.cli.output import say, say_json
-from xcompat.config import load_config
+from xcompat.cli.output import note, say, say_json
+from xcompat.config import Config, load_config
 from xcompat.errors import Exit, NotACheckpoint
+from xcompat.extras import needing_lab
 from xcompat.repair.converting import convert
-from xcompat.repair.results import Conversion, Refused, list_reasons
+from xcompat.repair.results import Change, Conversion, Refused, list_reasons
+from xcompat.repair.settings import make_goal
 from xcompat.rules.verdicts import Severity
 
 _QUIET_SECONDS = 0.5
@@ -40,6 +45,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a class or module that moved: __main__.Net=pkg.Net",
     )
     add("--strip-prefix", action="append", metavar="PREFIX", help="take this off state dict keys: module.")
+    add(
+        "--lower-bytecode",
+        action="store_true",
+        help="where a lite interpreter needs older bytecode, have a real torch load the file and write that",
+    )
     add_byteorder(parser)
     add_provides(parser)
     add("--dry-run", action="store_true", help="show the plan, and write nothing")
@@ -51,9 +61,9 @@ def run(args: argparse.Namespace) -> int:
     config = load_config(args.config)
     files = {"input": args.input, "output": args.output}
     try:
-        with _Meter() as meter:
+        with _lowered(args, config) as (source, lowering), _Meter() as meter:
             result = convert(
-                args.input,
+                source,
                 args.output,
                 args.targets or config.targets,
                 allow_loss=args.allow_loss,
@@ -79,11 +89,34 @@ def run(args: argparse.Namespace) -> int:
         reason = {"code": error.code, "message": error.cause, "fix": error.fix}
         say_json({**files, "written": False, "outcome": "unreadable", **reason})
         return error.exit_code
+    if lowering:
+        result = result._replace(copied=False, changes=(lowering, *result.changes))
     if args.json:
         say_json({**files, "written": not args.dry_run, **result.to_json()})
     else:
         say("\n".join(_lines(args, result)))
     return Exit.OK if result.ok else Exit.UNKNOWN
+
+
+@contextlib.contextmanager
+def _lowered(args: argparse.Namespace, config: Config) -> Iterator[tuple[str | IO[bytes], Change | None]]:
+    """What to convert: the input, or a copy with older bytecode."""
+    if not args.lower_bytecode:
+        yield args.input, None
+        return
+    import tempfile
+
+    with needing_lab("--lower-bytecode"):
+        from xcompat.lab.verify.lowering import lower
+    names = (
+        args.targets or config.targets,
+        args.evidence or config.evidence,
+        args.provides or config.provides,
+    )
+    with tempfile.TemporaryFile() as copy:
+        change = lower(args.input, copy, make_goal(*names, args.allow_loss), config, note)
+        copy.seek(0)
+        yield (copy, change) if change else (args.input, None)
 
 
 def _lines(args: argparse.Namespace, result: Conversion) -> list[str]:

@@ -17,6 +17,8 @@ from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Answer
 from xcompat.targets import Target, dotted, parse_target
 
+_SCRIPTED = (TORCHSCRIPT, FLATBUFFER)
+
 
 def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: bool) -> dict[str, Any]:
     """The JSON of `xcompat inspect`. Raises `NotACheckpoint` or `LimitError`."""
@@ -30,7 +32,7 @@ def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: 
             "kind": "plain-pickle" if checkpoint.kind == PICKLE else checkpoint.kind,
             "size": checkpoint.size,
             "container_version": checkpoint.version,
-            "protocol": pickles[0].protocol if pickles else None,
+            "protocol": pickles[0].protocol if pickles and checkpoint.kind != FLATBUFFER else None,
             "byteorder": checkpoint.byteorder,
             "checksum": (NOT_READ if quick else VERIFIED) if checkpoint.checksummed else ABSENT,
             "storages": len(storages),
@@ -43,11 +45,11 @@ def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: 
 
 
 def _pickles(checkpoint: Checkpoint) -> list[Checkpoint]:
-    if checkpoint.kind == TORCHSCRIPT:
+    if checkpoint.kind in _SCRIPTED:
         from xcompat.formats.torchscript.archive import Script
 
         return list(Script(checkpoint).pickles.values())
-    found = [] if checkpoint.kind == FLATBUFFER else [checkpoint]
+    found = [checkpoint]
     for outer in found:
         found += outer.nested
     return list(dict.fromkeys(found))
@@ -56,14 +58,14 @@ def _pickles(checkpoint: Checkpoint) -> list[Checkpoint]:
 def _needs(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[str]:
     """The names that loading imports. A TorchScript archive holds the code of its `__torch__` classes."""
     paths = sorted({name.path for pickled in pickles for name in pickled.globals})
-    if checkpoint.kind != TORCHSCRIPT:
+    if checkpoint.kind not in _SCRIPTED:
         return paths
     return [path for path in paths if not path.startswith("__torch__.") or ".torch.classes." in path]
 
 
 def _tensors(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[dict[str, Any]] | None:
     """None where they are not listed in a pickle."""
-    if checkpoint.kind == FLATBUFFER or "model.json" in checkpoint.members:
+    if "model.json" in checkpoint.members:
         return None
     # Walking a checkpoint enters those that are nested in it.
     return [
@@ -74,7 +76,7 @@ def _tensors(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[dict[str
             "device": tensor.device,
             "bytes": tensor.numel * tensor.item_size,
         }
-        for pickled in (pickles if checkpoint.kind == TORCHSCRIPT else pickles[:1])
+        for pickled in (pickles if checkpoint.kind in _SCRIPTED else pickles[:1])
         for tensor, place in tensors(pickled)
     ]
 

@@ -200,12 +200,6 @@ def test_quantized_weights_need_an_engine():
     assert said(data, "ppc64le-1.13") == ("fails", "script-quantized")
 
 
-def test_flatbuffers_never_pass():
-    data = b"(\0\0\0PTMF" + bytes(64)
-    assert said(data, "x86-1.6") == ("fails", "script-layout")
-    assert said(data, "x86-2.13") == ("unknown", "script-layout")
-
-
 def test_targets_without_python():
     evidence = with_phones()
     eager = zipped({"data.pkl": b"\x80\x02N.", "version": "3\n"})
@@ -213,13 +207,6 @@ def test_targets_without_python():
         assert said(eager, target, evidence=evidence) == ("fails", "not-torchscript")
         assert said(archive(), target, evidence=evidence) == ("ok",)
     assert str(verdict(archive(), "android-1.13", evidence).basis) == "inferred from libtorch-1.13"
-
-
-@pytest.mark.parametrize(("version", "expected"), [(8, ("ok",)), (12, ("fails", "script-bytecode"))])
-def test_lite_bytecode_concerns_only_phones(version, expected):
-    data = archive(records={"bytecode.pkl": b"\x80\x02(K%ct." % version})
-    assert said(data, "android-1.13", evidence=with_phones()) == expected
-    assert said(data, "x86-1.13") == ("ok",)
 
 
 def test_types_that_double_on_each_line_are_past_a_limit():

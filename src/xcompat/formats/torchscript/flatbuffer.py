@@ -21,9 +21,22 @@ if TYPE_CHECKING:
     from xcompat.formats.nodes import Value
 
 # Each in the order of its enum in torch.
-_KINDS = ["none", "int", "bool", "double", "complex", "tensor", "string", "list", "tuple", "dict", "object", "intlist", "doublelist", "boollist", "device", "enum", "function"]
-_DTYPES = ["uint8", "int8", "int16", "int32", "int64", "float16", "float32", "float64", "complex32", "complex64", "complex128", "bool", "qint8", "quint8", "qint32", "bfloat16", "quint4x2", "quint2x4"]
-_OPCODES = ["OP", "OPN", "LOAD", "MOVE", "STOREN", "STORE", "DROP", "DROPR", "LOADC", "JF", "JMP", "LOOP", "RET", "WAIT", "CALL", "GUARD", "TYPECHECK", "FAIL_GUARD", "PROFILE_OP", "TAIL_CALL", "INTERFACE_CALL", "GET_ATTR", "SET_ATTR", "LIST_UNPACK", "TUPLE_CONSTRUCT", "NAMED_TUPLE_CONSTRUCT", "LIST_CONSTRUCT", "DICT_CONSTRUCT", "CREATE_OBJECT", "ISINSTANCE", "TUPLE_SLICE", "TUPLE_INDEX", "RAISE_EXCEPTION", "DICT_INDEX", "UNCHECKED_CAST", "__IS__", "UN_INITIALIZED", "__ISNOT__", "FORMAT", "DEVICE", "DTYPE", "DIM", "__NOT__", "TO_LIST", "NUM_TO_TENSOR", "IS_CUDA", "FORK", "WARN"]
+_KINDS = (
+    "none int bool double complex tensor string list tuple dict object intlist doublelist boollist device "
+    "enum function"
+)
+_DTYPES = (
+    "uint8 int8 int16 int32 int64 float16 float32 float64 complex32 complex64 complex128 bool qint8 "
+    "quint8 qint32 bfloat16 quint4x2 quint2x4"
+)
+_OPCODES = (
+    "OP OPN LOAD MOVE STOREN STORE DROP DROPR LOADC JF JMP LOOP RET WAIT CALL GUARD TYPECHECK FAIL_GUARD "
+    "PROFILE_OP TAIL_CALL INTERFACE_CALL GET_ATTR SET_ATTR LIST_UNPACK TUPLE_CONSTRUCT "
+    "NAMED_TUPLE_CONSTRUCT LIST_CONSTRUCT DICT_CONSTRUCT CREATE_OBJECT ISINSTANCE TUPLE_SLICE TUPLE_INDEX "
+    "RAISE_EXCEPTION DICT_INDEX UNCHECKED_CAST __IS__ UN_INITIALIZED __ISNOT__ FORMAT DEVICE DTYPE DIM "
+    "__NOT__ TO_LIST NUM_TO_TENSOR IS_CUDA FORK WARN"
+)
+_OPCODE_NAMES = dict(enumerate(_OPCODES.split()))
 _NUMBERS = {"int": "q", "bool": "?", "double": "d"}
 _HAS_FIELDS = 1
 
@@ -66,7 +79,7 @@ class _Values:
         self._classes = module.tables(7)
         self._values: list[Value] = []
         for table in module.tables(4):
-            self._values.append(self._value(_KINDS[table.number(0, "B")], table))
+            self._values.append(self._value(_KINDS.split()[table.number(0, "B")], table))
 
     def at(self, index: int) -> Value:
         return self._values[index]
@@ -110,7 +123,7 @@ class _Values:
 
     def _tensor(self, table: Table) -> Call:
         """A quantized tensor keeps its dtype here, and not its scales."""
-        key, dtype = table.number(0, "I"), _DTYPES[table.number(1, "B")]
+        key, dtype = table.number(0, "I"), _DTYPES.split()[table.number(1, "B")]
         data, kind = self.storages[key], Global("torch", STORAGE_NAMES[dtype])
         storage = Storage(str(key), kind, "cpu", data.size // ITEM_SIZES[dtype], data)
         view = (table.number(2, "i"), Tuple(table.numbers(3, "i")), Tuple(table.numbers(4, "i")))
@@ -142,7 +155,7 @@ def _method(table: Table) -> Method:
 
 
 def _opcode(code: int) -> str:
-    return _OPCODES[code] if code < len(_OPCODES) else f"number {code}"
+    return _OPCODE_NAMES.get(code, f"number {code}")
 
 
 def _call(path: str, *arguments: Value) -> Call:

@@ -1,11 +1,14 @@
-"""Runs inside an environment, on Python 3.7 and later: receives a file in pieces, then loads it."""
+"""Runs inside an environment, on Python 3.7 and later: receives a file in pieces, then loads or lowers it."""
 
 from __future__ import annotations
 
 import base64
+import importlib
 import json
+import os
 import tempfile
 import warnings
+from collections.abc import Callable
 from typing import IO, Any
 
 import torch
@@ -25,27 +28,51 @@ def serve(requests: IO[bytes], replies: IO[bytes], marker: bytes) -> None:
 
 
 def _answer(request: dict[str, Any], file: IO[bytes]) -> str:
-    """The error that loading gave, or nothing."""
-    if request["action"] == "receive":
+    """A piece of the file; or the error that working on it gave, or nothing."""
+    action = request["action"]
+    if action == "receive":
         file.seek(request["start"])
         file.truncate()
         file.write(base64.b64decode(request["data"]))
         file.flush()
         return ""
+    if action == "send":
+        return base64.b64encode(os.pread(file.fileno(), request["size"], request["start"])).decode()
     try:
-        return str(isolated(lambda: _load(file.name, request), request["timeout"]))
+        return str(isolated(lambda: _attempt(_WORK[action], file.name, request), request["timeout"]))
     except (Crashed, Raised) as crash:
         return str(crash).strip().splitlines()[-1]
 
 
-def _load(path: str, request: dict[str, Any]) -> str:
-    # Before weights_only, torch.load hands unknown arguments on to pickle, which refuses them.
-    options = {"weights_only": False} if request["trusted"] and _has_weights_only() else {}
+def _attempt(work: Callable[[str, dict[str, Any]], None], path: str, request: dict[str, Any]) -> str:
     try:
-        torch.jit.load(path) if request["scripted"] else torch.load(path, **options)
+        work(path, request)
     except Exception as error:
         return describe(error)
     return ""
+
+
+def _load(path: str, request: dict[str, Any]) -> None:
+    if request["lite"]:
+        importlib.import_module("torch.jit.mobile")._load_for_lite_interpreter(path)
+    elif request["scripted"]:
+        torch.jit.load(path)
+    else:
+        # Before weights_only, torch.load hands unknown arguments on to pickle, which refuses them.
+        torch.load(path, **({"weights_only": False} if request["trusted"] and _has_weights_only() else {}))
+
+
+def _lower(path: str, request: dict[str, Any]) -> None:
+    lowered = importlib.import_module("torch.jit.mobile")._backport_for_mobile_to_buffer(
+        path, request["version"]
+    )
+    if not lowered:
+        raise RuntimeError("torch's backport gave no file")
+    with open(path, "wb") as stream:
+        stream.write(lowered)
+
+
+_WORK = {"load": _load, "lower": _lower}
 
 
 def _has_weights_only() -> bool:

@@ -6,10 +6,8 @@ values may be wrong, or the first forward may fail.
 
 from __future__ import annotations
 
-import base64
 import contextlib
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 from xcompat.config import Config
 from xcompat.errors import EnvironmentUnavailable
@@ -18,13 +16,10 @@ from xcompat.gate.examining import DISTRIBUTED_KIND
 from xcompat.gate.explanation import explain_message
 from xcompat.gate.results import CheckResult, FileResult, Reason
 from xcompat.lab.environments import Catalog, Environment, announce_builds, load_catalog
-from xcompat.lab.probe_source import PACKAGE, probe_sources
-from xcompat.lab.session import Session
+from xcompat.lab.verify.visiting import Visit
 from xcompat.rules.verdicts import Severity
 from xcompat.targets import Target, parse_target
 
-TIMEOUT = 600.0
-_PIECE = 4 << 20
 # The lab's builds hold torch and numpy alone, so these say nothing about the target.
 _NOT_INSTALLED = ("unknown-global", "main-class")
 
@@ -76,18 +71,14 @@ def _unverified(why: str) -> Reason:
 
 
 def _loads(files: list[FileResult], target: Target, environment: Environment) -> Iterator[Reason]:
-    environment.build()
-    with contextlib.closing(Session(environment.runner(), _sources(), target.platform)) as session:
+    with contextlib.closing(Visit(environment)) as visit:
         for file in files:
             if file.kind == DISTRIBUTED_KIND:
                 yield _unverified("it is one part of a distributed checkpoint")._replace(fix="")
                 continue
-            with open(file.path, "rb") as stream:
-                for number, piece in enumerate(iter(lambda: stream.read(_PIECE), b"")):
-                    data = base64.b64encode(piece).decode()
-                    list(session.ask("receive", TIMEOUT, start=number * _PIECE, data=data))
+            visit.send(file.path)
             scripted = file.kind in (TORCHSCRIPT, FLATBUFFER)
-            (error,) = session.ask("load", TIMEOUT, trusted=target.trusted, scripted=scripted)
+            error = visit.ask("load", trusted=target.trusted, scripted=scripted, lite=target.lite)
             yield _reason(error, environment.name)
 
 
@@ -99,15 +90,3 @@ def _reason(error: str, name: str) -> Reason:
         fix = "give the target's name to an interpreter that has your packages, in your config"
         return Reason("unverified", f"{name} lacks code that the file names: {error}", fix, Severity.UNKNOWN)
     return Reason("load-failed", f"{name} did not load it: {error}", known.fix if known else "")
-
-
-def _sources() -> dict[str, str]:
-    """The probe's start-up and forking, with `inside` serving in place of its own server."""
-    probe = probe_sources()
-    return {
-        **{f"{PACKAGE}/{folder}__init__.py": "" for folder in ("", "probe/", "verify/")},
-        **{f"{PACKAGE}/probe/{name}": probe[f"{PACKAGE}/{name}"] for name in ("forking.py", "messages.py")},
-        f"{PACKAGE}/start.py": probe[f"{PACKAGE}/start.py"],
-        f"{PACKAGE}/serve.py": "from .verify.inside import serve\n",
-        f"{PACKAGE}/verify/inside.py": Path(__file__).with_name("inside.py").read_text(encoding="utf-8"),
-    }

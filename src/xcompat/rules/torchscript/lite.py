@@ -18,7 +18,7 @@ from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 CODE = "script-bytecode"
-TOO_NEW = "lower it with `xcompat convert --backport`, or export it again with the target's torch"
+LOWER = "run `xcompat convert --lower-bytecode`, or export it again with the target's torch"
 
 _SAVE = "save the module with _save_for_lite_interpreter"
 _TRY = "try it on the target"
@@ -68,11 +68,12 @@ def _unreadable(study: Study, reader: Reader) -> Iterator[Finding]:
         span = " to ".join(dict.fromkeys(str(number or 3) for number in (min(accepted), max(accepted))))
         message = f"its lite bytecode has version {version or 3}, and {reader.label} reads {span}"
         is_lowerable = version > max(accepted) > 3
-        yield Finding(CODE, message, TOO_NEW if is_lowerable else dialect.EXPORT, subject="version")
+        yield Finding(CODE, message, LOWER if is_lowerable else dialect.EXPORT, subject="version")
     elif study.script.is_flatbuffer and not profile["lite"]["features"]["layout flatbuffer"]:
-        yield Finding("script-layout", f"{reader.label} does not read flatbuffers", TOO_NEW)
+        yield Finding("script-layout", f"{reader.label} does not read flatbuffers", LOWER)
     if study.version not in profile["versions"]:
-        message = f"the archive has version {study.version}, and {reader.label} reads up to {max(profile['versions'])}"
+        highest = max(profile["versions"])
+        message = f"the archive has version {study.version}, and {reader.label} reads up to {highest}"
         yield Finding("script-version", message, dialect.EXPORT, subject="version")
 
 

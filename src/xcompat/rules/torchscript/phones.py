@@ -28,7 +28,7 @@ def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
 
 
 def doubted(item: Finding | Assumption, reader: Reader) -> Finding | Assumption:
-    """`optimize_for_mobile` calls XNNPACK. A desktop build that was made without it says nothing of a phone."""
+    """`optimize_for_mobile` calls XNNPACK. A desktop build without it says nothing of a phone."""
     if isinstance(item, Assumption) or not item.subject.startswith(_XNNPACK):
         return item
     if any(name.startswith(_XNNPACK[0]) for name in reader.section(SECTION)["operators"]):
