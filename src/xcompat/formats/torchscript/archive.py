@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 
+from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.blobs import Memory
 from xcompat.formats.checkpoint import FLATBUFFER, Checkpoint
@@ -19,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from xcompat.formats.nodes import Value
     from xcompat.formats.torchscript.syntax import Syntax
 
 MAX_CODE_BYTES = 16 << 20
@@ -31,6 +33,7 @@ BYTECODE = "bytecode.pkl"
 DEBUG = ".debug_pkl"
 ROOT = "__torch__"
 _PICKLES = ("data.pkl", "constants.pkl", "attributes.pkl")
+_TRACED = "traced_inputs.pkl"
 _HEAD = 1 << 16
 
 
@@ -92,6 +95,12 @@ class Script:
         if self._methods is None:
             self._methods = methods_of(self.bytecode.root)
         return self._methods
+    def traced_inputs(self) -> Value:
+        """The example inputs of a trace, by method. torch runs an archive whatever is wrong with them."""
+        try:
+            return self._read_pickle(_TRACED).root if _TRACED in self.checkpoint.members else None
+        except (NotACheckpoint, LimitError):
+            return None
 
     @property
     def debug_formats(self) -> set[str]:

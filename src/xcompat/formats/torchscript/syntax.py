@@ -57,6 +57,11 @@ class Syntax:
         return f"{names[1]}::{names[2]}" if len(names) == 3 and names[0] == "ops" else ""
 
     @property
+    def keywords(self) -> dict[str, Syntax]:
+        """The arguments that a call passes by name."""
+        return {part.text: part.parts[0] for part in self.parts if part.kind == "keyword"}
+
+    @property
     def string(self) -> str | None:
         """What stands between the quotes of a string."""
         return self.text[1:-1] if self.kind == "string" else None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from xcompat.formats.nodes import Call, Dict, Tuple
-from xcompat.formats.tensors import as_tensor
+from xcompat.formats.nodes import Call, Dict, List, Tuple
+from xcompat.formats.tensors import Tensor, as_tensor
 from xcompat.formats.torchscript.archive import ROOT, Script
 from xcompat.formats.torchscript.needs import NATIVE, type_tag
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.formats.walking import Place, walk
-from xcompat.rules.torchscript.elements import of_dtype
+from xcompat.rules.torchscript import dtypes
 from xcompat.rules.torchscript.types import NONE, TENSOR, WILD, Type, generic
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Declarations:
         if annotation is None or annotation.kind == "def":
             return None
         kind, elements = self.annotated(annotation), self._elements.get((owner, name), set())
-        return kind.noting(*elements) if kind == TENSOR and len(elements) == 1 else kind
+        return kind.noting(dtypes.union(sorted(elements))) if kind == TENSOR and elements else kind
 
     def annotated(self, node: Syntax) -> Type:
         if node.kind != "subscript":
@@ -93,6 +93,14 @@ class Declarations:
         number = int(name[1:]) if name[1:].isdecimal() and len(name) < 10 else len(items)
         return self.of_value(items[number]) if number < len(items) else None
 
+    def traced_inputs(self, method: str) -> list[Type]:
+        """What a trace says that the module's method was given."""
+        methods = _untagged(self.script.traced_inputs)
+        entries = methods.entries if isinstance(methods, Dict) else ()
+        given = next((_untagged(value) for name, value in entries if name == method), None)
+        tensors = map(as_tensor, given.items if isinstance(given, List) else ())
+        return [TENSOR.noting(dtypes.as_traced(_letter(tensor))) if tensor else WILD for tensor in tensors]
+
     def of_value(self, value: Value) -> Type:
         if isinstance(value, Tuple):
             if value not in self._tuples:
@@ -105,7 +113,7 @@ class Declarations:
         if tag is not None:
             return self.annotated(tag)
         if value.path.startswith("torch._utils._rebuild"):
-            return TENSOR.noting(of_dtype(tensor.dtype) if tensor else "")
+            return TENSOR.noting(_letter(tensor) if tensor else "")
         item = _LISTS.get(value.path[len("torch.jit._pickle.build_") : -len("list")])
         if item:
             return generic("List", [Type(item)])
@@ -118,4 +126,13 @@ class Declarations:
         for name, value in instance.state.entries if isinstance(instance.state, Dict) else ():
             tensor = as_tensor(value)
             if tensor is not None and isinstance(name, str):
-                self._elements.setdefault((instance.path, name), set()).add(of_dtype(tensor.dtype))
+                self._elements.setdefault((instance.path, name), set()).add(_letter(tensor))
+
+
+def _letter(tensor: Tensor) -> str:
+    letter = dtypes.of_name(tensor.dtype)
+    return letter if tensor.shape else dtypes.single(letter)
+
+
+def _untagged(value: Value) -> Value:
+    return value.args[0] if isinstance(value, Call) and type_tag(value) is not None else value

@@ -1,85 +1,102 @@
-"""Whether a tensor holds floats or integers, where the code shows it. That can decide a meaning."""
+"""The dtypes of what an operator returns: as the writers were seen to give, or else as its kind implies."""
 
 from __future__ import annotations
 
-from typing import Mapping, Sequence
-
-from xcompat.formats.torchscript.syntax import Syntax
-from xcompat.rules.torchscript.types import FLOATING, INTEGER, SIZE, Type
-
-DTYPE_CODES = {
-    "uint8": 0,
-    "int8": 1,
-    "int16": 2,
-    "int32": 3,
-    "int64": 4,
-    "float16": 5,
-    "float32": 6,
-    "float64": 7,
-}
-"""How code spells a dtype."""
-_BY_CODE = {str(code): FLOATING if "float" in name else INTEGER for name, code in DTYPE_CODES.items()}
+from xcompat.rules.torchscript import dtypes
+from xcompat.rules.torchscript.cases import Cases
+from xcompat.rules.torchscript.types import STR, TENSOR, Type, generic, innermost
+from xcompat.rules.torchscript.uses import Use
 
 
 def _names(text: str) -> frozenset[str]:
     return frozenset(f"aten::{name}" for name in text.split())
 
 
-# An operator that is in none of these gives elements that are not known.
+# These serve for dtypes and evidence without measured results. What is in none of them is not known.
 _FLOATS = _names(
     "_convolution conv1d conv2d conv3d batch_norm layer_norm group_norm instance_norm softmax log_softmax "
     "sigmoid tanh gelu silu elu softplus exp log sqrt rsqrt sin cos erf mean std var norm frobenius_norm "
     "linalg_vector_norm dequantize true_divide"
 )
-_INTEGERS = _names("argmax argmin argsort nonzero")
-_KEEP = _names(
+_INDEXES = _names("argmax argmin argsort nonzero")
+_WITH_INDEXES = _names("topk sort max min kthvalue")
+_REARRANGE = _names(
     "view reshape flatten squeeze unsqueeze permute transpose t contiguous clone detach expand expand_as "
-    "repeat slice select narrow index index_select gather masked_fill relu abs neg sum cumsum dropout "
-    "embedding max_pool2d avg_pool2d adaptive_avg_pool2d floor ceil round"
+    "repeat slice select narrow index index_select gather cpu cuda"
 )
-_PROMOTE = _names("add sub rsub mul floor_divide remainder fmod pow clamp matmul mm bmm addmm linear")
-_CONVERT = _names("to")
+_KEEP = _REARRANGE | _names(
+    "masked_fill relu abs neg sum cumsum dropout embedding max_pool2d avg_pool2d adaptive_avg_pool2d floor "
+    "ceil round"
+)
+_PROMOTE = _names("add sub rsub mul div floor_divide remainder fmod pow clamp matmul mm bmm addmm linear")
+_KEEP_SIGN = _names("add mul floor_divide remainder")
+_OF_NUMBERS = _names("arange full tensor")
+CASTS = _names("to type_as")
+_NUMBERS = {"int": "J", "float": "E", "bool": "B", "Scalar": "EJ"}
 
 
-def of_dtype(dtype: str | None) -> str:
-    return _BY_CODE.get(str(DTYPE_CODES.get(dtype or "")), FLOATING if dtype == "bfloat16" else "")
+def of_result(use: Use, result: Type, cases: Cases) -> Type:
+    """`result`, with notes of its dtypes."""
+    if use.operator == "aten::size" and result.name == "int":
+        return result.noting(dtypes.SIZE)
+    if result.name == "Tensor":
+        return result.noting(_of_tensor(use, cases)) if use.positional else result
+    if cases.is_whole and result.arguments == (TENSOR,) * len(cases.notes):
+        notes = list(cases.notes)
+        if use.operator in _WITH_INDEXES:
+            notes[-1] = _unsigned(notes[-1])
+        return generic(result.name, map(TENSOR.noting, notes))
+    return result
 
 
-def of_result(operator: str, result: Type, given: Sequence[Type], call: Syntax) -> Type:
-    """`result`, with what the operator and its arguments show of it."""
-    if operator == "aten::size" and result.name == "int":
-        return result.noting(SIZE)
-    if result.name != "Tensor" or not given:
-        return result
-    dtype = keywords_of(call).get("dtype")
-    if dtype is None and operator in _CONVERT:
-        dtype = next((node for node, kind in zip(call.parts[1:], given) if kind.name == "int"), None)
-    if dtype is not None and dtype.text != "None":
-        return result.noting(_BY_CODE.get(dtype.text, ""))
-    return result.noting(_elements(operator.rstrip("_"), given))
+def _of_tensor(use: Use, cases: Cases) -> str:
+    first, dtype = use.positional[0], use.named_dtype
+    if use.operator == "prim::NumToTensor":
+        return _operand(first)
+    if use.operator in CASTS:
+        others = [kind.note for kind in use.positional[1:2] if kind.name == "Tensor"]
+        note = dtypes.shaped(dtype if dtype is not None else (*others, first.note)[0])
+        note = dtypes.single(note) if first.note in tuple(dtypes.SINGLES) else note
+        return _unsigned(note) if first.note in dtypes.UNSIGNED else note
+    if dtype is not None:
+        return dtype
+    if use.is_in_place and first.name == "Tensor":
+        return dtypes.signed(first.note)
+    note = cases.notes[0] if cases.is_whole else _implied(use)
+    if use.operator in _INDEXES or (first.note in dtypes.UNSIGNED and use.operator in _REARRANGE):
+        return _unsigned(note)
+    if first.note in dtypes.UNSIGNED and _keeps_sign(use):
+        return _unsigned(note) if cases.is_whole else first.note
+    return note
 
 
-def keywords_of(call: Syntax) -> Mapping[str, Syntax]:
-    return {part.text: part.parts[0] for part in call.parts[1:] if part.kind == "keyword"}
+def _keeps_sign(use: Use) -> bool:
+    """The numbers that sizes and positions are reckoned with are taken to be positive."""
+    is_whole = use.operator in _KEEP_SIGN or use.keywords.get("rounding_mode") == STR
+    return is_whole and all(_operand(kind) in ("J", *dtypes.UNSIGNED) for kind in use.positional[1:2])
 
 
-def _elements(operator: str, given: Sequence[Type]) -> str:
-    operands = [_operand(kind) for kind in given[:2] if kind.name in ("Tensor", "int", "float", "Scalar")]
-    if operator == "prim::NumToTensor":
-        return operands[0] if operands else ""
-    if operator in _FLOATS or operator in _INTEGERS:
-        return FLOATING if operator in _FLOATS else INTEGER
+def _unsigned(note: str) -> str:
+    return {"I": "P", "J": dtypes.SIZE}.get(note, note)
+
+
+def _implied(use: Use) -> str:
+    operator, first = use.operator, use.positional[0]
+    if operator in _FLOATS or operator in _INDEXES:
+        return "Fd" if operator in _FLOATS else "I"
     if operator in _KEEP:
-        return INTEGER if given[0].note == SIZE else given[0].note
-    if operator == "aten::div":
-        return FLOATING if FLOATING in operands else ""
-    if operator not in _PROMOTE or not operands:
+        return dtypes.shaped(first.note)
+    if operator in _OF_NUMBERS:
+        numbers = use.positional[1:2] if operator == "aten::full" else use.positional
+        letters = {_operand(innermost(kind)) for kind in numbers}
+        return "F" if "E" in letters else "I" if letters <= {"J", dtypes.SIZE} else ""
+    if operator not in _PROMOTE:
         return ""
-    if FLOATING in operands or not all(operands):
-        return FLOATING if FLOATING in operands else ""
-    is_size = operands[0] == SIZE and operator in ("aten::add", "aten::mul", "aten::floor_divide")
-    return SIZE if is_size else INTEGER
+    kinds = {dtypes.kinds(_operand(kind)) for kind in use.positional[:2] if kind.name != "None"}
+    return "Fd" if "F" in kinds else "In" if kinds == {"I"} and operator != "aten::div" else ""
 
 
 def _operand(kind: Type) -> str:
-    return kind.note or {"int": INTEGER, "float": FLOATING}.get(kind.name, "")
+    if kind.name == "Scalar":
+        return {"i": "J", "f": "E"}.get(kind.note, _NUMBERS[kind.name])
+    return kind.note if kind.name == "Tensor" or kind.note == dtypes.SIZE else _NUMBERS.get(kind.name, "")

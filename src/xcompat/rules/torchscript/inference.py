@@ -11,7 +11,8 @@ from typing import Callable, Dict, Mapping, Optional, Sequence
 from xcompat.formats.torchscript.archive import ROOT
 from xcompat.formats.torchscript.needs import NATIVE, TAKE_A_TYPE, where
 from xcompat.formats.torchscript.syntax import Syntax, assigned, render
-from xcompat.rules.torchscript import elements
+from xcompat.rules.torchscript import dtypes, elements
+from xcompat.rules.torchscript.cases import Cases, Finder
 from xcompat.rules.torchscript.declarations import Declarations
 from xcompat.rules.torchscript.schemas import Binding, bind
 from xcompat.rules.torchscript.types import (
@@ -31,6 +32,7 @@ from xcompat.rules.torchscript.types import (
     is_same,
     joined,
     literal_type,
+    refined,
 )
 from xcompat.rules.torchscript.uses import Use
 
@@ -40,51 +42,91 @@ Binder = Callable[[str, Sequence[Type], Mapping[str, Type]], Optional[Binding]]
 _RESULTS = {"isinstance": BOOL, "print": NONE, "torch.device": DEVICE}
 _CASTS = {"int": "aten::Int", "float": "aten::Float", "bool": "aten::Bool", "str": "aten::str"}
 _FUNCTION = "function"
+_MUTATORS = {
+    f"aten::{name}" for name in ("append", "extend", "insert", "add_", "_set_item", "update", "setdefault")
+}
+# Past these, a function is followed with the types that it declares.
+_MOST_CALLS = 24
+_MOST_VARIANTS = 4
 
 
 class Inference:
-    def __init__(self, declared: Declarations, operators: Mapping[str, str], elsewhere: Binder) -> None:
+    def __init__(
+        self, declared: Declarations, operators: Mapping[str, str], elsewhere: Binder, finder: Finder
+    ) -> None:
         self.declared = declared
         self.operators = operators
         self.elsewhere = elsewhere
+        self.finder = finder
         self.uses: list[Use] = []
+        """A call is here once for each set of dtypes that its function is given."""
+        self.cases: list[Cases] = []
+        """The measured cases of each of the `uses`."""
         self.unfollowed: list[tuple[str, str]] = []
         """Code whose type could not be told, with its place."""
         self.unwrapped: set[Syntax] = set()
         """The `unchecked_cast`s that only take a value out of an `Optional`."""
         self.packed_as_tensor = ""
         """Where packed weights are kept in an attribute that is declared a tensor, as they once were."""
-        self._results: dict[Syntax, Type] = {}
+        self._results: dict[Syntax, dict[tuple[Type, ...], Type]] = {}
+        """What each function returns, by the types of its parameters."""
         self._member = ""
         self._undeclared: dict[tuple[str, str], Type] = {}
-        # Archives list a module before those within it, so this meets most callees before their callers.
-        definitions = list(declared.script.definitions.items())[::-1]
-        definitions.sort(key=lambda item: "__init__" not in declared.members(item[0]))
-        for name, (self._member, definition) in definitions:
-            if definition.kind == "def":
-                self._function(definition, {}, WILD)
-                continue
-            for key, member in sorted(declared.members(name).items(), key=lambda item: item[0] != "__init__"):
-                if member.kind == "def":
-                    self._function(member, {}, Type(name))
-                else:
+        self._depth = self._loops = 0
+        self._lists_have_changed = False
+        self._follow_all()
+
+    def _follow_all(self) -> None:
+        """Each function as its callers call it, and those that have none as they are declared."""
+        declared = self.declared
+        pickled = declared.script.pickles.get("data.pkl")
+        root = getattr(pickled.root, "path", "") if pickled else ""
+        definitions = declared.script.definitions
+        for name in sorted(
+            definitions, key=lambda name: ("__init__" not in declared.members(name), name != root)
+        ):
+            member, definition = definitions[name]
+            if definition.kind == "def" and definition not in self._results:
+                self._called(member, definition, WILD, ())
+            for key, part in sorted(declared.members(name).items(), key=lambda item: item[0] != "__init__"):
+                if part.kind != "def":
                     declared.attribute(name, key)
+                elif part not in self._results or name == root:
+                    given = declared.traced_inputs(key) if name == root else []
+                    self._called(member, part, Type(name), (Type(name), *given))
 
     def _lost(self, node: Syntax) -> Type:
         self.unfollowed.append((render(node)[:80], where(self._member, node)))
         return WILD
 
-    def _function(self, node: Syntax, outer: Scope, owner: Type) -> Type:
-        scope = dict(outer)
-        for parameter in node.parts[0].parts:
-            scope[parameter.text] = self.declared.annotated(parameter.parts[0]) if parameter.parts else owner
+    def _called(self, member: str, function: Syntax, owner: Type, given: Sequence[Type]) -> Type:
+        """What `function` returns for arguments of these types."""
+        parameters = self._parameters(function, owner)
+        declared = self.declared.annotated(function.parts[2]) if len(function.parts) > 2 else TENSOR
+        if self._depth >= _MOST_CALLS:
+            return declared
+        results = self._results.setdefault(function, {})
+        if len(results) < _MOST_VARIANTS:
+            parameters[: len(given)] = map(refined, parameters, given)
+        key = tuple(parameters)
+        if key not in results:
+            results[key] = declared
+            caller, self._member = self._member, member
+            self._depth += 1
+            results[key] = self._function(function, {}, key)
+            self._depth -= 1
+            self._member = caller
+        return results[key]
+
+    def _parameters(self, function: Syntax, owner: Type) -> list[Type]:
+        parameters = function.parts[0].parts
+        return [self.declared.annotated(part.parts[0]) if part.parts else owner for part in parameters]
+
+    def _function(self, node: Syntax, outer: Scope, parameters: Sequence[Type]) -> Type:
+        scope = {**outer, **{part.text: kind for part, kind in zip(node.parts[0].parts, parameters)}}
         self._block(node.parts[1], scope)
         result = scope.get("return", NONE)
-        if len(node.parts) > 2:
-            declared = self.declared.annotated(node.parts[2])
-            result = result if result.name == declared.name == "Tensor" else declared
-        self._results[node] = result
-        return result
+        return refined(self.declared.annotated(node.parts[2]), result) if len(node.parts) > 2 else result
 
     def _block(self, block: Syntax, scope: Scope) -> None:
         for node in block.parts:
@@ -97,7 +139,9 @@ class Inference:
             elif node.kind in ("expression", "return"):
                 scope[node.kind] = self._type(node.parts[0], scope)
             elif node.kind == "def":
-                scope[node.text] = generic("Future", [self._function(node, scope, WILD)])
+                scope[node.text] = generic(
+                    "Future", [self._function(node, scope, self._parameters(node, WILD))]
+                )
             elif node.kind == "if":
                 self._branches(node, scope)
             elif node.kind in ("for", "while"):
@@ -132,7 +176,9 @@ class Inference:
             self._assign(node.parts[0], INT if iterable.callee == "range" else self._lost(iterable), scope)
         else:
             self._type(node.parts[0], scope)
+        self._loops += 1
         self._block(node.parts[-1], scope)
+        self._loops -= 1
         scope.update({name: joined(kind, scope[name]) for name, kind in before.items()})
 
     def _assign(self, target: Syntax, kind: Type, scope: Scope) -> None:
@@ -156,7 +202,9 @@ class Inference:
 
     def _type(self, node: Syntax, scope: Scope) -> Type:
         if node.kind == "name":
-            return WORDS.get(node.text) or scope.get(node.text) or self._lost(node)
+            kind = WORDS.get(node.text) or scope.get(node.text) or self._lost(node)
+            may_have_changed = kind.name in ("List", "Dict") and (self._lists_have_changed or self._loops)
+            return forgotten(kind) if may_have_changed else kind
         if node.kind in ("number", "string"):
             return literal_type(node)
         if node.kind == "call":
@@ -227,6 +275,8 @@ class Inference:
             given = [self._type(argument, scope) for argument in arguments[1:]]
             if name == "unchecked_cast" and given and is_same(given[0], generic("Optional", [kind])):
                 self.unwrapped.add(node)
+            if kind.name == "Scalar" and given and given[0].name == "Tensor":
+                return kind.noting({"F": "f", "I": "i"}.get(dtypes.kinds(given[0].note), ""))
             return kind
         if callee.text == "__new__" and name.startswith(f"{ROOT}."):
             return self.declared.named(callee.parts[0].dotted)
@@ -234,7 +284,7 @@ class Inference:
             return self._member_of(self._type(arguments[0], scope), arguments[1].string or "", node)
         values = arguments[:1] if name == "isinstance" else arguments
         positional = tuple(self._type(part, scope) for part in values if part.kind != "keyword")
-        keywords = {key: self._type(part, scope) for key, part in elements.keywords_of(node).items()}
+        keywords = {key: self._type(part, scope) for key, part in node.keywords.items()}
         if name in _RESULTS or (name == "fork" and positional):
             return _RESULTS.get(name) or positional[0]
         if name in _CASTS:
@@ -252,7 +302,7 @@ class Inference:
             return (
                 WILD
                 if callee.text == "tolist" and owner.name == "Tensor"
-                else self._method(owner, callee.text, node)
+                else self._method(owner, callee.text, node, positional)
             )
         function = self._type(callee, scope)
         definition = (
@@ -260,31 +310,32 @@ class Inference:
         )
         if definition is None:
             return WILD if function == WILD else self._lost(callee)
-        return (
-            self._result(definition[1]) if definition[1].kind == "def" else self.declared.named(function.note)
-        )
+        if definition[1].kind != "def":
+            return self.declared.named(function.note)
+        return self._called(*definition, WILD, positional)
 
-    def _method(self, owner: Type, name: str, node: Syntax) -> Type:
+    def _method(self, owner: Type, name: str, node: Syntax, given: Sequence[Type] = ()) -> Type:
         method = self.declared.members(owner.name).get(name)
         if method is not None and method.kind == "def":
-            return self._result(method)
+            return self._called(
+                self.declared.script.definitions[owner.name][0], method, owner, (owner, *given)
+            )
         return WILD if owner == WILD else self._lost(node)
-
-    def _result(self, function: Syntax) -> Type:
-        if function in self._results or len(function.parts) < 3:
-            return self._results.get(function, TENSOR)
-        return self.declared.annotated(function.parts[2])
 
     def _operator(
         self, name: str, call: Syntax, positional: tuple[Type, ...], keywords: Mapping[str, Type]
     ) -> Type:
         binding = bind(self.operators[name], positional, keywords) if name in self.operators else None
         other = None if binding and not binding.converts else self.elsewhere(name, positional, keywords)
-        self.uses.append(Use(name, self._member, call, positional, keywords, binding, other))
+        use = Use(name, self._member, call, positional, keywords, binding, other)
+        self.uses.append(use)
+        self.cases.append(self.finder.cases(use))
+        if name in _MUTATORS and positional and positional[0].name != "Tensor":
+            self._lists_have_changed = True
         binding = binding or other
         if binding is None:
             return WILD
         if name == "aten::wait" and positional and positional[0].arguments:
             waited: Type = positional[0].arguments[0]
             return waited
-        return elements.of_result(name, binding.result, positional, call)
+        return elements.of_result(use, binding.result, self.cases[-1])

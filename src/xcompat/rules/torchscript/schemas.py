@@ -25,6 +25,8 @@ class Overload(NamedTuple):
     parameters: tuple[Parameter, ...]
     takes_more: bool
     result: Type
+    dtype_at: int
+    """The position of the parameter `dtype`, or -1."""
 
 
 class Binding(NamedTuple):
@@ -97,7 +99,10 @@ def _overload(text: str) -> Overload:
             declared, _, default = item.partition("=")
             kind, _, name = declared.partition(" ")
             parameters.append(Parameter(_type(kind), name, default, "*" in items[:number]))
-    return Overload(tuple(parameters), "..." in items, NONE if result == "()" else _type(result))
+    dtype_at = next(
+        (n for n, item in enumerate(parameters) if item.name == "dtype" and not item.is_keyword), -1
+    )
+    return Overload(tuple(parameters), "..." in items, NONE if result == "()" else _type(result), dtype_at)
 
 
 def _type(text: str) -> Type:

@@ -9,7 +9,6 @@ from typing import Iterator, Mapping
 from xcompat.formats.torchscript.parsing import Unparsed, parse_expression
 from xcompat.formats.torchscript.syntax import Syntax, render
 from xcompat.rules.readers import Reader
-from xcompat.rules.torchscript.elements import keywords_of
 from xcompat.rules.torchscript.schemas import UNRECORDED, Parameter, bind
 from xcompat.rules.torchscript.study import SECTION, Edit, Study
 from xcompat.rules.torchscript.types import INT, NONE, WORDS, Type, generic, literal_type
@@ -40,7 +39,7 @@ def _spellings(
 ) -> Iterator[tuple[list[Syntax], dict[str, Syntax]]]:
     by_position = [parameter for parameter in parameters if not parameter.is_keyword]
     defaults = {parameter.name: parameter.default for parameter in parameters if parameter.default}
-    keywords = dict(keywords_of(use.call))
+    keywords = use.call.keywords
     positional = [part for part in use.call.parts[1:] if part.kind != "keyword"]
     try:
         for parameter in by_position[len(positional) :]:

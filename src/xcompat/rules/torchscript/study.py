@@ -11,6 +11,8 @@ from xcompat.formats.torchscript.needs import needs
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
+from xcompat.rules.torchscript import writers
+from xcompat.rules.torchscript.cases import Finder
 from xcompat.rules.torchscript.declarations import Declarations
 from xcompat.rules.torchscript.inference import Inference
 from xcompat.rules.torchscript.schemas import Binding, bind
@@ -19,7 +21,7 @@ from xcompat.rules.torchscript.uses import Use
 from xcompat.rules.verdicts import Assumption, Finding
 from xcompat.targets import Version, parse_target
 
-SECTION = "torchscript"
+SECTION = writers.SECTION
 Edit = Callable[[], None]
 
 
@@ -40,6 +42,8 @@ class Study:
         self.divided: set[Syntax] = set()
         """The divisions that have been rewritten, as several targets may ask for one."""
         self._builds: list[tuple[Version, Section]] | None = None
+        self._writers: list[tuple[Version, Section]] | None = None
+        self._finder: Finder | None = None
         self._inferences: dict[str, Inference] = {}
         self._uses: dict[str, dict[Syntax, Use]] = {}
 
@@ -54,6 +58,17 @@ class Study:
             ]
         return self._builds
 
+    def writers(self, evidence: Evidence) -> list[tuple[Version, Section]]:
+        if self._writers is None:
+            self._writers = writers.possible_writers(self.script, self.needs, self.builds(evidence))
+        return self._writers
+
+    def finder(self, evidence: Evidence) -> Finder:
+        if self._finder is None:
+            tables = (writers.table_of(*writer) for writer in self.writers(evidence))
+            self._finder = Finder(list(filter(None, tables)))
+        return self._finder
+
     def inference(self, reader: Reader) -> Inference:
         def elsewhere(name: str, positional: Sequence[Type], keywords: Mapping[str, Type]) -> Binding | None:
             profiles = (profile for _, profile in reversed(self.builds(reader.evidence)))
@@ -64,7 +79,8 @@ class Study:
 
         name = reader.environment.name
         if name not in self._inferences:
-            self._inferences[name] = Inference(self.declared, reader.section(SECTION)["operators"], elsewhere)
+            operators, finder = reader.section(SECTION)["operators"], self.finder(reader.evidence)
+            self._inferences[name] = Inference(self.declared, operators, elsewhere, finder)
         return self._inferences[name]
 
     def use(self, reader: Reader, call: Syntax) -> Use | None:

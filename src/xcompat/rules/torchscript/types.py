@@ -6,6 +6,7 @@ from typing import Any, Iterable, NamedTuple
 
 from xcompat.formats import damage
 from xcompat.formats.torchscript.syntax import Syntax
+from xcompat.rules.torchscript import dtypes
 
 MAX_TYPE_SIZE = 10_000
 """Types within one type. Each line of code could otherwise double it."""
@@ -15,14 +16,14 @@ class Type(NamedTuple):
     name: str
     arguments: tuple[Any, ...] = ()
     note: str = ""
-    """What is known beside the type: a tensor's elements, a named tuple's class, a schema's list length."""
+    """What is known beside the type: a tensor's `dtypes`, a named tuple's class, a schema's list length."""
     size: int = 1
 
     def __str__(self) -> str:
         return f"{self.name}[{', '.join(map(str, self.arguments))}]" if self.arguments else self.name
 
     def noting(self, note: str) -> Type:
-        return self._replace(note=note)
+        return Type(self.name, self.arguments, note, self.size)
 
 
 def generic(name: str, arguments: Iterable[Type], note: str = "") -> Type:
@@ -39,9 +40,6 @@ WILD = Type("?")
 """The result of something that has been reported. It fits anywhere, so that nothing follows from it."""
 VARIABLE = "variable"
 WORDS = {"True": BOOL, "False": BOOL, "None": NONE}
-
-# What is known of a tensor's elements. A size is an integer that is not negative.
-FLOATING, INTEGER, SIZE = "F", "I", "S"
 
 _NUMBERS = ("int", "float", "complex")
 
@@ -60,6 +58,8 @@ def joined(a: Type, b: Type) -> Type:
     """The type of a variable that is one or the other."""
     if a == b or WILD in (a, b):
         return WILD if WILD in (a, b) else a
+    if a.name == b.name == "Tensor":
+        return a.noting(dtypes.union([a.note, b.note]))
     if a.name == b.name == "Tuple" and len(a.arguments) == len(b.arguments):
         return generic("Tuple", map(joined, a.arguments, b.arguments), a.note if a.note == b.note else "")
     if is_same(a, b):
@@ -74,6 +74,8 @@ def joined(a: Type, b: Type) -> Type:
 
 def forgotten(kind: Type) -> Type:
     """`kind` without what is known of its values."""
+    if not (kind.note or kind.arguments):
+        return kind
     note = kind.note if kind.name in ("Tuple", "function") else ""
     return Type(kind.name, tuple(map(forgotten, kind.arguments)), note, kind.size)
 
@@ -131,7 +133,18 @@ def common(kinds: list[Type], default: Type) -> Type:
     result = kinds[0] if kinds else default
     for kind in kinds[1:]:
         result = joined(result, kind)
-    return forgotten(result)
+    return result if result.name == "Tensor" else forgotten(result)
+
+
+def innermost(kind: Type) -> Type:
+    return innermost(kind.arguments[0]) if kind.name in ("List", "Optional") else kind
+
+
+def refined(declared: Type, given: Type) -> Type:
+    """`declared`, with what `given` shows of its tensors."""
+    if declared.name == given.name == "Tuple" and len(declared.arguments) == len(given.arguments):
+        return declared._replace(arguments=tuple(map(refined, declared.arguments, given.arguments)))
+    return given if declared.name == given.name == "Tensor" else declared
 
 
 def literal_type(node: Syntax) -> Type:

@@ -68,7 +68,8 @@ index_fill(A, 0, B1x, 2); embedding(A, Bx); repeat_interleave(A, B4x, 1)
 _STORED = """
 index_put_(A, [I3], B); index_put(A, [I3], B); scatter(A, 0, I14, B); scatter_add(A, 0, I, B)
 index_add(A, 0, I3, B); index_copy(A, 0, I3, B); masked_scatter(A, M, B); fill_(A, B0); bucketize(A, B1)
-searchsorted(A1, B); addcmul(A, B, b); atan2(A, B); logical_and(A, B); logical_or(A, B); true_divide(A, Bn)
+searchsorted(A1, B); atan2(A, B); logical_and(A, B); logical_or(A, B); true_divide(A, Bn)
+addcmul(A, B, a); addcmul(A, a, B)
 """
 _LAYERS = """
 gelu(A, approximate={"tanh"}); threshold(A, 1, 3); prelu(A, a4); feature_dropout(A, 0.5, False)
@@ -117,7 +118,7 @@ CALLS = {
         *_listed(_SINGLES),
     ],
     "F D I B N U": [*_each("A", _WHOLE), *_each("A, <1>", _ALONG), *_listed(_SHAPED)],
-    "F D I": [*_each("A", _ACTIVATIONS), *_listed(_LAYERS)],
+    "F D I U": [*_each("A", _ACTIVATIONS), *_listed(_LAYERS)],
     f"{_MIXED} FE DE IE BE NE UE EE JE FJ DJ IJ BJ NJ UJ EJ JJ EF JF JI": [
         *_each("A, B", f"{_ARITHMETIC} max min maximum minimum"),
         *_each("A, Bn", _DIVIDING),

@@ -3,8 +3,9 @@
 The rows are grouped by the dtypes that were tried, in the letters of `calls`. A row is named by the operator
 and what it fixes of the arguments, as `clamp T,,f` or `eye ,dtype=D`: `T` is a tensor or a list of them (`TT`
 a list of two), `D` a dtype, `i` and `f` numbers, `[` a list, and anything else is literal. Its text has an
-entry for each try: `!`, or the results' dtypes (`X` for one with no letter) and the number of a digest. The
-digests follow a space, each as two digits of base 64. Those of equal values differ by one at most.
+entry for each try: `!`, or the results' dtypes (`X` for one with no letter) and the number of a digest, after
+a `?` if it raises for operands that require gradients. The digests follow a space, each as two digits of base
+64. Those of equal values differ by one at most.
 """
 
 from __future__ import annotations
@@ -82,28 +83,38 @@ def _packed(results: list[Any]) -> str:
 
 def _run(order: str, version: int, call: str, operands: list[str]) -> list[Any]:
     """For each of `operands`, the dtypes and the digest, or None. Empty where the build lacks the call."""
-    tensors = _TENSOR.findall(call)
     names = (f"t{number}" for number in itertools.count())
     code = _TENSOR.sub(lambda _: next(names), re.sub(r"[~{}]|<|(?<!-)>", "", call))
-    parameters = "".join(f", t{number}: Tensor" for number in range(len(tensors)))
+    parameters = "".join(f", t{number}: Tensor" for number in range(len(_TENSOR.findall(call))))
     method = f"def f(self: __torch__.M, D: int{parameters}):\n  return torch.{code}"
     try:
         function = torch.jit.load(Archive(members=method, version=version).build(order)).f
     except RuntimeError:
         return []
-    results: list[Any] = []
-    for letters in operands:
-        kinds = {"a": letters[:1], "b": letters[-1:], "i": "I", "m": "B"}
-        given = [_operand(kinds[role.lower()], role, *rest).clone() for role, *rest in tensors]
+    return [_result(function, call, letters) for letters in operands]
+
+
+def _result(function: Any, call: str, letters: str) -> tuple[str, int] | None:
+    kinds = {"a": letters[:1], "b": letters[-1:], "i": "I", "m": "B"}
+    tensors = [(role, _operand(kinds[role.lower()], role, *rest)) for role, *rest in _TENSOR.findall(call)]
+    dtype = _DTYPES[letters[-1]][1] if _DTYPE.search(call) else 0
+
+    def attempt(learning: list[bool]) -> Any:
+        given = (item.detach().requires_grad_(on).clone() for (_, item), on in zip(tensors, learning))
         try:
-            made = function(_DTYPES[letters[-1]][1] if _DTYPE.search(code) else 0, *given)
+            return function(dtype, *given)
         except Exception:
-            results.append(None)
-            continue
-        parts = made if isinstance(made, (list, tuple)) else [made]
-        dtypes = "".join(map(_letter, parts[:1] if isinstance(made, list) else parts))
-        results.append((dtypes, 0 if call.startswith("~") else _digest(parts)))
-    return results
+            return None
+
+    made = attempt([False] * len(tensors))
+    if made is None:
+        return None
+    parts = made if isinstance(made, (list, tuple)) else [made]
+    dtypes = "".join(map(_letter, parts[:1] if isinstance(made, list) else parts))
+    learning = [role in "AB" and item.is_floating_point() for role, item in tensors]
+    if any(learning) and attempt(learning) is None:
+        dtypes = f"?{dtypes}"
+    return dtypes, 0 if call.startswith("~") else _digest(parts)
 
 
 @functools.lru_cache(maxsize=None)
