@@ -95,6 +95,7 @@ class Script:
         if self._methods is None:
             self._methods = methods_of(self.bytecode.root)
         return self._methods
+
     def traced_inputs(self) -> Value:
         """The example inputs of a trace, by method. torch runs an archive whatever is wrong with them."""
         try:
