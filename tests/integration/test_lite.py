@@ -135,7 +135,7 @@ def test_lowered_bytecode_runs_on_an_old_interpreter(run_python, folder, expecte
 
     done = lab.xcompat(*command, "--lower-bytecode")
     assert "runs any code" in done.stderr
-    assert [change["code"] for change in json.loads(done.stdout)["changes"]] == ["script-bytecode"]
+    assert "lowered the bytecode" in json.loads(done.stdout)["changes"][0]["message"]
     outcomes = json.loads(run_python("x86-1.9", READ, tmp_path, json.dumps({out.name: expected[source]})))
     assert [out.name, "+lite", True] in outcomes
 

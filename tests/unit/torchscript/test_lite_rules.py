@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import xcompat
 from support.scripts import archive, zipped
 from xcompat.cli import main
-from xcompat.errors import CannotCarry
 from xcompat.evidence import load_evidence
 from xcompat.formats.nodes import Tuple
 from xcompat.formats.reading import open_checkpoint
@@ -175,9 +174,11 @@ def test_verdicts_on_a_flatbuffer(target, expected):
 
 def test_a_flatbuffer_is_never_edited():
     on_gpu = FLATBUFFER.replace(b"\x03\0\0\0cpu", b"\x03\0\0\0mps")
-    assert not any(reason.convertible for reason in verdict(on_gpu, "x86-2.13").reasons)
-    with pytest.raises(CannotCarry, match="script-device"):
-        xcompat.convert(on_gpu, io.BytesIO(), "x86-2.13", evidence=EVIDENCE)
+    (reason,) = verdict(on_gpu, "x86-2.13").reasons
+    assert (reason.code, reason.convertible) == ("script-device", False)
+    out = io.BytesIO()
+    assert not xcompat.convert(on_gpu, out, "x86-2.13", evidence=EVIDENCE).ok
+    assert out.getvalue() == on_gpu
 
 
 def test_a_flatbuffer_that_is_cut_short_fails():

@@ -129,8 +129,8 @@ def _edit(study: Study, reader: Reader, need: str) -> Edit | None:
         "type NoneType": functools.partial(_respell_none, study),
         RESTORED_NONE: functools.partial(_declare_optional, study),
         "version in .data": lambda: script.store_version(script.checkpoint.version or 0),
-        "debug table": functools.partial(_drop_debug_records, study),
-        "debug table, with warn": functools.partial(_drop_debug_records, study),
+        "debug table": functools.partial(drop_debug_records, study),
+        "debug table, with warn": functools.partial(drop_debug_records, study),
         f"value {TYPE_TAG}/2": functools.partial(_drop_type_tags, study),
     }
     return edits.get(need)
@@ -188,7 +188,7 @@ def _unwrapping(study: Study, reader: Reader) -> Edit | None:
     return edit
 
 
-def _drop_debug_records(study: Study) -> None:
+def drop_debug_records(study: Study) -> None:
     for member in study.script.sources:
         study.script.checkpoint.members.pop(member + DEBUG, None)
 

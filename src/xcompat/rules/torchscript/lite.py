@@ -5,6 +5,7 @@ The code says the same as the bytecode, with types, so it still shows what each 
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import Iterator
 
@@ -20,6 +21,7 @@ from xcompat.rules.verdicts import Assumption, Finding, Severity
 CODE = "script-bytecode"
 LOWER = "run `xcompat convert --lower-bytecode`, or export it again with the target's torch"
 
+_DEBUG = "debug table"
 _SAVE = "save the module with _save_for_lite_interpreter"
 _TRY = "try it on the target"
 # The needs that concern the container and the pickles, which both loaders read alike.
@@ -79,6 +81,10 @@ def _unreadable(study: Study, reader: Reader) -> Iterator[Finding]:
 
 def _needs(study: Study, reader: Reader) -> Iterator[Finding]:
     features = reader.section(SECTION)["lite"]["features"]
+    if _DEBUG in study.needs and not features[_DEBUG]:
+        message = f"the lite interpreter of {reader.label} fails on its debug records"
+        repair = functools.partial(dialect.drop_debug_records, study)
+        yield Finding(CODE, message, dialect.EXPORT, repair=repair, subject=_DEBUG)
     for need, place in study.file.derived(_Needs).found.items():
         if need not in features:
             message = f"whether the lite interpreter of {reader.label} knows the {need} was not measured"

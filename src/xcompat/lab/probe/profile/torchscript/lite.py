@@ -11,6 +11,7 @@ from typing import Any, Callable, NamedTuple, Sequence, Tuple
 import torch
 
 from .archives import Archive
+from .dialect import experiments
 from .features import attempts, passing
 from .schemas import overload_names
 
@@ -90,6 +91,7 @@ def measure_lite(order: str, versions: list[int] | None) -> dict[str, Any] | Non
     trials["instruction NAMED_TUPLE_CONSTRUCT"] = functools.partial(_returns_named_tuple, version, order)
     trials["type NamedTuple"] = functools.partial(_runs, Program(types=[_NAMED_TUPLE]), version, order)
     trials["layout flatbuffer"] = functools.partial(_runs_flatbuffer, order)
+    trials["debug table"] = functools.partial(_runs_with_debug_table, version, order)
     features = {
         f"{kind} {name}": bool(passed)
         for key, passed in attempts(trials).items()
@@ -111,6 +113,13 @@ def _returns_named_tuple(version: int, order: str) -> bool:
     result = [("MOVE", 2, 0), ("NAMED_TUPLE_CONSTRUCT", 0, 1)]
     archive = _archive(Program(types=[_NAMED_TUPLE]), result, version)
     return _is_ones(_forward(archive.build(order).getvalue())[0])
+
+
+def _runs_with_debug_table(version: int, order: str) -> bool:
+    """Newer builds write one even into the bytecode that they lower."""
+    archive = _archive(Program(), [("MOVE", 2, 0)], version)
+    archive = archive._replace(pickles={**archive.pickles, **experiments()["debug table"].pickles})
+    return _is_ones(_forward(archive.build(order).getvalue()))
 
 
 def _runs_flatbuffer(order: str) -> bool:
