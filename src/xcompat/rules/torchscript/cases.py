@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterable, Iterator, NamedTuple, Sequence
 
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.torchscript import dtypes
@@ -95,6 +95,8 @@ class Finder:
         is_whole = True
         for choice in map("".join, itertools.product(*(note or dtypes.UNSEEN for note in match.notes))):
             given, is_expected = dtypes.signed(choice.upper()), choice == choice.upper()
+            if _is_refused(given, meant):
+                continue
             letters, is_exact = next((near for near in _nearest(given) if near[0] in meant), (None, False))
             if letters is not None and meant[letters]:
                 is_exact &= match.is_certain
@@ -122,6 +124,13 @@ class Finder:
         if is_in_place:
             return {key: frozenset(item for item in meant[key] if item.dtypes == key[:1]) for key in meant}
         return meant
+
+
+def _is_refused(given: str, tried: Iterable[str]) -> bool:
+    """A second operand was tried in each dtype that some build takes: an index never as a float."""
+    if len(given) < 2 or given[1] in dtypes.UNMEASURED:
+        return False
+    return not any(near[1] == pair[1:] for near, _ in _nearest(given) for pair in tried)
 
 
 def _nearest(given: str) -> Iterator[tuple[str, bool]]:

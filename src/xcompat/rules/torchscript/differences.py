@@ -54,6 +54,9 @@ def compare(cases: Cases, table: Table, is_unsigned: bool) -> Comparison:
         case.letters in row for case, row in rows(cases.all) if case.is_expected
     )
     own = gaps(cases.all)
+    if len(own) < len(cases.all):
+        # What may be an integer does not come of a parameter, and so hardly requires gradients.
+        own = [gap for gap in own if gap.effect is not Effect.GRADIENT]
     is_certain = is_whole and len(own) == len(cases.all) and all(gap.is_certain for gap in own)
     found = [*(gap._replace(is_certain=is_certain) for gap in own), *gaps(cases.beside)]
     return Comparison(sorted(found, key=lambda gap: not gap.case.is_expected), is_whole)

@@ -13,6 +13,7 @@ from typing import Iterable
 UNSEEN = "Fdibnu"
 SIZE = "S"
 UNSIGNED = ("S", "P")
+UNMEASURED = "HCX"
 _FLOATS = "FDEH"
 SINGLES = "EJS"
 """With no dimensions, a tensor counts for less in the dtype of a result."""

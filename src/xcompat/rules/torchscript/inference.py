@@ -11,7 +11,7 @@ from typing import Callable, Dict, Mapping, Optional, Sequence
 from xcompat.formats.torchscript.archive import ROOT
 from xcompat.formats.torchscript.needs import NATIVE, TAKE_A_TYPE, where
 from xcompat.formats.torchscript.syntax import Syntax, assigned, render
-from xcompat.rules.torchscript import dtypes, elements
+from xcompat.rules.torchscript import elements
 from xcompat.rules.torchscript.cases import Cases, Finder
 from xcompat.rules.torchscript.declarations import Declarations
 from xcompat.rules.torchscript.schemas import Binding, bind
@@ -25,6 +25,7 @@ from xcompat.rules.torchscript.types import (
     WILD,
     WORDS,
     Type,
+    annotated_as,
     common,
     fits,
     forgotten,
@@ -275,9 +276,7 @@ class Inference:
             given = [self._type(argument, scope) for argument in arguments[1:]]
             if name == "unchecked_cast" and given and is_same(given[0], generic("Optional", [kind])):
                 self.unwrapped.add(node)
-            if kind.name == "Scalar" and given and given[0].name == "Tensor":
-                return kind.noting({"F": "f", "I": "i"}.get(dtypes.kinds(given[0].note), ""))
-            return kind
+            return annotated_as(kind, given[0]) if given else kind
         if callee.text == "__new__" and name.startswith(f"{ROOT}."):
             return self.declared.named(callee.parts[0].dotted)
         if name == "getattr" and len(arguments) == 2:

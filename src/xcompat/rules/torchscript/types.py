@@ -130,6 +130,8 @@ def filled(kind: Type, bound: dict[str, Type]) -> Type:
 
 def common(kinds: list[Type], default: Type) -> Type:
     """The type of a container's items."""
+    if {kind.name for kind in kinds} == {"Tensor", "None"}:
+        return generic("Optional", [common([kind for kind in kinds if kind != NONE], default)])
     result = kinds[0] if kinds else default
     for kind in kinds[1:]:
         result = joined(result, kind)
@@ -138,6 +140,18 @@ def common(kinds: list[Type], default: Type) -> Type:
 
 def innermost(kind: Type) -> Type:
     return innermost(kind.arguments[0]) if kind.name in ("List", "Optional") else kind
+
+
+def annotated_as(declared: Type, given: Type) -> Type:
+    """The type of `annotate(declared, value)`, for a value of the type `given`."""
+    item = innermost(given)
+    if item.name != "Tensor":
+        return declared
+    if declared.name == "Scalar":
+        return declared.noting({"F": "f", "I": "i"}.get(dtypes.kinds(item.note), ""))
+    if declared.name in ("List", "Optional"):
+        return declared._replace(arguments=(annotated_as(declared.arguments[0], item),))
+    return refined(declared, item)
 
 
 def refined(declared: Type, given: Type) -> Type:
