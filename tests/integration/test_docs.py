@@ -1,21 +1,163 @@
+"""Every example in the docs and in `--help` is run, unless `NOT_RUN` says why it cannot be."""
+
+import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from support.examples import PAGES, in_help, on_page, parsers
 from support.lab import ROOT, outcomes, xcompat
+from support.real_torch import ask
+from xcompat.config import load_config
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PARSERS = parsers()
+EXAMPLES = {
+    **{page: list(on_page(page)) for page in PAGES},
+    **{f"{name} --help": in_help(parser) for name, parser in PARSERS.items()},
+}
+# A pattern that an example matches, and the reason. Its xcompat commands are still parsed.
+NOT_RUN = {
+    r"^\./dev ": "it runs these tests, or the whole matrix",
+    r"^pip install ": "test_install.py installs in each of these ways",
+    r"--envs all|--envs 'x86>=|--repairs|^xcompat env build$": "it builds or measures too much",
+    r"^xcompat \w+ all |evidence/shipped|docs/generate\.py": "it ships the evidence of a whole run",
+    r"\bdocker\b": "it needs an engine; environments/test_docker.py starts one",
+    r"(doctor|--envs) ppc64le-1\.3|mine/evidence|/opt/tpu/": "it needs the reader's own machine",
+    r"^python lab\.pyz|\.xcompat\.gz": "it needs a second machine; matrix/test_running.py plays one",
+    r"^xcompat env remove": "the other tests use that build",
+    r"completion (zsh|fish)": "test_completion.py types it into that shell",
+    r"xcompat_probe": "it is a payload, which a test below measures",
+    r"[Ll]ightning|for epoch in|for step in": "it trains a model, as tests/real does",
+}
+# Measuring is cut down to one payload, with results of its own.
+SHELL = """
+set -o pipefail
+python() { "$PYTHON" "$@"; }
+python3() { "$PYTHON" "$@"; }
+xcompat() {
+    case $1 in matrix | bundle) set -- "$@" --payloads state_dict --no-profiles -n 0 ;; esac
+    case $1 in matrix | bundle | agreement) set -- "$@" --results results ;; esac
+    python -m xcompat "$@"
+}
+"""
+WRITER = "x86-2.13"
+# What the examples take for granted.
+NAMES = """
+import pathlib, numpy
+model = torch.nn.Linear(64, 10)
+optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
+checkpoint = {"model": model.state_dict(), "best_score": numpy.float64(0.9)}
+def save_checkpoint(path):
+    xcompat.save(checkpoint, path, targets="ppc64le-1.3,x86-1.6")
+"""
+FILES = """
+torch.save(checkpoint, "model.pt")
+for path in ("dist/model.pt", "runs/first/model.pt"):
+    os.makedirs(os.path.dirname(path))
+    xcompat.save(model.state_dict(), path, targets="x86-1.3")
+for path in ("from-2.13.pt", "from-a-newer-torch.pt"):
+    torch.save({"module.weight": torch.ones(2)}, path)
+torch.save({"first": torch.ones(9), "second": torch.ones(9999)}, "cut.pt")
+os.truncate("cut.pt", 9999)
+traced = torch.jit.trace(model, torch.ones(1, 64))
+traced.save("traced.pt")
+traced._save_for_lite_interpreter("in.ptl")
+error = "_pickle.UnpicklingError: invalid load key, 'v'."
+pathlib.Path("train.log").write_text(error)
+pathlib.Path("train.py").write_text(f"print({error!r})")
+"""
+RUN_ITS_TESTS = """
+for name, test in list(globals().items()):
+    if name.startswith("test_"):
+        test(pathlib.Path.cwd())
+"""
 
 
-def example(page, language):
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)[1]
+def runnable(place):
+    return [
+        example
+        for example in EXAMPLES[place]
+        if example.language in ("sh", "python") and not any(re.search(key, example.code) for key in NOT_RUN)
+    ]
+
+
+def shell(command, folder):
+    env = {**os.environ, "PYTHON": sys.executable}
+    return subprocess.run(
+        ["bash", "-c", SHELL + command], cwd=folder, env=env, capture_output=True, text=True
+    )
 
 
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture(scope="module")
+def workshop(environment, run_python, tmp_path_factory):
+    """A folder with the files that the examples name."""
+    folder = tmp_path_factory.mktemp("workshop")
+    environment("x86-1.3"), environment("x86-1.6")
+    ask(run_python, WRITER, folder, NAMES + FILES)
+    done = shell("xcompat matrix", folder)
+    assert done.returncode == 0, done.stderr
+    for name in ("run", "last", "shard-1", "shard-2"):
+        shutil.copytree(folder / "xcompat-out", folder / name)
+    return folder
+
+
+@pytest.mark.parametrize("place", [place for place in EXAMPLES if runnable(place)])
+def test_the_examples_run(place, workshop, run_python, tmp_path):
+    folder = shutil.copytree(workshop, tmp_path / "copy")
+    if place == "docs/torchscript.md":
+        (folder / "traced.pt").replace(folder / "model.pt")
+    for language, code, output in runnable(place):
+        if language == "python":
+            ask(run_python, WRITER, folder, NAMES + code + RUN_ITS_TESTS)
+            continue
+        done = shell(code, folder)
+        # These two may find fault with what they are given.
+        codes = (0, 1) if re.search(r"xcompat(\.pyz)? (check|agreement) ", code) else (0,)
+        assert done.returncode in codes, f"{code}\n{done.stdout}{done.stderr}"
+        assert "Traceback" not in done.stderr, f"{code}\n{done.stderr}"
+        assert done.stdout.startswith(output.removesuffix("...\n")), f"{code}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("place", [place for place in EXAMPLES if EXAMPLES[place]])
+def test_the_commands_and_configs_parse(place, tmp_path):
+    for language, code, _ in EXAMPLES[place]:
+        if language == "sh":
+            for command in re.findall(r"(?:^|\| |\$\()xcompat (\w+)(.*?)(?: > |\)\" +#|$)", code):
+                PARSERS[f"xcompat {command[0]}"].parse_args(shlex.split(command[1], comments=True))
+        elif language == "toml":
+            (tmp_path / "xcompat.toml").write_text(code)
+            assert any(load_config(tmp_path / "xcompat.toml")[1:])
+
+
+@pytest.mark.parametrize("name", PARSERS)
+def test_the_help_has_an_example_of_its_command(name):
+    assert any(name in example.code for example in in_help(PARSERS[name]))
+    assert PARSERS[name].format_help().endswith(PARSERS[name].epilog)
+
+
+@pytest.mark.parametrize("pattern", NOT_RUN)
+def test_each_excuse_is_still_needed(pattern):
+    assert any(re.search(pattern, example.code) for examples in EXAMPLES.values() for example in examples)
+
+
+def test_the_example_of_a_users_payload(environment, tmp_path):
+    environment("x86-1.3")
+    (example,) = [item for item in EXAMPLES["docs/matrix.md"] if "def bottleneck" in item.code]
+    (tmp_path / "mine.py").write_text(example.code)
+    (tmp_path / "xcompat.toml").write_text('payloads = ["mine.py"]')
+    xcompat(
+        "matrix", "--envs", "x86-1.3", "--payloads", "mine", "--no-profiles", "--results", ".", cwd=tmp_path
+    )
+    assert outcomes(tmp_path / "xcompat-out")["x86-1.3", "bottleneck", "legacy", "x86-1.3"] == "ok"
 
 
 def test_what_comes_from_the_evidence_is_current():
@@ -25,26 +167,9 @@ def test_what_comes_from_the_evidence_is_current():
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [ROOT / page for page in PAGES], ids=PAGES)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
         linked = page.parent / path if path else page
         assert linked.exists()
         assert not anchor or anchor in anchors(linked), (path, anchor)
-
-
-def test_the_python_example_of_recommend(tmp_path):
-    assert (
-        subprocess.run([sys.executable, "-c", example("docs/targets.md", "python")], cwd=tmp_path).returncode
-        == 0
-    )
-
-
-def test_the_example_of_a_users_payload(environment, tmp_path):
-    environment("x86-1.3")
-    (tmp_path / "mine.py").write_text(example("docs/matrix.md", "python"))
-    (tmp_path / "xcompat.toml").write_text('payloads = ["mine.py"]')
-    xcompat(
-        "matrix", "--envs", "x86-1.3", "--payloads", "mine", "--no-profiles", "--results", ".", cwd=tmp_path
-    )
-    assert outcomes(tmp_path / "xcompat-out")["x86-1.3", "bottleneck", "legacy", "x86-1.3"] == "ok"
