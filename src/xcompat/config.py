@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import importlib
 import os
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Mapping, NamedTuple
 
 from xcompat.errors import ConfigError
 from xcompat.targets import nearest, split_names
+from xcompat.text import decoded
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -55,10 +55,8 @@ def load_config(path: os.PathLike[str] | str | None = None) -> Config:
 
 def read_text(path: Path) -> str:
     """The text of a file that a person saved, with or without a byte order mark."""
-    data = _read_bytes(path)
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = decoded(_read_bytes(path))
     except UnicodeDecodeError as error:
         raise ConfigError(f"{path} is not UTF-8 text (byte {error.start})", "save it as UTF-8") from error
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,7 +1,8 @@
-"""Text that came from a file or an error message, made safe to show."""
+"""Text that came from a file or an error message: decoded, and made safe to show."""
 
 from __future__ import annotations
 
+import codecs
 import re
 
 # Control characters other than tab and newline, the marks that reorder text on screen,
@@ -10,6 +11,12 @@ _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\ud
 _XML = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;", "\n": "&#10;", "\t": "&#9;"}
 )
+
+
+def decoded(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, or what a byte order mark says: Notepad and PowerShell write UTF-16."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
 
 
 def printable(text: str) -> str:

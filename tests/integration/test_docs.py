@@ -24,21 +24,22 @@ NOT_RUN = {
     r"^\./dev ": "it runs these tests, or the whole matrix",
     r"^pip install ": "test_install.py installs in each of these ways",
     r"--envs all|--envs 'x86>=|--repairs|^xcompat env build$": "it builds or measures too much",
-    r"^xcompat \w+ all |evidence/shipped|docs/generate\.py": "it ships the evidence of a whole run",
+    r"^xcompat \w+ all\b|evidence/shipped|docs/generate\.py": "it ships the evidence of a whole run",
     r"\bdocker\b": "it needs an engine; environments/test_docker.py starts one",
     r"(doctor|--envs) ppc64le-1\.3|mine/evidence|/opt/tpu/": "it needs the reader's own machine",
     r"^python lab\.pyz|\.xcompat\.gz": "it needs a second machine; matrix/test_running.py plays one",
+    r"--outcomes": "it needs a table of the reader's own files; unit/lab/test_agreement.py makes one",
     r"^xcompat env remove": "the other tests use that build",
     r"completion (zsh|fish)": "test_completion.py types it into that shell",
     r"xcompat_probe": "it is a payload, which a test below measures",
-    r"[Ll]ightning|for epoch in|for step in": "it trains a model, as tests/real does",
 }
-# Measuring is cut down to one payload, with results of its own.
+# Measuring is cut down to one payload on few builds, with results of its own.
 SHELL = """
 set -o pipefail
 python() { "$PYTHON" "$@"; }
 python3() { "$PYTHON" "$@"; }
 xcompat() {
+    if [[ $1 == matrix && $* != *--envs* ]]; then set -- "$@" --envs x86-1.6,x86-2.13; fi
     case $1 in matrix | bundle) set -- "$@" --payloads state_dict --no-profiles -n 0 ;; esac
     case $1 in matrix | bundle | agreement) set -- "$@" --results results ;; esac
     python -m xcompat "$@"
@@ -73,7 +74,7 @@ pathlib.Path("train.py").write_text(f"print({error!r})")
 RUN_ITS_TESTS = """
 for name, test in list(globals().items()):
     if name.startswith("test_"):
-        test(pathlib.Path.cwd())
+        test(pathlib.Path("runs"))
 """
 
 

@@ -5,8 +5,8 @@ when the output was written but something about it is unknown.
 
 examples:
   xcompat convert model.pt portable.pt --targets ppc64le-1.3,x86-1.6
-  xcompat convert model.pt model.pt --targets 'x86>=1.13' --strip-prefix module. --dry-run
   xcompat convert model.ptl old.ptl --targets android-1.9+lite --lower-bytecode
+  xcompat convert model.pt model.pt --targets 'x86>=1.13' --allow-loss --dry-run
 """
 
 from __future__ import annotations

@@ -46,7 +46,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         sub.set_defaults(act=act, runner=None)
         add_config(sub, argparse.SUPPRESS)
         if name != "lock":
-            sub.add_argument("--runner", choices=RUNNERS, help="where it is built and run (default: native)")
+            sub.add_argument(
+                "--runner",
+                type=str.lower,
+                choices=RUNNERS,
+                help="where it is built and run (default: native)",
+            )
         if names:
             sub.add_argument("names", nargs=names, metavar="NAMES")
             add_json(sub)

@@ -11,17 +11,18 @@ examples:
 from __future__ import annotations
 
 import argparse
-import codecs
 import os
 import sys
+from typing import BinaryIO
 
 from xcompat.cli.options import add_json
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
 from xcompat.evidence import load_evidence
-from xcompat.gate.explanation import explain
+from xcompat.gate.explanation import Diagnosis, explain
 from xcompat.gate.symptoms.symptom import CHECK
+from xcompat.text import decoded
 
 MAX_LOG_BYTES = 8 << 20
 _LISTED = 5
@@ -38,10 +39,16 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(
             "there is no text to explain", "give the error in quotes, name a log file, or pipe one in"
         )
-    known, unknown = explain(text, load_evidence(load_config(args.config).evidence))
+    found = explain(text, load_evidence(load_config(args.config).evidence))
     if args.json:
-        say_json({"explanations": [item._asdict() for item in known], "unknown": unknown})
-        return Exit.OK if known else Exit.UNKNOWN
+        say_json({"explanations": [item._asdict() for item in found.known], "unknown": found.unknown})
+    else:
+        _show(found)
+    return Exit.OK if found.known else Exit.UNKNOWN
+
+
+def _show(diagnosis: Diagnosis) -> None:
+    known, unknown = diagnosis
     for item in known:
         say(f"{item.code}  {item.message}\n  cause: {item.cause}\n  fix: {item.fix}")
     for line in unknown[:_LISTED]:
@@ -50,7 +57,6 @@ def run(args: argparse.Namespace) -> int:
         say(f"unknown  and {len(unknown) - _LISTED} more")
     if not known:
         say(f"xcompat does not know this error. If a checkpoint is involved, try: {CHECK}")
-    return Exit.OK if known else Exit.UNKNOWN
 
 
 def _text(words: list[str]) -> str:
@@ -59,17 +65,18 @@ def _text(words: list[str]) -> str:
             return ""
         if sys.stdin.isatty():
             note("paste the error, then press Ctrl-D")
-        return _decoded(sys.stdin.buffer.read(MAX_LOG_BYTES + 1), "the input")
+        return _log(sys.stdin.buffer, "the input")
     if len(words) > 1 or "\0" in words[0] or not os.path.isfile(words[0]):
         return " ".join(words)
     try:
         with open(words[0], "rb") as stream:
-            return _decoded(stream.read(MAX_LOG_BYTES + 1), words[0])
+            return _log(stream, words[0])
     except OSError as error:
         raise UsageError(f"cannot read {words[0]}: {error.strerror}", "check its permissions") from error
 
 
-def _decoded(data: bytes, name: str) -> str:
+def _log(stream: BinaryIO, name: str) -> str:
+    data = stream.read(MAX_LOG_BYTES + 1)
     if data.startswith((b"PK\x03\x04", b"\x80")):
         raise UsageError(f"{name} looks like a checkpoint, and explain reads error messages", CHECK)
     if len(data) > MAX_LOG_BYTES:
@@ -77,6 +84,4 @@ def _decoded(data: bytes, name: str) -> str:
             f"{name} is longer than {MAX_LOG_BYTES >> 20} MiB",
             "pass its end: tail -n 5000 LOG | xcompat explain",
         )
-    # PowerShell redirects output as UTF-16.
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+    return decoded(data, "replace")

@@ -19,11 +19,12 @@ from xcompat.config import load_config
 from xcompat.errors import Exit, LimitError, NotACheckpoint
 from xcompat.evidence import load_evidence
 from xcompat.gate.inspecting import inspect_file
+from xcompat.gate.results import ABSENT, NOT_READ, VERIFIED
 from xcompat.targets import split_names
 from xcompat.text import counted, one_line
 
 _LISTED = 10
-_CHECKSUMS = {"verified": "CRCs verified", "skipped": "CRCs not verified", "absent": "no checksum"}
+_CHECKSUMS = {VERIFIED: "CRCs verified", NOT_READ: "CRCs not verified", ABSENT: "no checksum"}
 _RANGES = {"ok": "reads it", "trusted": "with +trusted", "unknown": "unknown on", "fails": "fails on"}
 
 

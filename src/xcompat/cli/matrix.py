@@ -36,7 +36,12 @@ def add_selection(add: Callable[..., Any]) -> None:
     add("--envs", action="append", metavar="A,B", help="names, ranges or `all` (default: the catalog's four)")
     add("--payloads", action="append", metavar="A,B", help="names, families or globs (default: all)")
     add("--settings", action="append", metavar="A,B", help="names or globs (default: all)")
-    add("--runner", choices=["docker"], help="run the environments in Docker, not natively or under QEMU")
+    add(
+        "--runner",
+        type=str.lower,
+        choices=["docker"],
+        help="run the environments in Docker, not natively or under QEMU",
+    )
     add(
         "--results",
         type=Path,
@@ -87,6 +92,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--phase",
+        type=str.lower,
         choices=["write", "read"],
         help="only write, into --files DIR; or only read what --files names",
     )

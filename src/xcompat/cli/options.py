@@ -7,6 +7,7 @@ import os
 from typing import Any
 
 _EXAMPLES = "examples:\n"
+_TARGETS = "where the files get loaded, as in ppc64le-1.3,x86-1.6 (default: from the config)"
 
 
 def help_from(text: str) -> dict[str, Any]:
@@ -34,13 +35,8 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
 
 
-def add_targets(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--targets",
-        action="append",
-        metavar="A,B",
-        help="where the files get loaded, as in ppc64le-1.3,x86-1.6 (default: from the config)",
-    )
+def add_targets(parser: argparse.ArgumentParser, meaning: str = _TARGETS) -> None:
+    parser.add_argument("--targets", action="append", metavar="A,B", help=meaning)
 
 
 def add_provides(parser: argparse.ArgumentParser) -> None:

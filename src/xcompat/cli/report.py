@@ -15,7 +15,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from xcompat.cli.options import add_json
+from xcompat.cli.options import add_json, add_targets
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
@@ -53,9 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help=f"write files here (for several formats: {DEFAULT_OUT})")
     parser.add_argument("--against", metavar="OLD", help="compare with this earlier run")
     parser.add_argument("--history", metavar="FILE", help="continue this history (default: OLD's, or DIR's)")
-    parser.add_argument(
-        "--targets", action="append", metavar="A,B", help="targets to show as inferred in HTML"
-    )
+    add_targets(parser, "targets to show as inferred in HTML")
     add_json(parser)
 
 

@@ -2,14 +2,14 @@
 
 examples:
   xcompat targets
-  xcompat targets --targets 'ppc64le>=1.3,local'
+  xcompat targets --targets 'ppc64le>=1.3,x86-2.13+trusted'
 """
 
 from __future__ import annotations
 
 import argparse
 
-from xcompat.cli.options import add_evidence, add_json
+from xcompat.cli.options import add_evidence, add_json, add_targets
 from xcompat.cli.output import say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit
@@ -18,9 +18,7 @@ from xcompat.evidence.basis import Basis, basis_of, known_targets, select
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--targets", action="append", metavar="A,B", help="only these (default: all that are known)"
-    )
+    add_targets(parser, "only these (default: all that are known)")
     add_evidence(parser)
     add_json(parser)
 

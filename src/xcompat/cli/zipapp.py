@@ -4,8 +4,8 @@ The file needs only Python 3.7 or later, on any processor. Making it downloads t
 
 examples:
   xcompat zipapp xcompat.pyz
-  python3 xcompat.pyz check model.pt --targets local  # on that machine
-  PYTHONPATH=xcompat.pyz python3 train.py             # there too, for `import xcompat`
+  python3 xcompat.pyz check model.pt --targets ppc64le-1.3  # on that machine
+  PYTHONPATH=xcompat.pyz python3 train.py                   # there too, for `import xcompat`
 """
 
 from __future__ import annotations

@@ -43,7 +43,7 @@ class Examiner(NamedTuple):
         if is_distributed(path):
             return self._distributed(path)
         with open_checkpoint(path) as checkpoint:
-            checksum = self._checksum(checkpoint)
+            checksum = verify_checksums(checkpoint, self.quick)
             if part:
                 _require_keys(checkpoint, part)
             return FileResult(path, checkpoint.kind, checksum, self._judged(checkpoint, self.targets))
@@ -56,14 +56,6 @@ class Examiner(NamedTuple):
             str(basis.target): TargetResult(reasons, basis.kind, tuple(basis.rests_on)) for basis in bases
         }
         return FileResult(path, None, None, targets)
-
-    def _checksum(self, checkpoint: Checkpoint) -> str:
-        if not checkpoint.checksummed:
-            return ABSENT
-        if self.quick:
-            return NOT_READ
-        checksums.verify(checkpoint)
-        return VERIFIED
 
     def _judged(self, checkpoint: Checkpoint, judged_as: Sequence[Target]) -> dict[str, TargetResult]:
         verdicts = judge(
@@ -80,7 +72,7 @@ class Examiner(NamedTuple):
         states = set()
         for checkpoint in _archives(path):
             with checkpoint:
-                states.add(self._checksum(checkpoint))
+                states.add(verify_checksums(checkpoint, self.quick))
                 is_shard = path.endswith(DISTRIBUTED)
                 results = (
                     self._judged(checkpoint, trusted) if is_shard else self._metadata(checkpoint, trusted)
@@ -105,6 +97,16 @@ class Examiner(NamedTuple):
                 result, assumptions = result._replace(reasons=()), ()
             results[str(target)] = result._replace(assumptions=assumptions).adding(*found)
         return results
+
+
+def verify_checksums(checkpoint: Checkpoint, quick: bool) -> str:
+    """The `checksum` of a result. Raises `NotACheckpoint` for a CRC that does not match."""
+    if not checkpoint.checksummed:
+        return ABSENT
+    if quick:
+        return NOT_READ
+    checksums.verify(checkpoint)
+    return VERIFIED
 
 
 def _archives(path: str) -> Iterator[Checkpoint]:

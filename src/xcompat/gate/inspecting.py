@@ -7,12 +7,11 @@ import itertools
 from typing import Any, Sequence
 
 from xcompat.evidence.model import Evidence
-from xcompat.formats import checksums
 from xcompat.formats.checkpoint import FLATBUFFER, PICKLE, TORCHSCRIPT, Checkpoint
 from xcompat.formats.reading import open_checkpoint
 from xcompat.formats.tensors import tensors
 from xcompat.gate.authorship import likely_writers
-from xcompat.gate.results import ABSENT, NOT_READ, VERIFIED
+from xcompat.gate.examining import verify_checksums
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Answer
 from xcompat.targets import Target, dotted, parse_target
@@ -23,8 +22,7 @@ _SCRIPTED = (TORCHSCRIPT, FLATBUFFER)
 def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: bool) -> dict[str, Any]:
     """The JSON of `xcompat inspect`. Raises `NotACheckpoint` or `LimitError`."""
     with open_checkpoint(path, plain_pickles=True) as checkpoint:
-        if checkpoint.checksummed and not quick:
-            checksums.verify(checkpoint)
+        checksum = verify_checksums(checkpoint, quick)
         pickles = _pickles(checkpoint)
         storages = [storage for pickled in pickles for storage in pickled.storages]
         return {
@@ -34,7 +32,7 @@ def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: 
             "container_version": checkpoint.version,
             "protocol": pickles[0].protocol if pickles and checkpoint.kind != FLATBUFFER else None,
             "byteorder": checkpoint.byteorder,
-            "checksum": (NOT_READ if quick else VERIFIED) if checkpoint.checksummed else ABSENT,
+            "checksum": checksum,
             "storages": len(storages),
             "storage_bytes": sum(storage.data.size for storage in storages),
             "devices": dict(collections.Counter(storage.device for storage in storages)),
