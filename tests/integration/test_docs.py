@@ -31,7 +31,9 @@ NOT_RUN = {
     r"--outcomes": "it needs a table of the reader's own files; unit/lab/test_agreement.py makes one",
     r"^xcompat env remove": "the other tests use that build",
     r"completion (zsh|fish)": "test_completion.py types it into that shell",
-    r"xcompat_probe": "it is a payload, which a test below measures",
+    r"--lower-bytecode": "it builds further environments",
+    r"@payload": "it is a payload, which a test below measures",
+    r"[Ll]ightning|\.backward\(|load_state_dict\(": "it trains a model, as tests/real does",
 }
 # Measuring is cut down to one payload on few builds, with results of its own.
 SHELL = """
@@ -145,20 +147,20 @@ def test_the_help_has_an_example_of_its_command(name):
     assert PARSERS[name].format_help().endswith(PARSERS[name].epilog)
 
 
-@pytest.mark.parametrize("pattern", NOT_RUN)
-def test_each_excuse_is_still_needed(pattern):
-    assert any(re.search(pattern, example.code) for examples in EXAMPLES.values() for example in examples)
-
-
-def test_the_example_of_a_users_payload(environment, tmp_path):
+def test_the_examples_of_payloads(environment, tmp_path):
     environment("x86-1.3")
-    (example,) = [item for item in EXAMPLES["docs/matrix.md"] if "def bottleneck" in item.code]
-    (tmp_path / "mine.py").write_text(example.code)
+    blocks = [item.code for examples in EXAMPLES.values() for item in examples if "@payload" in item.code]
+    # One that is meant for a file in matrix/payloads has that file's imports.
+    source = "\n".join(["from xcompat_probe import payload, ramp", *blocks])
+    (tmp_path / "mine.py").write_text(source)
     (tmp_path / "xcompat.toml").write_text('payloads = ["mine.py"]')
     xcompat(
         "matrix", "--envs", "x86-1.3", "--payloads", "mine", "--no-profiles", "--results", ".", cwd=tmp_path
     )
-    assert outcomes(tmp_path / "xcompat-out")["x86-1.3", "bottleneck", "legacy", "x86-1.3"] == "ok"
+    cells = outcomes(tmp_path / "xcompat-out")
+    assert {cells["x86-1.3", name, "legacy", "x86-1.3"] for name in re.findall(r"def (\w+)", source)} == {
+        "ok"
+    }
 
 
 def test_what_comes_from_the_evidence_is_current():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.servers import is_running, program, wait_until
+from support.servers import is_running, wait_until
 from support.small_files import call, put, text, zip_file
 from support.terminals import interrupt, into_closed_pipe, on_terminal, start
 
@@ -41,7 +41,6 @@ def family_of(pid):
 
 
 def interrupt_once_a_build_runs(*arguments):
-    program("ps")
     process = start(*arguments)
 
     def has_begun():

@@ -30,6 +30,11 @@ def wait_until(condition, what, seconds=60):
 
 
 def is_running(pid):
+    if os.path.isdir("/proc/self"):  # a bare Debian has no ps
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        except (FileNotFoundError, ProcessLookupError):
+            return False
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
     return bool(state.strip()) and not state.strip().startswith("Z")
 

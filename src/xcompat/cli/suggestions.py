@@ -15,7 +15,7 @@ from xcompat.evidence.basis import known_targets
 Suggestions = Dict[str, str]
 """Each word with what it means, where that is known."""
 
-_MODIFIERS = ("trusted", "cuda", "mps")
+_MODIFIERS = ("trusted", "cuda", "mps", "lite")
 # A shell expands what bash inserts, and a user's evidence can name a payload anything.
 _PLAIN = re.compile(r"[\w.+-]+")
 
