@@ -107,6 +107,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError(
             f"--phase {args.phase} needs --files", "name the folder that holds the exchange files"
         )
+    if args.phase and args.repairs:
+        raise UsageError("--repairs needs the writers and the readers in one run", "leave out --phase")
     require_writable(args.files[0] if args.phase == "write" else args.out)
     matrix = Run(request_from(args, args.config, args.phase, remote=bool(args.tx)))
     with contextlib.closing(matrix.store):

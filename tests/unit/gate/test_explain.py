@@ -147,3 +147,16 @@ def test_wrong_use(data, said, capsys):
     Path("input").write_bytes(data or b"x" * (9 << 20))
     assert main(["explain", "input"]) == 2
     assert said in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("message", "code"),
+    [
+        ("_XLAC.cpython-312-x86_64-linux-gnu.so: undefined symbol: _ZN5torch8autograd10del", "xla-mismatch"),
+        ("ModuleNotFoundError: No module named '_XLAC'", "wrong-wheel"),
+        ("ImportError: libpython3.12.so.1.0: cannot open shared object file", "shared-library"),
+        ("OSError: libmkl_intel_lp64.so.1: cannot open shared object file", "shared-library"),
+    ],
+)
+def test_errors_of_an_installation_that_does_not_fit(message, code):
+    assert explain_message(message).code == code

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from xcompat.gate.symptoms import content, damage, loading, torchscript, use
+from xcompat.gate.symptoms import content, damage, installation, loading, torchscript, use
 
 SYMPTOMS = (
     *use.OUTCOMES,
+    *installation.SYMPTOMS,
     *damage.SYMPTOMS,
     *loading.SYMPTOMS,
     *torchscript.SYMPTOMS,

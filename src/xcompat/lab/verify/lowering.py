@@ -70,10 +70,10 @@ def _accepted(target: Target, goal: Goal) -> set[int]:
 
 
 def _able(checkpoint: Checkpoint, versions: set[int], goal: Goal, config: Config) -> Iterator[Environment]:
-    """Those that are built come first. Then the oldest does, as its operators are nearest the target's."""
+    """Built ones first, and the newest of them: torch 1.11 fails on some files that it loads."""
     candidates = [
         environment
-        for environment in load_catalog(config).values()
+        for environment in reversed(list(load_catalog(config).values()))
         if environment.target.platform not in ("libtorch", "xla")
         and versions <= _accepted(environment.target, goal)
         and not environment.obstacle()

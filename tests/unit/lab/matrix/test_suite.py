@@ -52,6 +52,7 @@ def test_malformed_payload_files(tmp_path, name, source, hint):
         (("--shard", "3/2"), "I from 1 to N"),
         (("-n", "many"), "no number of workers"),
         (("--phase", "read"), "needs --files"),
+        (("--phase", "read", "--files", "x", "--repairs"), "leave out --phase"),
         (("--files", "nowhere"), "no exchange file"),
         (("--files", __file__), "is damaged"),
         (("--out", f"{__file__}/out"), "cannot write"),
