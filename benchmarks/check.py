@@ -2,8 +2,8 @@
 
     python benchmarks/check.py [--megabytes 2000] [--tensors 10000] [--env x86-2.13]
 
-Each figure is the best of `--repeats`, with the file in the page cache. `check` is timed as a whole command,
-Python's start included. `torch.load` is timed alone, without the start and without `import torch`.
+Each figure is the best of `--repeats`, with the file in the page cache. Each side runs in a new
+process, and is timed twice: the call alone, and the whole process with its start and imports.
 """
 
 import argparse
@@ -13,43 +13,70 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
-XCOMPAT = [sys.executable, "-m", "xcompat"]
 SAVE = """
 import sys, torch
 path, count, size = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 torch.save({f"layer{n}.weight": torch.rand(size) for n in range(count)}, path)
 """
 LOAD = """
-import resource, sys, time, torch
+import sys, time, torch
 start = time.perf_counter()
 torch.load(sys.argv[1])
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+print(time.perf_counter() - start)
 """
+CALL = """
+import sys, time
+from xcompat import check
+start = time.perf_counter()
+assert check(sys.argv[1], sys.argv[2], quick="--quick" in sys.argv).ok
+print(time.perf_counter() - start)
+"""
+WITH_ZLIB = "import xcompat.formats.fast_crc as crc; crc._LIBRARY = 'none'\n"
+COMMAND = "import sys; from xcompat.cli import main; sys.exit(main())"
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 LARGE_TENSORS = 300
 
 
-def in_torch(environment, code, *arguments):
-    command = [*XCOMPAT, "env", "run", environment, "--", "python", "-c", code, *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+class Figures(NamedTuple):
+    call: float
+    process: float
+    memory: int
 
 
-def load(environment, path):
-    seconds, memory = in_torch(environment, LOAD, path).split()
-    return float(seconds), int(memory) * MAXRSS_UNIT
-
-
-def check(targets, path, *options):
+def timed(*command):
     start = time.perf_counter()
-    process = subprocess.Popen(
-        [*XCOMPAT, "check", path, "--targets", targets, *options], stdout=subprocess.DEVNULL
-    )
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+    output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise SystemExit(f"check exited with {process.returncode}: the file should be ok on {targets}")
-    return time.perf_counter() - start, usage.ru_maxrss * MAXRSS_UNIT
+        raise SystemExit(f"{command[0]} exited with {process.returncode}\n{output}")
+    return output, time.perf_counter() - start, usage.ru_maxrss * MAXRSS_UNIT
+
+
+def load(python, path):
+    output, seconds, memory = timed(python, "-c", LOAD, path)
+    return Figures(float(output), seconds, memory)
+
+
+def check(prelude, targets, path, *options):
+    call = float(timed(sys.executable, "-c", prelude + CALL, path, targets, *options)[0])
+    command = (sys.executable, "-c", prelude + COMMAND, "check", path, "--targets", targets, *options)
+    return Figures(call, *timed(*command)[1:])
+
+
+def show(label, figures, baseline=None):
+    line = f"{label:<30}{figures.call:8.3f} s{figures.process:8.3f} s{figures.memory / 1e6:8.0f} MB"
+    if baseline:
+        pairs = (
+            (baseline.call, figures.call),
+            (baseline.process, figures.process),
+            (baseline.call, figures.process),
+        )
+        line += "".join(f"{slow / fast:9.1f}" for slow, fast in pairs)
+    print(line, flush=True)
 
 
 def main():
@@ -60,7 +87,7 @@ def main():
     parser.add_argument("--tensors", type=int, default=10_000, help="this many, and ten times as many")
     parser.add_argument("--env", default="x86-2.13", help="the build that saves and loads")
     parser.add_argument("--targets", default="x86-1.6,x86-2.13")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--folder", help="where the files go (default: the temporary folder)")
     args = parser.parse_args()
 
@@ -68,26 +95,26 @@ def main():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def best(measure, *arguments):
-        return min(measure(*arguments) for _ in range(args.repeats))
+        return Figures(*map(min, zip(*(measure(*arguments) for _ in range(args.repeats)))))
 
-    def show(label, figures, remark=""):
-        print(f"{label:<28}{figures[0]:8.3f} s{figures[1] / 1e6:8.0f} MB  {remark}", flush=True)
-
+    locate = ("env", "run", args.env, "--", "python", "-c", "import sys; print(sys.executable)")
+    python = timed(sys.executable, "-m", "xcompat", *locate)[0].strip()
+    print(f"{'':30}{'call':>10}{'process':>10}{'memory':>11}  faster: call, process, process against call")
     with tempfile.TemporaryDirectory(dir=args.folder) as folder:
         path = Path(folder, "model.pt").absolute()
-        in_torch(args.env, SAVE, path, LARGE_TENSORS, args.megabytes * 10**6 // 4 // LARGE_TENSORS)
+        timed(python, "-c", SAVE, path, LARGE_TENSORS, args.megabytes * 10**6 // 4 // LARGE_TENSORS)
         os.sync()
-        baseline = best(load, args.env, path)
+        baseline = best(load, python, path)
         show(f"torch.load, {args.megabytes:,} MB", baseline)
-        for options in (["--quick"], []):
-            figures = best(check, args.targets, path, *options)
-            show(" ".join(["check", *options]), figures, f"{baseline[0] / figures[0]:.1f} times as fast")
+        show("check --quick", best(check, "", args.targets, path, "--quick"), baseline)
+        show("check", best(check, "", args.targets, path), baseline)
+        show("check, without libdeflate", best(check, WITH_ZLIB, args.targets, path), baseline)
         times = []
         for count in (args.tensors, 10 * args.tensors):
-            in_torch(args.env, SAVE, path, count, 16)
-            show(f"torch.load, {count:,} tensors", load(args.env, path))
-            figures = best(check, args.targets, path)
-            times.append(figures[0])
+            timed(python, "-c", SAVE, path, count, 16)
+            show(f"torch.load, {count:,} tensors", load(python, path))
+            figures = best(check, "", args.targets, path)
+            times.append(figures.call)
             show(f"check, {count:,} tensors", figures)
         print(f"ten times the tensors take check {times[1] / times[0]:.1f} times as long")
 

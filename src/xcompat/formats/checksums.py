@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import zlib
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from xcompat.errors import NotACheckpoint
     from xcompat.formats.blobs import Blob, Buffer
     from xcompat.formats.checkpoint import Checkpoint
+    from xcompat.formats.fast_crc import Crc32
 
 _PIECE = 32 * CHUNK
 _MOST_THREADS = 4
@@ -88,10 +90,10 @@ def mismatches(parts: dict[str, Blob], spare_cores: int = 0) -> list[str]:
     return failed
 
 
-def crc_of(blob: Blob) -> int:
+def crc_of(blob: Blob, crc32: Crc32 = zlib.crc32) -> int:
     crc = 0
     for chunk in blob.chunks():
-        crc = zlib.crc32(chunk, crc)
+        crc = crc32(bytes(chunk), crc)
     return crc
 
 
@@ -102,15 +104,17 @@ def _pieces(blob: Blob) -> list[Blob]:
 
 
 def _sum_in_threads(pieces: list[Blob], spare_cores: int) -> dict[Blob, int]:
-    """Both reading and zlib release the interpreter's lock."""
+    """Both reading and summing release the interpreter's lock."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = min(cores - spare_cores, _MOST_THREADS)
-    if threads < 2 or sum(piece.size for piece in pieces) <= _PIECE:
+    if sum(piece.size for piece in pieces) <= _PIECE:
         return {piece: crc_of(piece) for piece in pieces}
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(threads) as pool:
-        return dict(zip(pieces, pool.map(crc_of, pieces)))
+    from xcompat.formats.fast_crc import fastest_crc32
+
+    with ThreadPoolExecutor(max(threads, 1)) as pool:
+        return dict(zip(pieces, pool.map(functools.partial(crc_of, crc32=fastest_crc32()), pieces)))
 
 
 def _combined(pieces: Iterable[Blob], sums: dict[Blob, int]) -> int:

@@ -1,0 +1,31 @@
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from xcompat.formats import checksums, fast_crc
+from xcompat.formats.blobs import CHUNK, Memory, Slice
+
+
+@pytest.fixture(params=[fast_crc._LIBRARY, "no-such-library.so"])
+def library(request, monkeypatch):
+    monkeypatch.setattr(fast_crc, "_LIBRARY", request.param)
+    fast_crc.fastest_crc32.cache_clear()
+    yield
+    fast_crc.fastest_crc32.cache_clear()
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.binary(max_size=600), st.integers(0, 2**32 - 1))
+def test_the_fastest_crc_is_zlibs(data, start):
+    assert fast_crc.fastest_crc32()(data, start) == zlib.crc32(data, start)
+
+
+@pytest.mark.usefixtures("library")
+def test_a_flipped_bit_in_a_large_part_is_found_with_or_without_the_library():
+    data = bytearray(b"\0\1\2" * (11 * CHUNK + 1))
+    parts = {"large": Slice(Memory(data), 0, len(data), zlib.crc32(data))}
+    assert checksums.mismatches(parts) == []
+    data[-2] ^= 1
+    assert checksums.mismatches(parts) == ["large"]
