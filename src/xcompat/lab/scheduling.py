@@ -30,6 +30,8 @@ def schedule(
     if not work.batches:
         return
     controller = Controller(work, receive)
+    # One worker would only repeat this process's start, and leave it idle.
+    workers = "0" if workers == "1" or len(work.batches) == 1 else workers
     placement = [f"--tx={spec}" for spec in remote] or ["-n", workers, f"--maxprocesses={len(work.batches)}"]
     log = io.StringIO()
     with contextlib.redirect_stdout(log), _without_pytest_variables():
