@@ -16,7 +16,8 @@ a.all(1, True).expand(4, 4); a.any(0).repeat(4, 1); a * b.any(); a + b.sum(); a 
 a.histc(4, -2, 2).repeat(4, 1); a.angle(); a.sigmoid(); a.tanh(); a.exp(); a.floor(); a.round(); a.sign()
 a.relu(); a.clamp(-1, 1); a.clamp(min=0.5); a.clamp(max=b); a.cumsum(1); a.cumprod(0); a.softmax(1)
 a.log_softmax(0); a.sort(1)[0]; a.topk(4)[0]; a.max(1, True)[0] + b; a.argmax(1, True).repeat(1, 4)
-a.t(); a.flip(0); a.roll(1, 1); a.tril(); a.triu(1); a @ b; a.masked_fill(b > 0, 2); a.masked_fill(b, -1.5)
+a.t(); a.flip(0); a.roll(1, 1); a.tril(); a.triu(1); a @ b; a.masked_fill(b > 0, -1.5)
+a.masked_fill((b > 0).byte(), 2)
 torch.cat([a[:2], b[2:]]); torch.stack([a, b]).sum(0); torch.cat(a.chunk(2)[::-1]); a[b[0].long() % 4]
 a.gather(1, b.long() % 4); a.scatter(1, order, b); a.index_select(0, order[0].int()); a.type_as(b)
 a.double(); a.long(); a.float(); a.int(); a.bool(); a.clone().add_(b); a.clone().mul_(2); a.clone().copy_(b)

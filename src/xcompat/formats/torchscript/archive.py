@@ -9,6 +9,8 @@ from xcompat.formats import damage
 from xcompat.formats.blobs import Memory
 from xcompat.formats.checkpoint import FLATBUFFER, Checkpoint
 from xcompat.formats.containers.zip_reader import read_pickle
+from xcompat.formats.dtypes import word_size
+from xcompat.formats.recoding import swap_bytes
 from xcompat.formats.torchscript.bytecode import Method, methods_of
 from xcompat.formats.torchscript.flatbuffer import unpack
 from xcompat.formats.torchscript.parsing import Unparsed, parse
@@ -96,6 +98,11 @@ class Script:
             self._methods = methods_of(self.bytecode.root)
         return self._methods
 
+    @property
+    def tensor_order(self) -> str:
+        return self.checkpoint.byteorder or self.pickle_order
+
+    @property
     def traced_inputs(self) -> Value:
         """The example inputs of a trace, by method. torch runs an archive whatever is wrong with them."""
         try:
@@ -120,7 +127,26 @@ class Script:
         self.checkpoint.members.pop(member + DEBUG, None)
 
     def store_pickle(self, member: str) -> None:
-        self.checkpoint.members[member] = Memory(dump(self.pickles[member].root))
+        self.checkpoint.members[member] = Memory(dump(self.pickles[member].root, self.pickle_order))
+
+    def store_orders(self, tensor_order: str, pickle_order: str) -> None:
+        members = self.checkpoint.members
+        storages = {
+            f"{name.rpartition('.')[0]}/{storage.key}": storage
+            for name, pickled in self.pickles.items()
+            for storage in pickled.storages
+        }
+        for name, storage in storages.items() if tensor_order != self.tensor_order else ():
+            swap_bytes(storage, word_size(storage.dtype or "uint8"))
+            members[name] = storage.data
+        self.checkpoint.byteorder, self.pickle_order = tensor_order, pickle_order
+        if "byteorder" in members or tensor_order != pickle_order:
+            members["byteorder"] = Memory(tensor_order.encode())
+        for name in self.pickles:
+            self.store_pickle(name)
+        # The other pickles are in the old order too, and torch runs the archive without them.
+        for name in [name for name in members if name.endswith(DEBUG) or name.startswith("traced_inputs")]:
+            del members[name]
 
     def store_version(self, version: int) -> None:
         self.checkpoint.members.pop(".data/version", None)

@@ -21,6 +21,7 @@ NATIVE = f"{ROOT}.torch.classes."
 """Classes that are written in C++."""
 TYPE_TAG = "torch.jit._pickle.restore_type_tag"
 RESTORED_NONE = "None attributes beside __setstate__"
+ENGINE = "quantization engine"
 TAKE_A_TYPE = ("annotate", "uninitialized", "unchecked_cast")
 _LISTS = "torch.jit._pickle.build_"
 
@@ -182,7 +183,7 @@ def _of_value(node: Value, place: Place) -> Iterator[str]:
 def _of_call(node: Call) -> Iterator[str]:
     if node.path.startswith(NATIVE):
         if "PackedParams" in node.path or "CellParams" in node.path:
-            yield "quantization engine"
+            yield ENGINE
         if ".quantized.Conv" in node.path:
             first = node.state.items[0] if isinstance(node.state, Tuple) and node.state.items else None
             yield f"packed convolution/{str(first)[:20] if isinstance(first, (str, int)) else 1}"

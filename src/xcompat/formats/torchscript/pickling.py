@@ -15,8 +15,9 @@ _WORDS = {None: b"N", True: b"\x88", False: b"\x89"}
 _FIX = "load it with torch.jit.load, and save it again"
 
 
-def dump(root: Value) -> bytes:
-    pickler = _Pickler()
+def dump(root: Value, order: str = "little") -> bytes:
+    """Some big-endian builds keep each number the other way round: `order` is then `big`."""
+    pickler = _Pickler(order)
     try:
         pickler.write(root)
     except RecursionError:
@@ -25,7 +26,8 @@ def dump(root: Value) -> bytes:
 
 
 class _Pickler:
-    def __init__(self) -> None:
+    def __init__(self, order: str) -> None:
+        self.step = 1 if order == "little" else -1
         self.out = bytearray()
         self.memo: dict[Value, int] = {}
 
@@ -33,22 +35,25 @@ class _Pickler:
         if value is None or isinstance(value, bool):
             self.out += _WORDS[value]
         elif isinstance(value, float):
-            self.out += b"G" + struct.pack(">d", value)
+            self.out += b"G" + self._number(">d", value)
         elif isinstance(value, int) and value.bit_length() < 32:
-            self.out += b"K%c" % value if 0 <= value < 256 else b"J" + struct.pack("<i", value)
+            self.out += b"K%c" % value if 0 <= value < 256 else b"J" + self._number("<i", value)
         elif isinstance(value, int) and -(1 << 63) <= value < 1 << 63:
-            self.out += b"\x8a\x08" + struct.pack("<q", value)
+            self.out += b"\x8a\x08" + self._number("<q", value)
         elif isinstance(value, (Node, str)) and value in self.memo:
-            self.out += b"j" + struct.pack("<I", self.memo[value])
+            self.out += b"j" + self._number("<I", self.memo[value])
         else:
             self._build(value)
-            self.out += b"r" + struct.pack("<I", len(self.memo))
+            self.out += b"r" + self._number("<I", len(self.memo))
             self.memo[value] = len(self.memo)
+
+    def _number(self, form: str, value: float) -> bytes:
+        return struct.pack(form, value)[:: self.step]
 
     def _build(self, value: Value) -> None:
         if isinstance(value, str):
             text = value.encode("utf-8", "surrogatepass")
-            self.out += b"X" + struct.pack("<I", len(text)) + text
+            self.out += b"X" + self._number("<I", len(text)) + text
         elif isinstance(value, Global):
             self.out += b"c%s\n%s\n" % (value.module.encode(), value.name.encode())
         elif isinstance(value, Storage):

@@ -8,7 +8,7 @@ from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import backport, devices, lite, phones
+from xcompat.rules.torchscript import backport, byte_order, devices, lite, phones
 from xcompat.rules.torchscript.study import SECTION, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 
@@ -41,6 +41,7 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
 
 def _archive(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
     yield from devices.detect(study, reader)
+    yield from byte_order.detect(study, reader)
     if lite.is_loader(study, reader):
         yield from lite.detect(study, reader)
     elif study.script.is_flatbuffer and not reader.section(SECTION)["features"]["layout flatbuffer"]:

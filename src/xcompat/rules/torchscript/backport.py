@@ -12,7 +12,7 @@ from typing import Iterable, Iterator
 from xcompat.formats.torchscript.syntax import render
 from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import dialect, meanings, operators
+from xcompat.rules.torchscript import dialect, meanings, operators, packed
 from xcompat.rules.torchscript.study import SECTION, Edit, Obstacle, Study
 from xcompat.rules.verdicts import Assumption, Finding
 
@@ -28,13 +28,13 @@ def with_repairs(study: Study, reader: Reader) -> Iterator[Finding | Assumption]
         if isinstance(item, Assumption):
             yield item
         else:
-            repair = study.file.derived(_Backport).repair if item.edit else None
-            yield item.finding._replace(repair=repair)
+            yield study.file.derived(_Backport).offered(item.finding) if item.edit else item.finding
 
 
 def _in_dialect(study: Study, reader: Reader) -> list[Obstacle | Assumption]:
     if reader not in study.found:
-        study.found[reader] = [*dialect.obstacles(study, reader), *operators.obstacles(study, reader)]
+        found = [*dialect.obstacles(study, reader), *operators.obstacles(study, reader)]
+        study.found[reader] = list(packed.with_edits(study, reader, found))
     return study.found[reader]
 
 
@@ -43,7 +43,7 @@ def _version(study: Study, reader: Reader, highest: int) -> Finding:
     message = f"the archive has version {study.version}, and {reader.label} reads up to {highest}"
     if backport.refusal:
         message += f". It cannot be lowered: {backport.refusal}"
-    return Finding("script-version", message, dialect.EXPORT, repair=backport.repair, subject="version")
+    return backport.offered(Finding("script-version", message, dialect.EXPORT, subject="version"))
 
 
 class _Backport:
@@ -51,12 +51,17 @@ class _Backport:
         self.study = file.derived(Study)
         self.version = self.study.version
         self.edits: list[Edit] = []
+        self.losses: dict[str, None] = {}
         try:
             self.refusal = self._plan(file.readers)
         except Unmeasured as gap:
             self.refusal = str(gap)
-        self.repair = None if self.refusal else self._apply
         self._is_applied = False
+
+    def offered(self, finding: Finding) -> Finding:
+        """Any finding's repair makes all the edits, so each has all their losses."""
+        loss = "; ".join(filter(None, self.losses))
+        return finding if self.refusal else finding._replace(repair=self._apply, loss=loss)
 
     def _plan(self, readers: list[Reader]) -> str:
         study = self.study
@@ -74,6 +79,7 @@ class _Backport:
             for item in (*_in_dialect(study, reader), *meanings.obstacles(study, reader, self.version)):
                 if isinstance(item, Obstacle) and item.edit:
                     self.edits.append(item.edit)
+                    self.losses[item.finding.loss] = None
                 elif isinstance(item, Obstacle) and item.finding.code != "custom-operator":
                     return item.finding.message
         return ""
@@ -85,7 +91,9 @@ class _Backport:
         script = self.study.script
         before = {member: render(source) for member, source in script.sources.items()}
         # Respelling sets a call's arguments outright, so it goes before the edits that adjust them.
-        for edit in sorted(self.edits, key=lambda edit: getattr(edit, "func", None) is not setattr):
+        for edit in sorted(
+            dict.fromkeys(self.edits), key=lambda edit: getattr(edit, "func", None) is not setattr
+        ):
             edit()
         for member, source in script.sources.items():
             if render(source) != before.get(member):

@@ -70,8 +70,8 @@ class Finder:
         operator = operator[:-1] if is_borrowed else operator
         matches = list(filter(None, (_match(use, pattern) for pattern in self._patterns_of(operator))))
         # The rows that fix the most speak for the call, and beside them those that it only may be.
-        most = max((len(_fixed(match.pattern)) for match in matches if match.is_certain), default=0)
-        matches = [match for match in matches if len(_fixed(match.pattern)) >= most]
+        most = max((_weight(match.pattern) for match in matches if match.is_certain), default=0)
+        matches = [match for match in matches if _weight(match.pattern) >= most]
         key = (operator, is_borrowed, *matches)
         if key not in self._found:
             found = [self._of_row(operator, match, is_borrowed) for match in matches]
@@ -147,6 +147,11 @@ def _fixed(pattern: str) -> list[tuple[int | str, str]]:
     """What a row fixes, by position or by keyword."""
     items = (item.rpartition("=") for item in pattern.split(","))
     return [(name or number, wanted) for number, (name, _, wanted) in enumerate(items) if wanted]
+
+
+def _weight(pattern: str) -> int:
+    """A literal option adds a row to the plain one, which more builds have, and does not replace it."""
+    return sum(isinstance(key, str) or wanted in ("T", "TT", "D", *_TAKES) for key, wanted in _fixed(pattern))
 
 
 def _match(use: Use, pattern: str) -> _Match | None:

@@ -33,6 +33,9 @@ class Declarations:
         self._named: dict[str, Type] = {}
         self._tuples: dict[Tuple, Type] = {}
         self._elements: dict[tuple[str, str], set[str]] = {}
+        traced = _untagged(script.traced_inputs)
+        entries = traced.entries if isinstance(traced, Dict) else ()
+        self._traced = {name: _untagged(value) for name, value in entries if isinstance(name, str)}
         for pickled in script.pickles.values():
             for node, place in walk(pickled):
                 if isinstance(node, Call) and node.path.startswith(f"{ROOT}."):
@@ -95,9 +98,7 @@ class Declarations:
 
     def traced_inputs(self, method: str) -> list[Type]:
         """What a trace says that the module's method was given."""
-        methods = _untagged(self.script.traced_inputs)
-        entries = methods.entries if isinstance(methods, Dict) else ()
-        given = next((_untagged(value) for name, value in entries if name == method), None)
+        given = self._traced.get(method)
         tensors = map(as_tensor, given.items if isinstance(given, List) else ())
         return [TENSOR.noting(dtypes.as_traced(_letter(tensor))) if tensor else WILD for tensor in tensors]
 

@@ -1,4 +1,4 @@
-"""The archive's version, byte order and syntax against what a build was seen to read."""
+"""The archive's syntax and pickled values against what a build was seen to read."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Iterator
 from xcompat.formats.editing import substitute
 from xcompat.formats.nodes import Call
 from xcompat.formats.torchscript.archive import DEBUG
-from xcompat.formats.torchscript.needs import HEADER, RESTORED_NONE, TYPE_TAG, none_attributes
+from xcompat.formats.torchscript.needs import ENGINE, HEADER, RESTORED_NONE, TYPE_TAG, none_attributes
 from xcompat.formats.torchscript.parsing import parse, parse_expression
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.readers import Reader
@@ -17,7 +17,7 @@ from xcompat.rules.verdicts import Finding, Severity
 
 EXPORT = "export it again with the target's torch"
 _TRY = "try it on the target, with `xcompat check --verify`"
-_ENGINE = "quantization engine"
+_BUFFERS = "member __buffers__"
 _UNWRAP = "prim::unchecked_unwrap_optional"
 _WORDING = {
     "layout": "the {} layout",
@@ -37,7 +37,6 @@ _WORDING = {
 
 def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle]:
     profile, script = reader.section(SECTION), study.script
-    yield from _byte_order(study, reader)
     for member, problem in script.unparsed.items():
         message = f"xcompat cannot read this code: {problem}"
         yield Obstacle(Finding("script-unchecked", message, _TRY, member, Severity.UNKNOWN))
@@ -58,7 +57,7 @@ def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle]:
     needs = dict(study.needs)
     for use in inference.uses:
         if use.operator.startswith("quantized::") and "prepack" in use.operator:
-            needs.setdefault(_ENGINE, use.place)
+            needs.setdefault(ENGINE, use.place)
         elif use.operator == "aten::warn" and "debug table" in needs:
             needs.setdefault("debug table, with warn", use.place)
     constants = script.pickles.get("constants.pkl")
@@ -70,7 +69,20 @@ def obstacles(study: Study, reader: Reader) -> Iterator[Obstacle]:
         needs["packed weights declared as Tensor"] = inference.packed_as_tensor
     for need, place in needs.items():
         if not profile["features"].get(need):
-            yield Obstacle(_lacking(study, reader, need, place), _edit(study, reader, need))
+            finding = _lacking(study, reader, need, place)
+            if need == _BUFFERS and _would_miss_buffers(study):
+                finding = finding._replace(
+                    loss="on the newer targets, state_dict() and .to() pass over its buffers"
+                )
+            yield Obstacle(finding, _edit(study, reader, need))
+
+
+def _would_miss_buffers(study: Study) -> bool:
+    """The builds that lack `__buffers__` take each tensor attribute for one. Later builds take none."""
+    lists = (study.declared.members(name).get("__buffers__") for name in study.script.definitions)
+    return any(listed and listed.parts for listed in lists) and any(
+        reader.section(SECTION)["features"][_BUFFERS] for reader in study.file.readers
+    )
 
 
 def _lacking(study: Study, reader: Reader, need: str, place: str) -> Finding:
@@ -84,7 +96,7 @@ def _lacking(study: Study, reader: Reader, need: str, place: str) -> Finding:
             place,
             Severity.UNKNOWN,
         )
-    if need == _ENGINE:
+    if need == ENGINE:
         message = f"{reader.label} on {reader.target.platform} has no engine for its packed quantized weights"
         return Finding(
             "script-quantized", message, "export the model without quantizing it", place, subject=need
@@ -98,31 +110,12 @@ def _lacking(study: Study, reader: Reader, need: str, place: str) -> Finding:
     return Finding("script-syntax", message, EXPORT, place, subject=need)
 
 
-def _byte_order(study: Study, reader: Reader) -> Iterator[Obstacle]:
-    script, profile = study.script, reader.section(SECTION)
-    fix = "export it on a machine with the target's byte order"
-    order = script.checkpoint.byteorder or script.pickle_order
-    has_values = any(pickled.storages for pickled in script.pickles.values()) or bool(
-        script.model and script.model["tensors"]
-    )
-    if script.model is None and script.pickle_order not in profile["pickle_orders"]:
-        message = (
-            f"{reader.label} on {reader.target.platform} cannot read its {script.pickle_order}-endian pickles"
-        )
-        yield Obstacle(Finding("script-byte-order", message, fix, subject="pickles"))
-    elif has_values and order != profile["byteorder"]:
-        message = f"its tensors are {order}-endian, and whether {reader.label} swaps them was not measured"
-        yield Obstacle(
-            Finding("script-byte-order", message, fix, severity=Severity.UNKNOWN, subject="tensors")
-        )
-
-
 def _edit(study: Study, reader: Reader, need: str) -> Edit | None:
     """What says the same in an older dialect."""
     script = study.script
     if need == "builtin unchecked_cast":
         return _unwrapping(study, reader)
-    if need in ("member __buffers__", "member Final"):
+    if need in (_BUFFERS, "member Final"):
         return functools.partial(_drop_members, study, need.split()[1])
     edits: dict[str, Edit] = {
         "source without header": functools.partial(_add_headers, study),

@@ -1,0 +1,48 @@
+"""The byte order of an archive's tensors, and of the numbers in its pickles."""
+
+from __future__ import annotations
+
+import functools
+from typing import Iterator
+
+from xcompat.rules.readers import Reader, section_of
+from xcompat.rules.torchscript.study import SECTION, Edit, Study
+from xcompat.rules.verdicts import Finding, Severity
+
+_FIX = "export it on a machine with the target's byte order"
+
+
+def detect(study: Study, reader: Reader) -> Iterator[Finding]:
+    script, profile = study.script, reader.section(SECTION)
+    has_values = any(pickled.storages for pickled in script.pickles.values()) or bool(
+        script.model and script.model["tensors"]
+    )
+    if script.model is None and script.pickle_order not in profile["pickle_orders"]:
+        message = (
+            f"{reader.label} on {reader.target.platform} cannot read its {script.pickle_order}-endian pickles"
+        )
+        yield Finding("script-byte-order", message, _FIX, repair=_reordering(study), subject="pickles")
+    elif has_values and script.tensor_order != profile["byteorder"]:
+        order = script.tensor_order
+        message = f"its tensors are {order}-endian, and whether {reader.label} swaps them was not measured"
+        yield Finding(
+            "script-byte-order", message, _FIX, "", Severity.UNKNOWN, _reordering(study), subject="tensors"
+        )
+
+
+def _reordering(study: Study) -> Edit | None:
+    """To the orders that all the targets have, if there are such."""
+    script = study.script
+    machines = [section_of(reader.evidence, reader.machine.name, SECTION) for reader in study.file.readers]
+    known = [profile for profile in machines if profile is not None]
+    if not known or len(known) < len(machines) or script.model or script.bytecode_version is not None:
+        return None
+    tensors = {profile["byteorder"] for profile in known}
+    pickles = set.intersection(*(set(profile["pickle_orders"]) for profile in known))
+    is_typed = all(storage.dtype for pickled in script.pickles.values() for storage in pickled.storages)
+    if len(tensors) != 1 or not pickles or not is_typed:
+        return None
+    orders = (*tensors, max(pickles))
+    if orders == (script.tensor_order, script.pickle_order):
+        return None
+    return functools.partial(script.store_orders, *orders)
