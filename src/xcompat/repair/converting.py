@@ -83,7 +83,7 @@ def convert(
         container=kind,
         protocol=None if kind in (TORCHSCRIPT, FLATBUFFER) else protocol,
         size=plan.image.size,
-        verdicts={str(target): verdict for target, verdict in plan.verdicts.items()},
+        verdicts=plan.verdicts_by_name,
         changes=plan.changes,
         lost=tuple(lost),
         notes=tuple(notes),

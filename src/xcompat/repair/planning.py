@@ -50,13 +50,17 @@ class Plan(NamedTuple):
     changes: tuple[Change, ...] = ()
 
     @property
+    def verdicts_by_name(self) -> dict[str, Verdict]:
+        return {str(target): verdict for target, verdict in self.verdicts.items()}
+
+    @property
     def losses(self) -> list[Change]:
         return [change for change in self.changes if change.loss]
 
     @property
     def risks(self) -> list[Reason]:
         """Where a target may load the file and silently mean something else by it."""
-        doubts = (item for item in _reasons(self.verdicts) if item.severity is Severity.UNKNOWN)
+        doubts = (item for item in obstacles(self.verdicts) if item.severity is Severity.UNKNOWN)
         return [item for item in doubts if item.code in _CHANGES_OF_MEANING]
 
     def with_risks_as_losses(self) -> Plan:
@@ -64,7 +68,7 @@ class Plan(NamedTuple):
         return self._replace(changes=(*self.changes, *dict.fromkeys(losses)))
 
     def failures(self, goal: Goal) -> list[Reason]:
-        found = _reasons(self.verdicts)
+        found = obstacles(self.verdicts)
         return [item for item in found if item.severity is Severity.FAILS and item.code not in goal.tolerated]
 
     def serves(self, goal: Goal) -> bool:
@@ -73,7 +77,7 @@ class Plan(NamedTuple):
 
 def unchanged(checkpoint: Checkpoint, goal: Goal, verdicts: dict[Target, Verdict]) -> Plan | None:
     """The plan to copy the file, if no rewriting could do better. `verdicts` are the file's own."""
-    reasons = _reasons(verdicts)
+    reasons = obstacles(verdicts)
     is_fine = not any(item.by_layout or _wanted(item, goal, goal.allow_loss) for item in reasons)
     plan = Plan(Image(), None, verdicts)
     if (is_fine and not plan.failures(goal)) or checkpoint.kind == FLATBUFFER:
@@ -93,7 +97,7 @@ def best_plan(checkpoint: Checkpoint, goal: Goal) -> Plan:
             refusal = refusal or error
             continue
         plans.append(plan)
-        codes = {reason.code for reason in _reasons(plan.verdicts) if reason.by_layout}
+        codes = {reason.code for reason in obstacles(plan.verdicts) if reason.by_layout}
         if not (plan.failures(goal) or plan.losses or codes):
             break
         if _BYTE_ORDER in codes and (layout.container, layout.byteorder) == (ZIP, "little"):
@@ -134,7 +138,7 @@ def _attempt(checkpoint: Checkpoint, layout: Layout, goal: Goal) -> Plan:
         image = lay_out(checkpoint, layout, dict(goal.stamp))
         checkpoint = reread(image)
         verdicts = goal.judge(checkpoint)
-        reasons = _reasons(verdicts)
+        reasons = obstacles(verdicts)
         # Lossy repairs come last, since a lossless one may make them needless. They are planned even when
         # they are not allowed, so that a refusal can say whether they would be enough.
         due = [item for item in reasons if _wanted(item, goal, lossy=False)]
@@ -149,7 +153,7 @@ def _attempt(checkpoint: Checkpoint, layout: Layout, goal: Goal) -> Plan:
             changes.setdefault((reason.code, reason.place + reason.loss or reason.message), Change.of(reason))
 
 
-def _reasons(verdicts: dict[Target, Verdict]) -> list[Reason]:
+def obstacles(verdicts: dict[Target, Verdict]) -> list[Reason]:
     return [reason for verdict in verdicts.values() for reason in verdict.obstacles]
 
 
@@ -165,4 +169,4 @@ def _signature(reasons: list[Reason]) -> frozenset[tuple[str, str, str, int]]:
 
 
 def _distance(plan: Plan, goal: Goal) -> tuple[int, ...]:
-    return len(plan.failures(goal)), len(plan.losses), len(_reasons(plan.verdicts))
+    return len(plan.failures(goal)), len(plan.losses), len(obstacles(plan.verdicts))

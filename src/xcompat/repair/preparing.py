@@ -5,7 +5,7 @@ from __future__ import annotations
 from xcompat.formats.checkpoint import PICKLE, Checkpoint
 from xcompat.formats.editing import substitute
 from xcompat.formats.tensors import embedded_storage
-from xcompat.repair.planning import Goal, Plan, best_plan, unchanged
+from xcompat.repair.planning import Goal, Plan, best_plan, obstacles, unchanged
 from xcompat.repair.results import Change
 from xcompat.rules.verdicts import Reason, Verdict
 from xcompat.targets import Target
@@ -13,8 +13,7 @@ from xcompat.targets import Target
 
 def doubted_values(verdicts: dict[Target, Verdict]) -> Reason | None:
     """A doubt about the byte order of the file's values. A rewritten file would state one, and hide it."""
-    reasons = (reason for verdict in verdicts.values() for reason in verdict.obstacles)
-    return next((reason for reason in reasons if reason.code == "swapped-values"), None)
+    return next((reason for reason in obstacles(verdicts) if reason.code == "swapped-values"), None)
 
 
 def plan_file(
@@ -28,7 +27,7 @@ def plan_file(
         copy = unchanged(checkpoint, goal, verdicts)
         if copy is not None:
             return copy
-    reasons = {reason.code: reason for verdict in verdicts.values() for reason in verdict.obstacles}
+    reasons = {reason.code: reason for reason in obstacles(verdicts)}
     edits = [*edits, *(Change.of(reason) for reason in reasons.values() if reason.by_layout)]
     plan = best_plan(checkpoint, goal)
     return plan._replace(changes=(*edits, *plan.changes))

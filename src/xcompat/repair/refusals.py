@@ -11,7 +11,7 @@ from xcompat.targets import Target
 
 
 def refusal(subject: str, plan: Plan, goal: Goal, groups: Sequence[Sequence[Target]] = ()) -> Refused:
-    verdicts = {str(target): verdict for target, verdict in plan.verdicts.items()}
+    verdicts = plan.verdicts_by_name
     names = [[str(target) for target in group] for group in groups]
     fixes: list[str] = []
     if plan.failures(goal):

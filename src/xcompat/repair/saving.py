@@ -114,7 +114,7 @@ def _remarks(plan: Plan, subject: str) -> list[str]:
     remarks = []
     if plan.losses:
         remarks.append("\n  ".join([f"{subject} was saved with loss", *map(str, plan.losses)]))
-    unknown = list_reasons({str(target): item for target, item in plan.verdicts.items()}, Severity.UNKNOWN)
+    unknown = list_reasons(plan.verdicts_by_name, Severity.UNKNOWN)
     if unknown:
         remarks.append(
             "\n".join([f"{subject} was saved, but it is unknown if every target reads it", *unknown])

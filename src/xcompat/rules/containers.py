@@ -20,7 +20,7 @@ _COMMON_PROTOCOL = 4
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
     checkpoint = file.checkpoint
     opens = reader.census("torch")["containers"]
-    for stream in (checkpoint, *checkpoint.nested):
+    for stream in file.streams:
         if stream.kind == ZIP:
             yield from (
                 found._replace(by_layout=stream is checkpoint) for found in _zip(stream, reader, opens)

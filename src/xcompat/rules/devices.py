@@ -14,6 +14,7 @@ from xcompat.rules.edits import each
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
 from xcompat.rules.verdicts import Finding, Severity
+from xcompat.text import counted
 
 _MAP_LOCATION = 'load it with map_location="cpu"'
 _FROM_TENSOR, _FROM_ARRAY, _OLDEST_FROM_ARRAY = forms.MOVED_TO_DEVICE
@@ -75,11 +76,7 @@ def _has_device(reader: Reader, tag: str) -> bool:
 def _lack(reader: Reader, kind: str) -> str:
     count = reader.target.cuda
     if kind == "cuda":
-        return (
-            f"and the target has only {count} GPU{'s' * (count > 1)}"
-            if count
-            else "and the target has no GPU"
-        )
+        return f"and the target has only {counted(count, 'GPU')}" if count else "and the target has no GPU"
     return "which the target cannot load onto"
 
 
@@ -111,5 +108,5 @@ def to_cpu(node: Call | Storage, file: Survey) -> None:
     elif node.path == _FROM_TENSOR and type(node.args[0]) is Call:
         tensor, requires_grad = node.args[0], node.args[3]
         node.become(tensor)
-        if node.path in (forms.DENSE, forms.UTILS + "_rebuild_tensor_v3") and len(node.args) > 4:
+        if node.path in (forms.DENSE, forms.WITH_DTYPE) and len(node.args) > 4:
             node.args = [*node.args[:4], requires_grad, *node.args[5:]]

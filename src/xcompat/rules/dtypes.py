@@ -14,11 +14,10 @@ from xcompat.rules.census import OK, Presence, presence
 from xcompat.rules.edits import each
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.verdicts import Finding, Severity
+from xcompat.rules.verdicts import VERIFY, Finding, Severity
 
 FAMILIES = ("dtype", "untyped", "quantized", "storage", "bare")
 """The first words of the forms that this rule answers for."""
-_V3 = forms.UTILS + "_rebuild_tensor_v3"
 _UNTYPED = "torch.storage.UntypedStorage"
 
 
@@ -36,10 +35,10 @@ def _lacking(
     file: Survey, reader: Reader, family: str, dtype: str, places: list[Place], is_tried: bool
 ) -> Finding:
     node = places[0].node
-    names = (_V3, _UNTYPED, f"torch.{dtype}") if family == "untyped" else (node.type.path,)
+    names = (forms.WITH_DTYPE, _UNTYPED, f"torch.{dtype}") if family == "untyped" else (node.type.path,)
     if not is_tried and Presence.ABSENT not in [presence(reader, name) for name in names]:
         message = f"{dtype} tensors were never tried on {reader.label}"
-        return Finding("unmeasured", message, "run `xcompat check --verify`", places[0], Severity.UNKNOWN)
+        return Finding("unmeasured", message, VERIFY, places[0], Severity.UNKNOWN)
     wider = next((other for other in WIDER.get(dtype, ()) if forms.all_read(file, f"dtype {other}")), None)
     can_widen = wider is not None and (family == "dtype" or _is_only_dtype(file, places, dtype))
     return Finding(
@@ -76,7 +75,7 @@ def _widen(node: Call | Storage, file: Survey, dtype: str, wider: str) -> None:
         return
     function, args = forms.rebuilt_by(node)
     storage = forms.storage_of(args[0])
-    if function.path == _V3 and storage is not None:
+    if function.path == forms.WITH_DTYPE and storage is not None:
         widen(file.checkpoint, storage, dtype, wider)
         del args[6]
         if node.path in forms.FROM_TYPE:
@@ -86,7 +85,7 @@ def _widen(node: Call | Storage, file: Survey, dtype: str, wider: str) -> None:
 
 
 def _untyped_in_legacy(file: Survey, reader: Reader, places: list[Place]) -> Iterator[Finding]:
-    streams = [stream for stream in (file.checkpoint, *file.checkpoint.nested) if stream.kind == LEGACY]
+    streams = [stream for stream in file.streams if stream.kind == LEGACY]
     if not streams or reader.census("torch")["tensors"]["legacy"]["bare untyped storage"] == OK:
         return
     in_legacy = {storage for stream in streams for storage in stream.storages}

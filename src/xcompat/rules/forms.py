@@ -31,8 +31,8 @@ if TYPE_CHECKING:
 
 UTILS = "torch._utils."
 DENSE = UTILS + "_rebuild_tensor_v2"
+WITH_DTYPE = UTILS + "_rebuild_tensor_v3"
 PARAMETER = "torch.nn.parameter.Parameter"
-INLINE = LOAD_FROM_BYTES
 LAYOUT = "torch.serialization._get_layout"
 FROM_TYPE = tuple(
     f"torch.{home}._rebuild_from_type{version}" for version in ("_v2", "") for home in ("_tensor", "tensor")
@@ -101,7 +101,7 @@ def rebuilt_by(call: Call) -> tuple[Value, list[Value]]:
 
 
 def storage_of(value: Value) -> Storage | None:
-    if type(value) is Call and value.path == INLINE and len(value.args) == 1:
+    if type(value) is Call and value.path == LOAD_FROM_BYTES and len(value.args) == 1:
         value = getattr(getattr(value.args[0], "checkpoint", None), "root", None)
     value = value.base if type(value) is StorageView else value
     return value if type(value) is Storage else None
@@ -205,7 +205,7 @@ def _moved(path: str) -> Callable[[list[Value]], Sequence[str] | None]:
 _READERS: dict[str, tuple[tuple[int, ...], Callable[[list[Value]], Sequence[str] | None] | None]] = {
     DENSE: ((6, 7), _dense),
     UTILS + "_rebuild_tensor": ((4,), lambda args: ["tensor v1"] if storage_of(args[0]) else None),
-    UTILS + "_rebuild_tensor_v3": ((7, 8), _untyped),
+    WITH_DTYPE: ((7, 8), _untyped),
     UTILS + "_rebuild_qtensor": ((7,), _quantized),
     UTILS + "_rebuild_parameter": ((3,), lambda args: ["parameter"]),
     UTILS + "_rebuild_parameter_with_state": ((4,), lambda args: ["parameter attributes"]),
@@ -213,7 +213,7 @@ _READERS: dict[str, tuple[tuple[int, ...], Callable[[list[Value]], Sequence[str]
     UTILS + "_rebuild_sparse_csr_tensor": ((2,), lambda args: _sparse(args, " apart")),
     UTILS + "_rebuild_meta_tensor_no_storage": ((4,), lambda args: ["meta"]),
     UTILS + "_rebuild_nested_tensor": ((4,), lambda args: ["nested"]),
-    INLINE: ((1,), lambda args: () if type(args[0]) is Nested else None),
+    LOAD_FROM_BYTES: ((1,), lambda args: () if type(args[0]) is Nested else None),
     PARAMETER: ((1, 2), lambda args: ["parameter call"]),
     **{path: ((4,), _moved(path)) for path in MOVED_TO_DEVICE},
 }

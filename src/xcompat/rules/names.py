@@ -12,7 +12,7 @@ from xcompat.rules.edits import each, rename
 from xcompat.rules.plain import described, lowering
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.verdicts import Assumption, Finding, Severity
+from xcompat.rules.verdicts import VERIFY, Assumption, Finding, Severity
 
 _OLD_TENSOR_MODULE = "torch.tensor."
 # Every Python 3 has these, so a file that names no others takes no version of it for granted.
@@ -51,14 +51,12 @@ def _missing(file: Survey, reader: Reader, path: str, places: list[Place]) -> Fi
     library = reader.library(part_of(path))
     other = common_name(file.readers, path)
     plain = None if other else lowering(file, path)
-    if other:
-        message, fix = f"{library} has {described(path)} only as {other}", _instead(path)
-    else:
-        message, fix = f"{library} has no {described(path)}", _instead(path)
     return Finding(
         "missing-global",
-        message,
-        fix,
+        f"{library} has {described(path)} only as {other}"
+        if other
+        else f"{library} has no {described(path)}",
+        _instead(path),
         uses[0],
         repair=each(rename, places, other) if other else plain and plain.repair,
         loss=plain.loss if plain else "",
@@ -89,9 +87,7 @@ def _unsurveyed(file: Survey, reader: Reader, name: Global, place: Place) -> Fin
         )
     if part_of(path) != "python" or (package != "dill" and package in reader.census("python")["names"]):
         message = f"{path} is outside the names that were surveyed in {reader.library(part_of(path))}"
-        return Finding(
-            "unknown-global", message, "run `xcompat check --verify`", place, Severity.UNKNOWN, subject=path
-        )
+        return Finding("unknown-global", message, VERIFY, place, Severity.UNKNOWN, subject=path)
     return Finding(
         "unknown-global",
         f"it needs {path}, and nothing says that the target has {package}",

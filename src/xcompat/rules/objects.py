@@ -15,9 +15,9 @@ from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.registry import rules_for
 from xcompat.rules.shapes import ANY, shape_of, tried, wrong_count
 from xcompat.rules.survey import Survey
-from xcompat.rules.verdicts import Finding, Severity
+from xcompat.rules.verdicts import VERIFY, Finding, Severity
 
-_VERIFY = "run `xcompat check --verify` if you trust the file, or save plain data in its place"
+_VERIFY = f"{VERIFY} if you trust the file, or save plain data in its place"
 _ACTING_MODULES = (
     *("os.", "posix.", "nt.", "subprocess.", "sys.", "socket.", "shutil.", "runpy.", "importlib.", "ctypes."),
     *(
@@ -61,7 +61,7 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
 
 def _outside_the_object(file: Survey) -> list[Finding]:
     """A legacy or tar file has pickles besides the object's. They run too, and name only tensor classes."""
-    names = [name for stream in (file.checkpoint, *file.checkpoint.nested) for name in stream.globals]
+    names = [name for stream in file.streams for name in stream.globals]
     return [
         Finding(
             "opaque-object", f"a pickle of its container names {name.path}", _VERIFY, "", Severity.UNKNOWN

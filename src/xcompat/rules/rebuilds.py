@@ -16,10 +16,9 @@ from xcompat.rules.names import is_importable
 from xcompat.rules.readers import Reader
 from xcompat.rules.shapes import wrong_count
 from xcompat.rules.survey import Survey
-from xcompat.rules.verdicts import Finding, Severity
+from xcompat.rules.verdicts import VERIFY, Finding, Severity
 
 Repair = Tuple[Optional[Callable[[], None]], str]
-_VERIFY = "run `xcompat check --verify`"
 _SPARSE = forms.UTILS + "_rebuild_sparse_tensor"
 _SPARSE_APART = forms.UTILS + "_rebuild_sparse_csr_tensor"
 
@@ -40,14 +39,14 @@ def detect(file: Survey, reader: Reader) -> Iterator[Finding]:
             result = "error" if places else OK
         if result is None:
             message = f"tensors of the form '{form}' were never tried on {reader.label}"
-            yield Finding("unmeasured", message, _VERIFY, places[0], Severity.UNKNOWN)
+            yield Finding("unmeasured", message, VERIFY, places[0], Severity.UNKNOWN)
         elif result != OK:
             finding = _finding(file, reader, form, places)
             names = {name for place in places[:100] for name in _names(place.node)}
             yield finding._replace(place=places[0], places=len(places), explains=tuple(names))
     for path, places in found.strange.items():
         message = f"{path} is called in a way that was never tried on {reader.label}"
-        untried = Finding("opaque-object", message, _VERIFY, places[0], Severity.UNKNOWN, subject=f"{path}()")
+        untried = Finding("opaque-object", message, VERIFY, places[0], Severity.UNKNOWN, subject=f"{path}()")
         yield wrong_count(reader, path, places) or untried
 
 

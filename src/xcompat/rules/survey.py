@@ -27,6 +27,8 @@ class Survey:
         self, checkpoint: Checkpoint, provides: Iterable[str] = (), byteorder: str | None = None
     ) -> None:
         self.checkpoint = checkpoint
+        self.streams = (checkpoint, *checkpoint.nested)
+        """The file, and each checkpoint that lies within its pickle."""
         self.provides = tuple(provides)
         self.byteorder = byteorder
         """What the user says of a zip that records no byte order."""
@@ -57,8 +59,7 @@ class Survey:
         return any(path == name or path.startswith(name + ".") for name in self.provides)
 
     def _index(self) -> None:
-        checkpoints = [self.checkpoint, *self.checkpoint.nested]
-        has_python2 = any(item.opcodes & _PYTHON2_STRINGS for item in checkpoints)
+        has_python2 = any(item.opcodes & _PYTHON2_STRINGS for item in self.streams)
         paths: dict[Any, list[Place]] = {}
         for node, place in walk(self.checkpoint, atoms=has_python2):
             kind = type(node)

@@ -9,6 +9,9 @@ from xcompat.evidence.basis import Basis
 from xcompat.formats.walking import Place
 from xcompat.targets import Target
 
+VERIFY = "run `xcompat check --verify`"
+"""The way out of what only the real build can answer."""
+
 
 class Answer(str, enum.Enum):
     OK = "ok"

@@ -9,6 +9,7 @@ from xcompat.rules.behaviour.atlas import MODULES, SCHEDULER_STATES, atlas_of
 from xcompat.rules.behaviour.mending import drop_methods
 from xcompat.rules.behaviour.saved import bound_scheduler
 from xcompat.rules.census import Presence, presence
+from xcompat.rules.edits import rename
 from xcompat.rules.verdicts import Finding
 
 TYPE_CHECKING = False
@@ -60,7 +61,7 @@ def _rename(group: Group, path: str) -> None:
     for saved in group.members:
         name = class_of(saved.place.node)
         if name is not None:
-            name.module, _, name.name = path.rpartition(".")
+            rename(name, path)
 
 
 def _wrapped_hooks(file: Survey, reader: Reader) -> Iterator[Finding]:
