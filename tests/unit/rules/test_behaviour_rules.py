@@ -208,6 +208,11 @@ def test_an_attribute_that_every_measured_build_has_is_filled_only_as_a_loss():
         after("x86-1.3", module("1.3", "activation.Softshrink"), allow_loss=True)
 
 
+def test_torchs_gru_is_not_judged_by_the_one_that_torch_xla_puts_in_its_place():
+    entries = [atlas_of(EVIDENCE).entry(build, "module", "GRU") for build in ("xla-2.9", "x86-2.9")]
+    assert len({(entry.path, entry.base.restored, *entry.base.needs) for entry in entries}) == 1
+
+
 def test_hooks_in_a_table_that_the_reader_lacks_are_unknown():
     hooked = module("2.13", "activation.Tanh", _backward_pre_hooks=OrderedDict({0: Name("mine.hook")}))
     assert on("x86-1.6", hooked, provides=["mine"]) == "unknown untried-option"

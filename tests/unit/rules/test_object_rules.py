@@ -13,6 +13,9 @@ from support.judging import repaired, said, verdict
 from xcompat import Refused
 
 
+PRUNING = Made("torch.nn.utils.prune.L1Unstructured", state={"_tensor_name": "weight", "amount": 2})
+
+
 def python2(raw, holder=lambda text: text):
     marker = "marker"
     return save_legacy(holder(marker)).replace(b"X\x06\0\0\0marker", b"U" + bytes([len(raw)]) + raw)
@@ -28,6 +31,8 @@ def python2(raw, holder=lambda text: text):
         (scalar("core"), "x86-2.13+trusted", "ok"),
         (scalar("core"), "x86-2.13", "fails weights-only"),
         (dtype("f16"), "ppc64le-1.13", "unknown opaque-object"),
+        (PRUNING, "x86-1.3", "fails missing-global"),
+        (PRUNING, "x86-1.13", "ok"),
         (generator(), "x86-1.6", "fails changed-arguments"),
         (generator(), "x86-2.13+trusted", "ok"),
         (Name("torch.nn.modules.activation.Mish"), "x86-1.6", "fails missing-global"),
@@ -114,6 +119,12 @@ def test_weights_only_is_said_first_only_when_it_is_alone():
 )
 def test_a_name_becomes_one_that_all_targets_have(value, targets, path):
     assert load(repaired(save_legacy(value), targets)).path == path
+
+
+def test_torchs_generator_fails_where_it_cannot_be_unpickled():
+    data = save_zip(Made("torch._C.Generator", Made("torch.device", "cpu"), state=(7, None, tensor([1.0]))))
+    assert said(data, "x86-1.13") == "fails changed-arguments"
+    assert said(data, "x86-2.13+trusted") == "ok"
 
 
 def test_a_generator_takes_its_first_form():
