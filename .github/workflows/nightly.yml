@@ -169,6 +169,20 @@ jobs:
         with:
           path: report
 
+  real:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+        with:
+          group: qemu-ppc64le
+      - run: ./dev test -e real
+
   publish:
     needs: report
     # A night with a regression is the one most worth reading.

@@ -12,7 +12,6 @@ from support.checkpoints import Made, Name, load, save_legacy, save_zip, tensor,
 from support.judging import repaired, said, verdict
 from xcompat import Refused
 
-
 PRUNING = Made("torch.nn.utils.prune.L1Unstructured", state={"_tensor_name": "weight", "amount": 2})
 
 

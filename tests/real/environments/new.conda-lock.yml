@@ -1,0 +1,1788 @@
+# Made by `xcompat env lock` with conda-lock. Do not edit.
+# The variables in each url stand for the registries of your own conda and pip configuration.
+# `xcompat env lock --export FILE` fills them in, for other tools.
+version: 1
+metadata:
+  content_hash:
+    linux-64: 3211e3c03c0ca8fd1ee0fd860ce5682687a9dbee282c990a55ffeba2ba281b34
+  channels:
+  - url: conda-forge
+    used_env_vars: []
+  platforms:
+  - linux-64
+  sources:
+  - new.yml
+  custom_metadata:
+    xcompat_spec_sha256: 0c049abf7f84640b4cc27aaceb63f53ea66b0d725c899035d86f8b62a3752ff6
+package:
+- name: _openmp_mutex
+  version: '4.5'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    llvm-openmp: '>=9.0.1'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/_openmp_mutex-4.5-8_kmp_llvm.conda
+  hash:
+    md5: b4d1b93dd1dab4eea23395fd5e5b357d
+    sha256: b8de006376660eb12c7fc40803c97e1480bf4bc1253f0d59694b12f81b52fe14
+  category: main
+  optional: false
+- name: _python_abi3_support
+  version: '1.0'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    cpython: ''
+    python-gil: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/_python_abi3_support-1.0-hd8ed1ab_3.conda
+  hash:
+    md5: 3845f3d75991bae0fb90884662f4327c
+    sha256: 2a7204314663eeda5dec482a956f0e2eaf289bd5b9953eaaaad0e81aa64638f2
+  category: main
+  optional: false
+- name: anyio
+  version: 4.15.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    idna: '>=2.8'
+    python: '>=3.11'
+    typing_extensions: '>=4.16.0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/anyio-4.15.1-pyh5ded981_1.conda
+  hash:
+    md5: 33cdc5ba7c481b371f08f88e6c048c55
+    sha256: fc25a84c9c1ad4b48c136ad2363100e8b0faa3b0ab8985e61c9c8fa0b3431945
+  category: main
+  optional: false
+- name: bzip2
+  version: 1.0.8
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/bzip2-1.0.8-hda65f42_10.conda
+  hash:
+    md5: e675fabcf81499adc7edf58124fb1e01
+    sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96
+  category: main
+  optional: false
+- name: ca-certificates
+  version: 2026.10.18
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __unix: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/ca-certificates-2026.10.18-hbd8a1cb_0.conda
+  hash:
+    md5: f9f6a9cf041f31438b034dac016e6429
+    sha256: d65aa0c8990f34e1e86e6b505c8a149fea6cfbfcccef087a77c0bcb0b4fbe159
+  category: main
+  optional: false
+- name: certifi
+  version: 2026.10.18
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/certifi-2026.10.18-pyhd8ed1ab_1.conda
+  hash:
+    md5: a55b06bbfa3a04aa5cf118514c42a4ff
+    sha256: 73d5de1c8e6f19fa6e4917da64f68870ed5642061b60811d1d08232ea4387673
+  category: main
+  optional: false
+- name: click
+  version: 8.5.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/click-8.5.0-pyh5ded981_0.conda
+  hash:
+    md5: dea5b13a211bbf99876deb980b408a66
+    sha256: 9afb0c2c089330321a219c7ee5a25313bd574d4024be606cbb33e7a5735df662
+  category: main
+  optional: false
+- name: cpython
+  version: 3.12.15
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.12,<3.13.0a0'
+    python_abi: '*'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/cpython-3.12.15-py312hd8ed1ab_2.conda
+  hash:
+    md5: 34ff082ed834c6a62f4b11f877820c1d
+    sha256: 69444bf2d39b7385194cf3481ed1910f39a5d0c86c8f6ca3884e761f6e6dedee
+  category: main
+  optional: false
+- name: filelock
+  version: 4.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/filelock-4.2.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: 46429a2b4fd06a71dbc4ff6cbebc969d
+    sha256: d403ff057b7b3368008636a2695b579a6e3afbfc6c08af62fe3bf33394a212ce
+  category: main
+  optional: false
+- name: fmt
+  version: 12.1.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/fmt-12.1.0-h76c4fd7_1.conda
+  hash:
+    md5: a70bb6d42ad121aef456e0007e92bed6
+    sha256: 25d14a197601fdd616f2e501431b52887e69b31e7defbc1679381d718357ceb7
+  category: main
+  optional: false
+- name: fsspec
+  version: 2026.9.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/fsspec-2026.9.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: 42de5cd170647599a84f468a42fabb89
+    sha256: 7d17272012e7479ba58f8a72b522d3e88e6837a04a111a278ff417aa82364255
+  category: main
+  optional: false
+- name: giflib
+  version: 5.2.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/giflib-5.2.2-ha257d8a_1.conda
+  hash:
+    md5: bd7c3a8586ed0101f094962100d30a63
+    sha256: 3611c5d605cd56017704e6c01c7bd849e74a656a546d4c49d655fde49ddfeecc
+  category: main
+  optional: false
+- name: gmp
+  version: 6.3.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/gmp-6.3.0-hfd2156b_3.conda
+  hash:
+    md5: 576e32739f323438bf69ab006c21be7b
+    sha256: f36c336efc874f346a53a9011f67e997f9faac505562cc18c13b6d399cfe61c7
+  category: main
+  optional: false
+- name: gmpy2
+  version: 2.3.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    gmp: '>=6.3.0,<7.0a0'
+    libgcc: '>=15'
+    mpc: '>=1.4.0,<2.0a0'
+    mpfr: '>=4.2.2,<5.0a0'
+    python: ''
+    python_abi: 3.12.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/gmpy2-2.3.2-py312h04c1168_0.conda
+  hash:
+    md5: 8fb83797f9c8c8924bf43fe80fd84719
+    sha256: 6658cdf58143e27c3e861245e6eb7770bc7395092e88f47430710478b7f9102f
+  category: main
+  optional: false
+- name: h11
+  version: 0.16.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+    typing_extensions: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/h11-0.16.0-pyhcf101f3_1.conda
+  hash:
+    md5: b8993c19b0c32a2f7b66cbb58ca27069
+    sha256: 96cac6573fd35ae151f4d6979bab6fbc90cb6b1fb99054ba19eb075da9822fcb
+  category: main
+  optional: false
+- name: h2
+  version: 4.4.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    hpack: '>=4.2,<5'
+    hyperframe: '>=6.1,<7'
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/h2-4.4.1-pyhcf101f3_0.conda
+  hash:
+    md5: e652ac7756069c456d0da2a922cd7df5
+    sha256: 307dd6ec90140c3cf4171071b0e5e870abec314f4565c1edd5bc433e942cdcc0
+  category: main
+  optional: false
+- name: hf-xet
+  version: 1.7.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _python_abi3_support: 1.*
+    cpython: '>=3.11'
+    libgcc: '>=15'
+    openssl: '>=3.5.9,<4.0a0'
+    python: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/hf-xet-1.7.0-py311h30674b1_0.conda
+  hash:
+    md5: 51db23048e8cbec841b36ccb492c291b
+    sha256: bb79aa868da12e470745074fe0a3ad7f64f405364de48259130ed87797b37fc9
+  category: main
+  optional: false
+- name: hpack
+  version: 4.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/hpack-4.2.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: b395909221b9bd1df066e5930e18855b
+    sha256: fdcea5d7cb314485d3907192ef024c704311548c5b0cbeb390cd1951051e29d2
+  category: main
+  optional: false
+- name: httpcore
+  version: 1.0.9
+  manager: conda
+  platform: linux-64
+  dependencies:
+    anyio: '>=4.0,<5.0'
+    certifi: ''
+    h11: '>=0.16'
+    h2: '>=3,<5'
+    python: '>=3.9'
+    sniffio: 1.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/httpcore-1.0.9-pyh29332c3_0.conda
+  hash:
+    md5: 4f14640d58e2cc0aa0819d9d8ba125bb
+    sha256: 04d49cb3c42714ce533a8553986e1642d0549a05dc5cc48e0d43ff5be6679a5b
+  category: main
+  optional: false
+- name: httpx
+  version: 0.28.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    anyio: ''
+    certifi: ''
+    httpcore: 1.*
+    idna: ''
+    python: '>=3.9'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/httpx-0.28.1-pyhd8ed1ab_0.conda
+  hash:
+    md5: d6989ead454181f4f9bc987d3dc4e285
+    sha256: cd0f1de3697b252df95f98383e9edb1d00386bfdd03fdf607fa42fe5fcb09950
+  category: main
+  optional: false
+- name: huggingface_hub
+  version: 1.32.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    click: '>=8.4.2,<9.0.0'
+    filelock: '>=3.10.0'
+    fsspec: '>=2023.5.0'
+    hf-xet: '>=1.5.2,<2.0.0'
+    httpx: '>=0.23.0,<1'
+    packaging: '>=20.9'
+    python: '>=3.11'
+    pyyaml: '>=5.1'
+    tqdm: '>=4.42.1'
+    typing_extensions: '>=4.1.0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/huggingface_hub-1.32.0-pyh5ded981_0.conda
+  hash:
+    md5: cc5241f1e0c5948c1b6828239de647d9
+    sha256: 50bbc9c30dda11f2f009d066b7b0e4bd6520e9682ec1d06f2fbab505b944bd10
+  category: main
+  optional: false
+- name: hyperframe
+  version: 6.1.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.9'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/hyperframe-6.1.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: 8e6923fc12f1fe8f8c4e5c9f343256ac
+    sha256: 77af6f5fe8b62ca07d09ac60127a30d9069fdc3c68d6b256754d0ffb1f7779f8
+  category: main
+  optional: false
+- name: idna
+  version: '3.20'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/idna-3.20-pyh5ded981_0.conda
+  hash:
+    md5: ee73be987f9de9ea5c2fdaeefa7b6491
+    sha256: e044b1ec829e2e24f971fa3f3408eb26f1db836e521a58f08b0fd9a03fee47be
+  category: main
+  optional: false
+- name: jinja2
+  version: 3.1.6
+  manager: conda
+  platform: linux-64
+  dependencies:
+    markupsafe: '>=2.0'
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/jinja2-3.1.6-pyhcf101f3_1.conda
+  hash:
+    md5: 04558c96691bed63104678757beb4f8d
+    sha256: fc9ca7348a4f25fed2079f2153ecdcf5f9cf2a0bc36c4172420ca09e1849df7b
+  category: main
+  optional: false
+- name: lcms2
+  version: 2.19.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    libtiff: '>=4.7.2,<4.8.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/lcms2-2.19.1-h9073bf1_3.conda
+  hash:
+    md5: 596464faa06e0b656b35416188ef9bba
+    sha256: 03e675b9adaf235aab880e4133c72f4830e87bc7da2df59d6194771612239b22
+  category: main
+  optional: false
+- name: ld_impl_linux-64
+  version: 2.46.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    zstd: '>=1.5.7,<1.6.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda
+  hash:
+    md5: 2362c70e7e79827c32db35547d9c179b
+    sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28
+  category: main
+  optional: false
+- name: lerc
+  version: 4.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/lerc-4.2.0-hdb68285_0.conda
+  hash:
+    md5: fb9d356b1a57d6d54768be7ebd5fce09
+    sha256: bf9fdebf55d8bc99d83531cdffda00703f4dc5f93a1a956768c147362c72feda
+  category: main
+  optional: false
+- name: libabseil
+  version: '20260526.0'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libabseil-20260526.0-cxx17_h0dc7533_3.conda
+  hash:
+    md5: d224f3a53f55029366c73161f15461fb
+    sha256: 24708450d80f4d542fc357c941909446e0b6caffb8baca478a0da1f74820e688
+  category: main
+  optional: false
+- name: libblas
+  version: 3.11.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libopenblas: '>=0.3.34,<0.3.35.0a0,>=0.3.34,<1.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libblas-3.11.0-11_h4a7cf45_openblas.conda
+  hash:
+    md5: b8cce1486f3c62f33291d6318c193d0d
+    sha256: d942e0c820d60a613a6f786d074f0820fb6343e3f1ccfb110b1d98b44fb75968
+  category: main
+  optional: false
+- name: libcblas
+  version: 3.11.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libblas: 3.11.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libcblas-3.11.0-11_h0358290_openblas.conda
+  hash:
+    md5: 73a248c30811075059b5aeda766c2624
+    sha256: f7d1bbdea61cf94ba219d17b2cb571a29830f8025385af799bff5a7ad1ef45e6
+  category: main
+  optional: false
+- name: libdeflate
+  version: '1.25'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libdeflate-1.25-hd45a770_1.conda
+  hash:
+    md5: 40f9b31aa9cf007789867df0decd0492
+    sha256: 82e134c8a08b1eed9a2ed8ab578b89aa1730dcde3dea8dd87645ed0637878e54
+  category: main
+  optional: false
+- name: libexpat
+  version: 2.8.5
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libexpat-2.8.5-hd2095e1_0.conda
+  hash:
+    md5: 72cfd2b95b0540247220b42f58a148d7
+    sha256: 6de73033a7c5f712c9c5a54124e4581e025691029835e5bceaf10a333a7e7bc0
+  category: main
+  optional: false
+- name: libffi
+  version: 3.7.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libffi-3.7.0-h81df57d_1.conda
+  hash:
+    md5: 6525a0b06aa4fd390795f0740636a9dd
+    sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106
+  category: main
+  optional: false
+- name: libfreetype
+  version: 2.14.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libfreetype6: '>=2.14.3'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libfreetype-2.14.3-ha770c72_2.conda
+  hash:
+    md5: f8054e759d0ddddaf34a5c8fedc900a1
+    sha256: fb12ecb46c30d18d928c0e8fc346ab13b5f6fc8a9cacae4f2f4bb188782586f5
+  category: main
+  optional: false
+- name: libfreetype6
+  version: 2.14.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libpng: '>=1.6.58,<1.7.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libfreetype6-2.14.3-h5e6c136_2.conda
+  hash:
+    md5: b72a266a9317036fd0464cb98b027cd0
+    sha256: ec607dd5445dd17ff6bf8b7fe6832e5504c226dd91d3aaea7ba83569808b0ce4
+  category: main
+  optional: false
+- name: libgcc
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _openmp_mutex: '>=4.5'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libgcc-16.2.0-ha9f2e26_7.conda
+  hash:
+    md5: 735629b400b70eeab21a2ba8f5b1c2ce
+    sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea
+  category: main
+  optional: false
+- name: libgfortran
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libgfortran5: 16.2.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libgfortran-16.2.0-h69a702a_7.conda
+  hash:
+    md5: 3a8d285f5f22138ef826ad54cf267e73
+    sha256: 9682ae4dd11487e10b904b3cb3ab6379cad25233d45fdfdf90d54349df244494
+  category: main
+  optional: false
+- name: libgfortran5
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=16.2.0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libgfortran5-16.2.0-h6b99dfc_7.conda
+  hash:
+    md5: 7719ed7be38ad8c492c4bd5cc2bce0c4
+    sha256: 04dbab12c925b92977bb835dd2f5eda413607afa79f95a554e5a04b07a380322
+  category: main
+  optional: false
+- name: libjpeg-turbo
+  version: 3.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libjpeg-turbo-3.2.0-hb03c661_1.conda
+  hash:
+    md5: 898d1c9793eaa52efc4727bd84d2e39a
+    sha256: bba8538e6538ed58a8479b332337b96986561f975d06cfa2039a016c2d246ee4
+  category: main
+  optional: false
+- name: liblapack
+  version: 3.11.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    libblas: 3.11.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/liblapack-3.11.0-11_h47877c9_openblas.conda
+  hash:
+    md5: 5622a13917855ce4b953b9e655cf9262
+    sha256: 1ad3f43c9319ef398a8ef45989f4903a06e3965b51e77fc669a4c894168a8411
+  category: main
+  optional: false
+- name: liblzma
+  version: 5.8.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/liblzma-5.8.3-hb03c661_1.conda
+  hash:
+    md5: 1390b7c5ac0b1d8e447bc5efa6d3c8c2
+    sha256: 9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab
+  category: main
+  optional: false
+- name: libnsl
+  version: 2.0.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=13'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libnsl-2.0.1-hb9d3cd8_1.conda
+  hash:
+    md5: d864d34357c3b65a4b731f78c0801dc4
+    sha256: 927fe72b054277cde6cb82597d0fcf6baf127dcbce2e0a9d8925a68f1265eef5
+  category: main
+  optional: false
+- name: libopenblas
+  version: 0.3.34
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _openmp_mutex: '*,>=4.5'
+    libgcc: '>=15'
+    libgfortran: ''
+    libgfortran5: '>=15.3.0'
+    llvm-openmp: '>=23.1.1'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libopenblas-0.3.34-openmp_h156ec52_2.conda
+  hash:
+    md5: 85d0ace74af50f6eea7010679eacb59a
+    sha256: dbcd501070d124ee7e02740e5483e2e83158ab4a0cabfc65fb4253e0168ff428
+  category: main
+  optional: false
+- name: libpng
+  version: 1.6.59
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libpng-1.6.59-h922cc85_0.conda
+  hash:
+    md5: 8c9caf742a485ac688ffa88bbadbf0be
+    sha256: c7381be8ef713501f6cd2f5ad473e401f2edeaec3c46788296b8dbf0de165e15
+  category: main
+  optional: false
+- name: libprotobuf
+  version: 7.35.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libabseil: '*,>=20260526.0,<20260527.0a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libprotobuf-7.35.1-h622638d_3.conda
+  hash:
+    md5: fd307b61cceb36fdca38e1718bdb2893
+    sha256: 37c51fbc936a6bb8bf5f67c8f056edacaaa41e8603738bc8a4dee186292bb114
+  category: main
+  optional: false
+- name: libpython
+  version: 3.12.15
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libpython-3.12.15-ha57cdbe_2_cpython.conda
+  hash:
+    md5: fe256863f652549334a81a8e49fdf097
+    sha256: 37017ac4a784c50f1fc73c7b0eb090c7f29f4541c9014c4b4e10daa275488fdd
+  category: main
+  optional: false
+- name: libsqlite
+  version: 3.54.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libsqlite-3.54.1-h0737f62_100.conda
+  hash:
+    md5: 5fdfd335c3d653e41c1eea1353d827d0
+    sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523
+  category: main
+  optional: false
+- name: libstdcxx
+  version: 16.2.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: 16.2.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libstdcxx-16.2.0-h934c35e_7.conda
+  hash:
+    md5: 9b6707e0caca917fa6ea9ee473f37a5d
+    sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745
+  category: main
+  optional: false
+- name: libtiff
+  version: 4.7.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    lerc: '>=4.2.0,<5.0a0'
+    libdeflate: '>=1.25,<1.26.0a0'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    liblzma: '>=5.8.3,<6.0a0'
+    libstdcxx: '>=15'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+    zstd: '>=1.5.7,<1.6.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libtiff-4.7.2-hcc2c06a_1.conda
+  hash:
+    md5: 0907d876f460ebc941ae590338b6102f
+    sha256: 10e125da82ca93e09191e66e5a94d566b2cf8d4024e2a0db3a9114297447e0d9
+  category: main
+  optional: false
+- name: libtorch
+  version: 2.13.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _openmp_mutex: '*,>=4.5'
+    fmt: '>=12.1.0,<12.2.0a0'
+    libabseil: '*,>=20260526.0,<20260527.0a0'
+    libblas: '>=3.9.0,<4.0a0'
+    libcblas: '>=3.9.0,<4.0a0'
+    libgcc: '>=15'
+    liblapack: '>=3.9.0,<4.0a0'
+    libprotobuf: '>=7.35.1,<7.35.2.0a0'
+    libstdcxx: '>=15'
+    libuv: '>=1.52.1,<2.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+    llvm-openmp: '>=23.1.3'
+    onednn: '>=3.13.4,<4.0a0'
+    pybind11-abi: '11'
+    sleef: '>=3.9.0,<4.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libtorch-2.13.0-cpu_generic_hbc98363_5.conda
+  hash:
+    md5: dd643168f886b004ee24e0f0729b3e0c
+    sha256: 1fec6266a20b41aaef7ca8cd60965a452f2eba60ac657aac13120e986ee9df97
+  category: main
+  optional: false
+- name: libuuid
+  version: 2.42.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libuuid-2.42.4-hcfc3c73_0.conda
+  hash:
+    md5: 54a948337e66706380ff24d6b5fde63f
+    sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041
+  category: main
+  optional: false
+- name: libuv
+  version: 1.52.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libuv-1.52.1-h280c20c_1.conda
+  hash:
+    md5: 01c4ed87826af55996768af6dbc936b4
+    sha256: 67761d0206f84140047a367eaf9befe03a7e157a29ee25aee0047b40801cc6b6
+  category: main
+  optional: false
+- name: libwebp-base
+  version: 1.6.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libwebp-base-1.6.0-hd42ef1d_1.conda
+  hash:
+    md5: 9332b53d0ea93c5d39e33be03a0c611a
+    sha256: 8415001414f488c85b72b9d8cc2071dfb3981a47bc3c8eb56ef91a57d12eae7f
+  category: main
+  optional: false
+- name: libxcb
+  version: 1.17.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    pthread-stubs: ''
+    xorg-libxau: '>=1.0.12,<2.0a0'
+    xorg-libxdmcp: '>=1.1.5,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libxcb-1.17.0-hb83e432_2.conda
+  hash:
+    md5: 61f0ffba9161cbb3a77722869b21e4bb
+    sha256: 7b49e6fd2a584b7f072943e6adf4149677af5121246975278804782d37752837
+  category: main
+  optional: false
+- name: libxcrypt
+  version: 4.4.38
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libxcrypt-4.4.38-h280c20c_0.conda
+  hash:
+    md5: f7a7ff5a6ab331e037abd34f379a631d
+    sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9
+  category: main
+  optional: false
+- name: libzlib
+  version: 1.3.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/libzlib-1.3.2-h25fd6f3_3.conda
+  hash:
+    md5: 0de0122d9570a8ab637c6b73db268389
+    sha256: eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736
+  category: main
+  optional: false
+- name: lightning
+  version: 2.6.6
+  manager: conda
+  platform: linux-64
+  dependencies:
+    fsspec: <2028.0,>=2022.5.0
+    lightning-utilities: <2.0,>=0.10.0
+    packaging: <27.0,>=23.0
+    python: '>=3.11'
+    pytorch: <4.0,>=2.1.0
+    pytorch-lightning: ''
+    pyyaml: <8.0,>5.4
+    torchmetrics: <3.0,>0.7.0
+    tqdm: <6.0,>=4.57.0
+    typing_extensions: <6.0,>4.5.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/lightning-2.6.6-pyh5ded981_0.conda
+  hash:
+    md5: a5ba8ef7150f3d9568fbb0dde14ab6e3
+    sha256: 12a88750039ef5a8877ce6fa8ae2e7adfa7a5ba796bfc6f33770a73178f3a600
+  category: main
+  optional: false
+- name: lightning-utilities
+  version: 0.15.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    packaging: '>=17.1'
+    python: '>=3.10'
+    setuptools: ''
+    typing_extensions: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/lightning-utilities-0.15.3-pyhd8ed1ab_0.conda
+  hash:
+    md5: 237d294ca3acd678f590f1754e090802
+    sha256: 97dcff433510cfb92f775f6c5da4e18d19ff70d8921187dae0725158946fb3e5
+  category: main
+  optional: false
+- name: llvm-openmp
+  version: 23.1.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/llvm-openmp-23.1.3-h7148c6a_1.conda
+  hash:
+    md5: fd3aa819acbe2a94a3c332cfdab0799a
+    sha256: 250d9e8413c3e45a97626e03125fcce2c172b41bcb8e6226717c467d6e9327c9
+  category: main
+  optional: false
+- name: markupsafe
+  version: 3.0.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    python: ''
+    python_abi: 3.12.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/markupsafe-3.0.4-py312h8b7ec3f_1.conda
+  hash:
+    md5: ee4135fc1ce77066d2be65475bcfbbff
+    sha256: a032b34f0c8e63ddb28714ec42f02f51cd6007d64b15a8269873574abe322931
+  category: main
+  optional: false
+- name: mpc
+  version: 1.4.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    gmp: '>=6.3.0,<7.0a0'
+    libgcc: '>=15'
+    mpfr: '>=4.2.2,<5.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/mpc-1.4.0-ha2cb11d_1.conda
+  hash:
+    md5: f0f6c8691a9ed4099d1f287a444e251a
+    sha256: 3d56733fe0f44159787ad086d5e7bdab8b69e6a5a9b6b873a8beb3519f3d8d07
+  category: main
+  optional: false
+- name: mpfr
+  version: 4.2.2
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    gmp: '>=6.3.0,<7.0a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/mpfr-4.2.2-ha2cb11d_1.conda
+  hash:
+    md5: 7dcc10f6c0bc3596d5519a710a84dfd4
+    sha256: 0be79ef2ee536e0c5d3ddb4a52bbae9f26d08560623299f33db2f4c4a17c525a
+  category: main
+  optional: false
+- name: mpmath
+  version: 1.4.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/mpmath-1.4.1-pyhd8ed1ab_0.conda
+  hash:
+    md5: 2e81b32b805f406d23ba61938a184081
+    sha256: 5bbf2f8179ec43d34d67ca8e4989d216c1bdb4b749fe6cb40e86ebf88c1b5300
+  category: main
+  optional: false
+- name: ncurses
+  version: '6.6'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/ncurses-6.6-hdb14827_1.conda
+  hash:
+    md5: ee6c0cd80a60961a1f48aa3e0b91f986
+    sha256: 5d46557214ed184381dafe835b7c94a474a1c3b307a08a250b1ea4779b44ffb3
+  category: main
+  optional: false
+- name: networkx
+  version: '3.7'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.12'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/networkx-3.7-pyhc364b38_0.conda
+  hash:
+    md5: ddc679d85e7c9c3738efd303b6580c69
+    sha256: 9458e13767779d5db48c035ba27a1af843fde5187d34c17b60076e18835e8637
+  category: main
+  optional: false
+- name: nomkl
+  version: '1.0'
+  manager: conda
+  platform: linux-64
+  dependencies: {}
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/nomkl-1.0-h5ca1d4c_0.tar.bz2
+  hash:
+    md5: 9a66894dfd07c4510beb6b3f9672ccc0
+    sha256: d38542a151a90417065c1a234866f97fd1ea82a81de75ecb725955ab78f88b4b
+  category: main
+  optional: false
+- name: numpy
+  version: 2.5.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libblas: '>=3.9.0,<4.0a0'
+    libcblas: '>=3.9.0,<4.0a0'
+    libgcc: '>=15'
+    liblapack: '>=3.9.0,<4.0a0'
+    libstdcxx: '>=15'
+    python: ''
+    python_abi: 3.12.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/numpy-2.5.4-py312he827f4e_0.conda
+  hash:
+    md5: 759b701f4b548ff6d06794d99788e6bb
+    sha256: 8d562d8fcc44a93c65793a361f39a75712bb3cf2aa1d1a09bcc8ef072e54a1c3
+  category: main
+  optional: false
+- name: onednn
+  version: 3.13.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.28,<3.0.a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/onednn-3.13.4-omp_h64ed1e9_0.conda
+  hash:
+    md5: 474f6631d8b9c50f26ee383d6a155a7b
+    sha256: 9fd0ca36c2983d40bc07b14eecfaca6f9fafdf078f0ef5c45f6491d2cf1140d7
+  category: main
+  optional: false
+- name: openjpeg
+  version: 2.5.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libpng: '>=1.6.58,<1.7.0a0'
+    libstdcxx: '>=15'
+    libtiff: '>=4.7.2,<4.8.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/openjpeg-2.5.4-heb1ab33_2.conda
+  hash:
+    md5: a3f3ac7a68d01c198e276dbb99e62032
+    sha256: 131688a88bea8da92fe418c4558c5073435e2848911bc4c836c3a9dd5994b4aa
+  category: main
+  optional: false
+- name: openssl
+  version: 3.6.5
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    ca-certificates: ''
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/openssl-3.6.5-h781a0a9_0.conda
+  hash:
+    md5: 5a51a2ea653f120240b1a9bf76e0aae9
+    sha256: 9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c
+  category: main
+  optional: false
+- name: optree
+  version: 0.20.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+    python: '>=3.12,<3.13.0a0'
+    python_abi: 3.12.*
+    typing-extensions: '>=4.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/optree-0.20.0-py312ha5105d2_1.conda
+  hash:
+    md5: 2cd722ba7312f819d13ec8a4c2cd9185
+    sha256: 69ff772fb28cab37570502cdead621fc1454fa90bb97e9aff83617395912033d
+  category: main
+  optional: false
+- name: packaging
+  version: '26.3'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.9'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/packaging-26.3-pyhc364b38_0.conda
+  hash:
+    md5: 936687ed80f295a1f5dbcf8bd34c252c
+    sha256: c432626b16768b8dab228bfb706f7060c2d462a21c516d240f68f2f902b5a044
+  category: main
+  optional: false
+- name: pillow
+  version: 12.3.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    lcms2: '>=2.19.1,<3.0a0'
+    libfreetype: '>=2.14.3'
+    libfreetype6: '>=2.14.3'
+    libgcc: '>=15'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    libtiff: '>=4.7.2,<4.8.0a0'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    libxcb: '>=1.17.0,<2.0a0'
+    openjpeg: '>=2.5.4,<3.0a0'
+    python: ''
+    python_abi: 3.12.*
+    tk: '>=8.6.13,<8.7.0a0'
+    zlib-ng: '>=2.3.3,<2.4.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pillow-12.3.0-py312h38079b3_4.conda
+  hash:
+    md5: 87d8e4053a968e8b20937e6cdd945a18
+    sha256: 057db21cb235e47a80f36ffbed86f4c4a11aec5d20505278a8f55142ea41e287
+  category: main
+  optional: false
+- name: pip
+  version: 26.2.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10,<3.13.0a0'
+    setuptools: ''
+    wheel: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pip-26.2.1-pyh8b19718_0.conda
+  hash:
+    md5: 77b6cf3b0689d9fc68561df0db9b856d
+    sha256: c205bae42eb11b364fe3663a817cbcbc20a8ef544c6b2ff6f391013487117259
+  category: main
+  optional: false
+- name: pthread-stubs
+  version: '0.4'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pthread-stubs-0.4-h7cc23a3_1004.conda
+  hash:
+    md5: bb66b610707b811e3c65181a6431e7a8
+    sha256: 4a44fd00ea73b79ca2c89b0727b9ccf61c506ead71e67a9abfa4c590042b5a4a
+  category: main
+  optional: false
+- name: pybind11
+  version: 3.0.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    pybind11-global: ==3.0.4
+    python: '>=3.8'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pybind11-3.0.4-pyh293190f_0.conda
+  hash:
+    md5: 2e57132f130bffcb5a8b17092b2871bc
+    sha256: f213f735f0c2b9bfcc1358c8bdeb0dfcf3614bf2c47aad68227dabea99b0e0d7
+  category: main
+  optional: false
+- name: pybind11-abi
+  version: '11'
+  manager: conda
+  platform: linux-64
+  dependencies: {}
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pybind11-abi-11-hc364b38_1.conda
+  hash:
+    md5: f0599959a2447c1e544e216bddf393fa
+    sha256: 9e7fe12f727acd2787fb5816b2049cef4604b7a00ad3e408c5e709c298ce8bf1
+  category: main
+  optional: false
+- name: pybind11-global
+  version: 3.0.4
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __unix: ''
+    python: '>=3.8'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pybind11-global-3.0.4-pyh648e204_0.conda
+  hash:
+    md5: e594cb485091100204e0b77cb5709896
+    sha256: 25e887672e68188a5fa899efdc116acb01d689989493342aac05781ec1f09b81
+  category: main
+  optional: false
+- name: python
+  version: 3.12.15
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    bzip2: '>=1.0.8,<2.0a0'
+    ld_impl_linux-64: '>=2.36.1'
+    libexpat: '>=2.8.5,<3.0a0'
+    libffi: '>=3.7.0,<3.8.0a0'
+    libgcc: '>=15'
+    liblzma: '>=5.8.3,<6.0a0'
+    libnsl: '>=2.0.1,<2.1.0a0'
+    libpython: 3.12.15
+    libsqlite: '>=3.54.0,<4.0a0'
+    libuuid: '>=2.42.4,<3.0a0'
+    libxcrypt: '>=4.4.38'
+    libzlib: '>=1.3.2,<2.0a0'
+    ncurses: '>=6.6,<7.0a0'
+    openssl: '>=3.5.9,<4.0a0'
+    pip: ''
+    readline: '>=8.3,<9.0a0'
+    tk: '>=8.6.13,<8.7.0a0'
+    tzdata: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/python-3.12.15-h5f976f7_2_cpython.conda
+  hash:
+    md5: 13cef25ee4055b1fec19d35d20aadda2
+    sha256: f8a38c33f627c68e35d02cc5a11eff25eadb853791ac40bf9cc569315d25bc54
+  category: main
+  optional: false
+- name: python-gil
+  version: 3.12.15
+  manager: conda
+  platform: linux-64
+  dependencies:
+    cpython: 3.12.15.*
+    python_abi: '*'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/python-gil-3.12.15-hd8ed1ab_2.conda
+  hash:
+    md5: deec3cfe011e962fe2eb872f2eae716c
+    sha256: 5369e1ec176100bb10ba6ec38cab261347ea470d95788e52e6008d1a7605165d
+  category: main
+  optional: false
+- name: python_abi
+  version: '3.12'
+  manager: conda
+  platform: linux-64
+  dependencies: {}
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/python_abi-3.12-9_cp312.conda
+  hash:
+    md5: 4c32076993e6270825441d059ab5c18b
+    sha256: ee9c2922e07afc85fc82d5fa82c9ac2c79da3be3283a5e17bf2f2ae38dbd02fb
+  category: main
+  optional: false
+- name: pytorch
+  version: 2.13.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _openmp_mutex: '*,>=4.5'
+    filelock: ''
+    fmt: '>=12.1.0,<12.2.0a0'
+    fsspec: ''
+    jinja2: ''
+    libabseil: '*,>=20260526.0,<20260527.0a0'
+    libcblas: '>=3.9.0,<4.0a0'
+    libgcc: '>=15'
+    liblapack: '>=3.9.0,<4.0a0'
+    libprotobuf: '>=7.35.1,<7.35.2.0a0'
+    libstdcxx: '>=15'
+    libtorch: 2.13.0
+    libuv: '>=1.52.1,<2.0a0'
+    libzlib: '>=1.3.2,<2.0a0'
+    llvm-openmp: '>=23.1.3'
+    networkx: ''
+    nomkl: ''
+    numpy: '>=1.25,<3'
+    onednn: '>=3.13.4,<4.0a0'
+    optree: '>=0.13.0'
+    pybind11: ''
+    pybind11-abi: '11'
+    python: '>=3.12,<3.13.0a0'
+    python_abi: 3.12.*
+    setuptools: <82
+    sleef: '>=3.9.0,<4.0a0'
+    sympy: '>=1.13.3'
+    typing_extensions: '>=4.10.0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pytorch-2.13.0-cpu_generic_py312_h29917d7_5.conda
+  hash:
+    md5: 78e8a961b16a6182f3b09d4ae52c944a
+    sha256: 754032fa491c9401e0c147a0089261ab2c8bd380b3835a3e5ba79d2669fbcd8c
+  category: main
+  optional: false
+- name: pytorch-lightning
+  version: 2.6.6
+  manager: conda
+  platform: linux-64
+  dependencies:
+    fsspec: '>=2022.5.0'
+    lightning-utilities: '>=0.10.0'
+    packaging: '>=23.0'
+    python: '>=3.11'
+    pytorch: '>=2.1.0'
+    pyyaml: '>5.4'
+    torchmetrics: '>0.7.0'
+    tqdm: '>=4.57.0'
+    typing_extensions: '>4.5.0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/pytorch-lightning-2.6.6-pyh5ded981_0.conda
+  hash:
+    md5: 60af2c5d55e1294b90ccb80309425d8e
+    sha256: 3a9ed89b72fc9835f4ce2ceeec1c453a7498136ba2196ab1960bfbb152d2a485
+  category: main
+  optional: false
+- name: pyyaml
+  version: 6.0.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=14'
+    python: '>=3.12,<3.13.0a0'
+    python_abi: 3.12.*
+    yaml: '>=0.2.5,<0.3.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/pyyaml-6.0.3-py312h8a5da7c_1.conda
+  hash:
+    md5: 15878599a87992e44c059731771591cb
+    sha256: cb142bfd92f6e55749365ddc244294fa7b64db6d08c45b018ff1c658907bfcbf
+  category: main
+  optional: false
+- name: readline
+  version: '8.3'
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    ncurses: '>=6.6,<7.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/readline-8.3-hd6e31c0_1.conda
+  hash:
+    md5: 69c01c781e7c8190bbdaf79e3848c5ca
+    sha256: 01b3fe073a66e321970d09e04b388708f8cbdca5cdfbfcb7c9eeb470ad10383d
+  category: main
+  optional: false
+- name: safetensors
+  version: 0.8.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    python: ''
+    python_abi: 3.12.*
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/safetensors-0.8.0-py312hc767a74_1.conda
+  hash:
+    md5: 9fdd8752cc48ce71f20c3812c8efd36a
+    sha256: bdbc525fc9d5133a619d9cdc2d2a0b5979c5cbc4311663619cd3e1229aa33ac7
+  category: main
+  optional: false
+- name: setuptools
+  version: 81.0.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/setuptools-81.0.0-pyh332efcf_0.conda
+  hash:
+    md5: d629a398d7bf872f9ed7b27ab959de15
+    sha256: 6ecf738d5590bf228f09c4ecd1ea91d811f8e0bd9acdef341bc4d6c36beb13a3
+  category: main
+  optional: false
+- name: sleef
+  version: 3.9.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    _openmp_mutex: '>=4.5'
+    libgcc: '>=14'
+    libstdcxx: '>=14'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/sleef-3.9.0-ha0421bc_0.conda
+  hash:
+    md5: e8a0b4f5e82ecacffaa5e805020473cb
+    sha256: 57afc2ab5bdb24cf979964018dddbc5dfaee130b415e6863765e45aed2175ee4
+  category: main
+  optional: false
+- name: sniffio
+  version: 1.3.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/sniffio-1.3.1-pyhd8ed1ab_2.conda
+  hash:
+    md5: 03fe290994c5e4ec17293cfb6bdce520
+    sha256: dce518f45e24cd03f401cb0616917773159a210c19d601c5f2d4e0e5879d30ad
+  category: main
+  optional: false
+- name: sympy
+  version: 1.14.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __unix: ''
+    cpython: ''
+    gmpy2: '>=2.0.8'
+    mpmath: '>=1.1.0,<1.5'
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/sympy-1.14.0-pyh2585a3b_106.conda
+  hash:
+    md5: 32d866e43b25275f61566b9391ccb7b5
+    sha256: 1c8057e6875eba958aa8b3c1a072dc9a75d013f209c26fd8125a5ebd3abbec0c
+  category: main
+  optional: false
+- name: timm
+  version: 1.0.27
+  manager: conda
+  platform: linux-64
+  dependencies:
+    huggingface_hub: ''
+    python: '>=3.10'
+    pytorch: ''
+    pyyaml: ''
+    safetensors: ''
+    torchvision: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/timm-1.0.27-pyhcf101f3_0.conda
+  hash:
+    md5: 59a0c3968e59e6ce52855ef9bc9ff421
+    sha256: 77c69e2ea6d040200fd21e9b82889e9eb1fd4cade6b4eaa877b442af636e0654
+  category: main
+  optional: false
+- name: tk
+  version: 8.6.13
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/tk-8.6.13-noxft_h1df4ec4_4.conda
+  hash:
+    md5: 676a2f9b1c4fcf57b70aa5c65f6c60d0
+    sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1
+  category: main
+  optional: false
+- name: torchmetrics
+  version: 1.9.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    lightning-utilities: '>=0.15.3'
+    numpy: '>1.20.0'
+    packaging: '>17.1'
+    python: '>=3.10'
+    pytorch: '>=2.0.0'
+    setuptools: ''
+    typing_extensions: ''
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/torchmetrics-1.9.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: 307ddb12f595fd5910ebd5b98cb00561
+    sha256: 5ec00585734d54e3f36dc51fc9d48af19756b473391312fee38a4c287263c402
+  category: main
+  optional: false
+- name: torchvision
+  version: 0.28.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    giflib: '>=5.2.2,<5.3.0a0'
+    libgcc: '>=14'
+    libjpeg-turbo: '>=3.2.0,<4.0a0'
+    libpng: '>=1.6.58,<1.7.0a0'
+    libstdcxx: '>=14'
+    libtorch: '>=2.13.0,<2.14.0a0'
+    libwebp-base: '>=1.6.0,<2.0a0'
+    numpy: '>=1.25,<3'
+    pillow: '>=5.3.0,!=8.3.0,!=8.3.1'
+    python: ''
+    python_abi: 3.12.*
+    pytorch: '*,>=2.13.0,<2.14.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/torchvision-0.28.0-cpu_py312_h976b9b8_1.conda
+  hash:
+    md5: b40463c5da6c4bc0d24650dbddc6c671
+    sha256: df93c3048fb11ad4cc238b87febd0cbfb8a83d7010b9dfa967d05b42043bd80b
+  category: main
+  optional: false
+- name: tqdm
+  version: 4.70.1
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __unix: ''
+    python: '>=3.11'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/tqdm-4.70.1-pyhfa0c392_0.conda
+  hash:
+    md5: ffc91f29264eeb8d3ba96fdc897316c3
+    sha256: 7c40c84de3de3624c2a753496122dbb880903c796d183e9d4be6c15c310c4bab
+  category: main
+  optional: false
+- name: typing-extensions
+  version: 4.16.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    typing_extensions: ==4.16.0
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/typing-extensions-4.16.0-h69aa097_0.conda
+  hash:
+    md5: c680b5747e8c4c8f23dca0bb7042a8fc
+    sha256: b141933ece3518f6d7b75dfb59451e2f26b405a44c18e2518a83e9a02e09315c
+  category: main
+  optional: false
+- name: typing_extensions
+  version: 4.16.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/typing_extensions-4.16.0-pyhcf101f3_0.conda
+  hash:
+    md5: c70ad746c22219b9700931707482992c
+    sha256: 2d888f90af0686044882c74193ec80a90ec1943145d94a7b1b048958acda1848
+  category: main
+  optional: false
+- name: tzdata
+  version: 2026c
+  manager: conda
+  platform: linux-64
+  dependencies: {}
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/tzdata-2026c-h151e31d_0.conda
+  hash:
+    md5: fcb489df604d100968b737f2cb6076c6
+    sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8
+  category: main
+  optional: false
+- name: wheel
+  version: 0.48.0
+  manager: conda
+  platform: linux-64
+  dependencies:
+    packaging: '>=24.0'
+    python: '>=3.10'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/noarch/wheel-0.48.0-pyhd8ed1ab_0.conda
+  hash:
+    md5: 9a2124517bfd5d792e0f7b86eefdfeb8
+    sha256: ba64b29b6d418024cb565081a1799262cb2780d2534ff4c14f76aa858c4286cd
+  category: main
+  optional: false
+- name: xorg-libxau
+  version: 1.0.12
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/xorg-libxau-1.0.12-h7cc23a3_2.conda
+  hash:
+    md5: da33efee1a93603d92e06d4a2b68def6
+    sha256: 3ec065b94554dc48a4ca582a960a5484bc166b26e83ce0954653e08d17e8bd53
+  category: main
+  optional: false
+- name: xorg-libxdmcp
+  version: 1.1.5
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/xorg-libxdmcp-1.1.5-h7cc23a3_2.conda
+  hash:
+    md5: eabfc45786244de252090cf8d55128a8
+    sha256: 8a095df9bc1d2e50f2504ce8858a047ae29ea634aad6cc0b43298c63361da6d9
+  category: main
+  optional: false
+- name: yaml
+  version: 0.2.5
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/yaml-0.2.5-hebe6cf0_3.conda
+  hash:
+    md5: e741576fb8f89821ac7c1c537322a33d
+    sha256: d164dfa75ecd538f6fd68765defcc06aa875bc697b9b215362d79a2a73125dd0
+  category: main
+  optional: false
+- name: zlib-ng
+  version: 2.3.3
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libgcc: '>=15'
+    libstdcxx: '>=15'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/zlib-ng-2.3.3-hce19668_1.conda
+  hash:
+    md5: 1726acec19beeed1c764385cd8622405
+    sha256: 8b786bb4380fa69a718b08a400040b865bc9207eda337e0a1955717c3c3a9403
+  category: main
+  optional: false
+- name: zstd
+  version: 1.5.7
+  manager: conda
+  platform: linux-64
+  dependencies:
+    __glibc: '>=2.17,<3.0.a0'
+    libzlib: '>=1.3.2,<2.0a0'
+  url: ${CONDA_CHANNEL_ALIAS}/conda-forge/linux-64/zstd-1.5.7-hb78ec9c_7.conda
+  hash:
+    md5: aa459086047c0e5e27023ab19f8cb86a
+    sha256: 47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60
+  category: main
+  optional: false
+- name: annotated-doc
+  version: 0.0.7
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/annotated-doc/annotated_doc-0.0.7-py3-none-any.whl
+  hash:
+    sha256: 6bc31bbbec6dfaaedc1676dbc11dbda96fe22a2b5c400e9ebad113fec44a9dc6
+  category: main
+  optional: false
+- name: annotated-types
+  version: 0.8.0
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/annotated-types/annotated_types-0.8.0-py3-none-any.whl
+  hash:
+    sha256: f072f4d804ea359e4eaf198b1af7a8b0943881a87f31bb764f8bf219bb9419e0
+  category: main
+  optional: false
+- name: hf-xet
+  version: 1.8.2
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/hf-xet/hf_xet-1.8.2-cp38-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl
+  hash:
+    sha256: 37ca99065226ae1795d51108603d3b7822e2f95b6e643aa10a10ab59d0704802
+  category: main
+  optional: false
+- name: httpcore2
+  version: 2.18.2
+  manager: pip
+  platform: linux-64
+  dependencies:
+    h11: '>=0.16'
+    truststore: '>=0.10'
+  url: ${PIP_INDEX_URL}/httpcore2/httpcore2-2.18.2-py3-none-any.whl
+  hash:
+    sha256: cd1679a427a9ae15145b8c5489d38f1a2e3eaf800c6172ad5047c4eb0fececf9
+  category: main
+  optional: false
+- name: httpx2
+  version: 2.18.2
+  manager: pip
+  platform: linux-64
+  dependencies:
+    anyio: '>=4.10'
+    httpcore2: 2.18.2
+    idna: '>=3.18'
+    truststore: '>=0.10'
+    typing-extensions: '>=4.5.0'
+  url: ${PIP_INDEX_URL}/httpx2/httpx2-2.18.2-py3-none-any.whl
+  hash:
+    sha256: fd5a5442460e9ee9ca8c20cb8a804353a6405b53ede0deb63eecc530e357acc9
+  category: main
+  optional: false
+- name: huggingface-hub
+  version: 2.8.0
+  manager: pip
+  platform: linux-64
+  dependencies:
+    click: '>=8.4.2,<9.0.0'
+    filelock: '>=3.10.0'
+    fsspec: '>=2023.5.0'
+    hf-xet: '>=1.8.0,<2.0.0'
+    httpx2: '>=2.0.0,<3'
+    packaging: '>=20.9'
+    pyyaml: '>=5.1'
+    tqdm: '>=4.42.1'
+    typing-extensions: '>=4.1.0'
+  url: ${PIP_INDEX_URL}/huggingface-hub/huggingface_hub-2.8.0-py3-none-any.whl
+  hash:
+    sha256: e70940e7dda7b2c49d5bfe521d380501322ba9b96c33745318ffd902793c5ad6
+  category: main
+  optional: false
+- name: kernels
+  version: 0.19.3
+  manager: pip
+  platform: linux-64
+  dependencies:
+    huggingface-hub: '>=1.32.0'
+    packaging: '>=20.0'
+    pyyaml: '>=6'
+    tomlkit: '>=0.13.3'
+  url: ${PIP_INDEX_URL}/kernels/kernels-0.19.3-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl
+  hash:
+    sha256: 93e947f89d41afb366e51578def8bc992ee8acb053e47ca4dd7199656037b40e
+  category: main
+  optional: false
+- name: markdown-it-py
+  version: 4.4.0
+  manager: pip
+  platform: linux-64
+  dependencies:
+    mdurl: '>=0.1,<1.0'
+  url: ${PIP_INDEX_URL}/markdown-it-py/markdown_it_py-4.4.0-py3-none-any.whl
+  hash:
+    sha256: 54aabf22be5c222fb6267aa11bed4c616658c7cee1ba0dc9bd87a1e3258395ad
+  category: main
+  optional: false
+- name: mdurl
+  version: 0.1.2
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/mdurl/mdurl-0.1.2-py3-none-any.whl
+  hash:
+    sha256: 84008a41e51615a49fc9966191ff91509e3c40b939176e643fd50a5c2196b8f8
+  category: main
+  optional: false
+- name: pydantic
+  version: 2.14.4
+  manager: pip
+  platform: linux-64
+  dependencies:
+    annotated-types: '>=0.6.0'
+    pydantic-core: 2.50.5
+    typing-extensions: '>=4.16.0'
+    typing-inspection: '>=0.4.4'
+  url: ${PIP_INDEX_URL}/pydantic/pydantic-2.14.4-py3-none-any.whl
+  hash:
+    sha256: 653a2ad9f6d8858529c77c72717d0ea991d6c6837fe683246b2f4b2bbfc3fadc
+  category: main
+  optional: false
+- name: pydantic-core
+  version: 2.50.5
+  manager: pip
+  platform: linux-64
+  dependencies:
+    typing-extensions: '>=4.16.0'
+  url: ${PIP_INDEX_URL}/pydantic-core/pydantic_core-2.50.5-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.whl
+  hash:
+    sha256: 470bbc2495367f60d3ca849a8039e4c164701d10637e7743f4427d92651bdb6d
+  category: main
+  optional: false
+- name: pygments
+  version: 2.21.1
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/pygments/pygments-2.21.1-py3-none-any.whl
+  hash:
+    sha256: 25abec17e464ad42ce80606a0f2f9d9097c59868e168ec41f28620c1d74f15e6
+  category: main
+  optional: false
+- name: regex
+  version: 2026.12.23
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/regex/regex-2026.12.23-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl
+  hash:
+    sha256: 9d93b0d92db32b85b124d2c00d48744485b9b82038fa7817722b647819424eab
+  category: main
+  optional: false
+- name: rich
+  version: 15.0.0
+  manager: pip
+  platform: linux-64
+  dependencies:
+    markdown-it-py: '>=2.2.0'
+    pygments: '>=2.13.0,<3.0.0'
+  url: ${PIP_INDEX_URL}/rich/rich-15.0.0-py3-none-any.whl
+  hash:
+    sha256: 33bd4ef74232fb73fe9279a257718407f169c09b78a87ad3d296f548e27de0bb
+  category: main
+  optional: false
+- name: shellingham
+  version: 1.5.4
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/shellingham/shellingham-1.5.4-py2.py3-none-any.whl
+  hash:
+    sha256: 7ecfff8f2fd72616f7481040475a65b2bf8af90a56c89140852d1120324e8686
+  category: main
+  optional: false
+- name: tokenizers
+  version: 0.23.3
+  manager: pip
+  platform: linux-64
+  dependencies:
+    huggingface-hub: '>=0.16.4,<3.0'
+  url: ${PIP_INDEX_URL}/tokenizers/tokenizers-0.23.3-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl
+  hash:
+    sha256: 376851d22bcf9d650a5c3090bb83e6cf9e895fbf0595369fa4cd43c1f69b5f87
+  category: main
+  optional: false
+- name: tomlkit
+  version: 0.15.3
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/tomlkit/tomlkit-0.15.3-py3-none-any.whl
+  hash:
+    sha256: a83ce6de3b648e68dd9b50aabadad749ba823eb58b1d026f3c0a283c4767a9c1
+  category: main
+  optional: false
+- name: transformers
+  version: 5.27.1
+  manager: pip
+  platform: linux-64
+  dependencies:
+    huggingface-hub: '>=2.4.0,<3.0'
+    kernels: '>=0.19.1,<0.20'
+    numpy: '>=1.17'
+    packaging: '>=20.0'
+    pyyaml: '>=5.1'
+    regex: '>=2025.10.22'
+    safetensors: '>=0.8.0'
+    tokenizers: '>=0.23.1,<0.24.0'
+    tqdm: '>=4.60'
+    typer: '*'
+  url: ${PIP_INDEX_URL}/transformers/transformers-5.27.1-py3-none-any.whl
+  hash:
+    sha256: fa82934c056b7cbec8f5db14b2a9ed6ea80ca9e61594f35e434ce208ed5f3ca8
+  category: main
+  optional: false
+- name: truststore
+  version: 0.10.5
+  manager: pip
+  platform: linux-64
+  dependencies: {}
+  url: ${PIP_INDEX_URL}/truststore/truststore-0.10.5-py3-none-any.whl
+  hash:
+    sha256: 9aaaedaefaf06d8b206278cf8b5012bc897f485a874503501e12d776df78951c
+  category: main
+  optional: false
+- name: typer
+  version: 0.29.5
+  manager: pip
+  platform: linux-64
+  dependencies:
+    annotated-doc: '>=0.0.2'
+    pydantic: '>=2.5.3'
+    rich: '>=13.8.0'
+    shellingham: '>=1.3.0'
+  url: ${PIP_INDEX_URL}/typer/typer-0.29.5-py3-none-any.whl
+  hash:
+    sha256: 4faa8363dddaf3637e17aa3c172ae6d8e036da07cf8956d405e9acaff78d737b
+  category: main
+  optional: false
+- name: typing-inspection
+  version: 0.4.5
+  manager: pip
+  platform: linux-64
+  dependencies:
+    typing-extensions: '>=4.15.0'
+  url: ${PIP_INDEX_URL}/typing-inspection/typing_inspection-0.4.5-py3-none-any.whl
+  hash:
+    sha256: bc210535442b39e1bf2805e0c7a17dfd6a4ace760c84c7f7d16245d23a6b1c39
+  category: main
+  optional: false
