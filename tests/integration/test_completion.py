@@ -43,8 +43,13 @@ def script(path, code):
 @pytest.mark.parametrize("name", SHELLS)
 def test_tab_completes(name, tmp_path):
     options, setup = SHELLS[name]
-    for folder in ("bin", "work"):
-        (tmp_path / folder).mkdir()
+    # Without the last two, a first fish starts a process that reads every manual page.
+    for folder in (
+        "bin",
+        "work",
+        *(f"{top}/fish/generated_completions" for top in (".local/share", ".cache")),
+    ):
+        (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "work/model.pt").touch()
     log = tmp_path / "log"
     log.touch()

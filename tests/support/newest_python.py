@@ -7,7 +7,7 @@ from pathlib import Path
 
 import rattler
 
-from xcompat.lab.environments.mirrors import conda_settings
+from xcompat.lab.environments.conda.mirrors import conda_settings
 
 
 async def install(prefix):
