@@ -65,6 +65,10 @@ ZeroDivisionError: division by zero
         ("No module named 'numpy._core'", "missing-global", "xcompat convert"),
         ("No module named 'models'", "unknown-global", "sys.path"),
         ("'GELU' object has no attribute 'approximate'", "missing-attribute", "xcompat convert"),
+        ("Lite Interpreter verson number does not match", "script-bytecode", "--lower-bytecode"),
+        ("Following ops cannot be found: [aten::mish]. Please check", "script-operator", "link a build"),
+        ("Can't find definition for the type: __torch__.Scores ()", "script-bytecode", "plain tuple"),
+        ("Unknown builtin op: torchvision::roi_align.", "custom-operator", "--no-as-needed"),
         ('Unexpected key(s) in state_dict: "module.fc.weight"', "key-prefix", "strip"),
     ],
 )

@@ -172,6 +172,11 @@ def test_verdicts_on_a_flatbuffer(target, expected):
     assert said(FLATBUFFER, target) == expected
 
 
+def test_a_flatbuffer_is_taken_to_be_little_endian():
+    assert "little-endian" in " ".join(verdict(FLATBUFFER, "x86-2.13").assumptions)
+    assert not xcompat.check(SAMPLE, "x86-2.13", byteorder="big").ok
+
+
 def test_a_flatbuffer_is_never_edited():
     on_gpu = FLATBUFFER.replace(b"\x03\0\0\0cpu", b"\x03\0\0\0mps")
     (reason,) = verdict(on_gpu, "x86-2.13").reasons

@@ -55,7 +55,7 @@ SYMPTOMS = (
         "truncated",
         r"failed finding central directory|failed reading zip archive: not a zip archive",
         "The file is cut short: the index at the end of the zip is missing. torch.jit.load and libtorch also "
-        "say this of a file that is no zip at all, such as a legacy checkpoint.",
+        "say this of a file that is no zip at all, such as a legacy checkpoint or a flatbuffer.",
         f"copy or download it again; to see how much is missing: {CHECK}",
     ),
     Symptom(

@@ -30,7 +30,7 @@ SYMPTOMS = (
         "not-torchscript",
         r"istream reader failed: reading file",
         "torch.jit.load ran past the end of the file, which is no whole zip: "
-        "it is a legacy checkpoint, or cut short.",
+        "it is a legacy checkpoint or a flatbuffer, or cut short.",
         f"export the model with torch.jit.save; to see what the file is: {CHECK}",
     ),
     Symptom(
@@ -41,9 +41,36 @@ SYMPTOMS = (
     ),
     Symptom(
         "script-bytecode",
-        r"lite interpreter version number does not match",
+        r"lite interpreter versi?on number does not match|expected tuple but got int|"
+        r"file not found: \S{0,200}/bytecode/\d{1,9}\.storage",
         "The file's lite bytecode is of a version that this runtime does not read.",
-        _EXPORT,
+        f"{CONVERT} --lower-bytecode lowers it; bytecode that is too old must be exported again",
+    ),
+    Symptom(
+        "script-bytecode",
+        r"no module named 'torch\.jit\.mobile'|no header for the lite interpreter",
+        "This torch has no lite interpreter.",
+        "load the file with torch.jit.load",
+    ),
+    Symptom(
+        "script-bytecode",
+        r"(?:can't find definition for the type: |error when parsing type )"
+        r"(__torch__[\w.]{1,200}?)(?:expect| |$)",
+        "The bytecode uses the class or named tuple {0}, and does not hold its definition.",
+        "return a plain tuple, or export it again with the reader's torch",
+    ),
+    Symptom(
+        "script-operator",
+        r"following ops cannot be found: ?\[?([\w:.]{1,100})",
+        "The bytecode calls {0}, which this build of the lite interpreter lacks.",
+        f"link a build that has it, or {_EXPORT}; to see which versions have it: {CHECK}",
+    ),
+    Symptom(
+        "script-operator",
+        r"expected genericdict but got tuple",
+        "The file holds the state of a C++ class that this build lacks, such as weights that "
+        "optimize_for_mobile packed for XNNPACK.",
+        f"to see which class: {CHECK}",
     ),
     Symptom(
         "script-operator",
@@ -55,7 +82,7 @@ SYMPTOMS = (
         "custom-operator",
         r"(?:unknown builtin op:? |tried to instantiate class ')([\w:.]{1,100})",
         "The model uses {0}, which a library other than torch registers.",
-        "import that library before loading, or call torch.ops.load_library",
+        "import that library before loading; in C++ or on Android, link it with -Wl,--no-as-needed",
     ),
     Symptom(
         "script-meaning",

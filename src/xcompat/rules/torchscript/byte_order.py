@@ -7,16 +7,20 @@ from typing import Iterator
 
 from xcompat.rules.readers import Reader, section_of
 from xcompat.rules.torchscript.study import SECTION, Edit, Study
-from xcompat.rules.verdicts import Finding, Severity
+from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 _FIX = "export it on a machine with the target's byte order"
 
 
-def detect(study: Study, reader: Reader) -> Iterator[Finding]:
+def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
     script, profile = study.script, reader.section(SECTION)
     has_values = any(pickled.storages for pickled in script.pickles.values()) or bool(
         script.model and script.model["tensors"]
     )
+    if has_values and script.is_flatbuffer and not script.checkpoint.byteorder:
+        yield Assumption(
+            "the tensor bytes are little-endian: a flatbuffer does not say (--byteorder states it)"
+        )
     if script.model is None and script.pickle_order not in profile["pickle_orders"]:
         message = (
             f"{reader.label} on {reader.target.platform} cannot read its {script.pickle_order}-endian pickles"

@@ -10,7 +10,7 @@ import re
 from typing import Iterator
 
 from xcompat.formats.nodes import Call, Storage
-from xcompat.formats.torchscript.needs import NATIVE, TYPE_TAG
+from xcompat.formats.torchscript.needs import NATIVE, type_tag
 from xcompat.formats.walking import walk
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
@@ -26,6 +26,8 @@ _SAVE = "save the module with _save_for_lite_interpreter"
 _TRY = "try it on the target"
 # The needs that concern the container and the pickles, which both loaders read alike.
 _SHARED = ("value ", "version ", "packed convolution")
+# As in `__torch__.Pair[NamedTuple, [[first, Tensor],[second, int]]]`.
+_FIELD_NAME = re.compile(r"(?:\[ ?\[|\], ?\[) ?\w+,")
 _WORD = re.compile(r"Tuple\[\(\)\]|[\w.]+(?:\[NamedTuple)?")
 
 
@@ -109,16 +111,12 @@ class _Needs:
                 self._add_type(text, method.name)
         for member, pickled in script.pickles.items():
             for node, _ in walk(pickled):
-                if (
-                    isinstance(node, Call)
-                    and node.path == TYPE_TAG
-                    and isinstance(node.args[-1:] and node.args[-1], str)
-                ):
-                    self._add_type(node.args[-1], member)
+                if isinstance(node, Call) and type_tag(node):
+                    self._add_type(node.args[1], member)
 
     def _add_type(self, text: str, place: str, knows_classes: bool = True) -> None:
         if "[NamedTuple" in text:
-            text = re.sub(r"(\[\s*\[|\],\s*\[)\s*\w+\s*,", "[", text)
+            text = _FIELD_NAME.sub("[", text)
         for word in _WORD.findall(text):
             if word.endswith("[NamedTuple"):
                 word = "NamedTuple"

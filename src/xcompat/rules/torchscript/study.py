@@ -35,6 +35,8 @@ class Study:
     def __init__(self, file: Survey) -> None:
         self.file = file
         self.script = Script(file.checkpoint)
+        if self.script.is_flatbuffer:
+            self.script.checkpoint.byteorder = file.byteorder
         self.version = self.script.checkpoint.version or 0
         self.needs = needs(self.script)
         self.declared = Declarations(self.script)

@@ -33,6 +33,8 @@ def possible_writers(
         if (script.checkpoint.version or 0) in build["versions"]
         and all(build["features"].get(need, True) for need in needs)
     ]
+    if script.is_flatbuffer:
+        return [item for item in able if item[1]["features"].get("layout flatbuffer")]
     alike = [item for item in able if all((name in item[1]["marks"]) == has for name, has in traits.items())]
     # A backport takes traits away, and may add the header.
     kept = {name for name, has in traits.items() if has and name != "header"}
