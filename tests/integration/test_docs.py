@@ -33,7 +33,7 @@ NOT_RUN = {
     r"completion (zsh|fish)": "test_completion.py types it into that shell",
     r"--lower-bytecode": "it builds further environments",
     r"@payload": "it is a payload, which a test below measures",
-    r"[Ll]ightning|\.backward\(|load_state_dict\(": "it trains a model, as tests/real does",
+    r"import lightning|\.backward\(": "it trains a model; real/test_documented_jobs.py runs it",
 }
 # Measuring is cut down to one payload on few builds, with results of its own.
 SHELL = """
