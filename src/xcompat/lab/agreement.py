@@ -122,6 +122,7 @@ def compare_recorded(evidence: Evidence, table: Path) -> Iterator[Pair]:
     try:
         with open(table, newline="", encoding="utf-8-sig") as stream:
             for record in csv.DictReader(stream):
+                record["loads"] = (record["loads"] or "").strip().lower()
                 if record["target"] in readers and record["loads"] in ("yes", "no"):
                     by_file.setdefault(record["file"], []).append(record)
     except (OSError, ValueError, KeyError, csv.Error) as error:

@@ -18,12 +18,12 @@ from xcompat.evidence.merging import overlay
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.storage import read_evidence, write_evidence
 from xcompat.lab.suite import PAYLOAD_PACKAGE
+from xcompat.packing import package_files, zipped
 from xcompat.text import one_line
 
 RUNTIME = "runtime.b64"
 """The source file that carries the runtime and its evidence, as a zip in base64."""
 
-_PACKAGE = Path(xcompat.__file__).parent
 _SHIPPED = "xcompat/evidence/shipped"
 _NOT_RUNTIME = ("lab", "report", "cli", "gate", "advice")
 
@@ -32,16 +32,10 @@ def pack_runtime(measured: Evidence) -> str:
     """It holds no dates, so equal content gives equal text."""
     known = overlay([load_evidence(), measured])
     environments = [item._replace(date="") for item in known.environments.values()]
-    buffer = io.BytesIO()
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(buffer, "w") as archive:
+    with tempfile.TemporaryDirectory() as folder:
         write_evidence(Evidence(environments, (), (), {}, known.profile_sources), Path(folder))
-        files = {f"{_SHIPPED}/{path.name}": path for path in Path(folder).iterdir()}
-        for path in _PACKAGE.rglob("*.py"):
-            if path.relative_to(_PACKAGE).parts[0] not in _NOT_RUNTIME:
-                files[path.relative_to(_PACKAGE.parent).as_posix()] = path
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name].read_bytes())
-    return base64.b64encode(buffer.getvalue()).decode()
+        files = {f"{_SHIPPED}/{path.name}": path.read_bytes() for path in Path(folder).iterdir()}
+    return base64.b64encode(zipped({**package_files(("*.py",), _NOT_RUNTIME), **files})).decode()
 
 
 def convert_all(runtime: str, jobs: Sequence[Mapping[str, Any]]) -> Iterator[dict[str, str]]:

@@ -81,7 +81,9 @@ def _attributes(node: Call, file: Survey) -> Value:
 
 
 def _path(separator: str, node: Call, file: Survey) -> Value:
-    return (posixpath if separator == "/" else ntpath).join(*node.args) if node.args else "."
+    # Newer Pythons can leave forward slashes in a pickled Windows path.
+    joined = (posixpath if separator == "/" else ntpath).join(*node.args) if node.args else "."
+    return joined.replace("/", separator)
 
 
 def _moment(node: Call, file: Survey) -> Value:

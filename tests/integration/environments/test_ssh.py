@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.servers import is_running, sshd, wait_until
+from support.servers import is_running, program, sshd, wait_until
 from xcompat.config import load_config
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.evidence.storage import read_evidence
@@ -58,10 +58,14 @@ def configure(server, environment, tmp_path):
 
 def drop_connections(server):
     """Kill the server's end of each connection, as a failing network would."""
-    children = subprocess.run(["pgrep", "-P", str(server[1].pid)], capture_output=True, text=True).stdout
+    children = subprocess.run(
+        [program("pgrep"), "-P", str(server[1].pid)], capture_output=True, text=True
+    ).stdout
     for pid in map(int, children.split()):
         # For a user other than root, the connection is held by a further child.
-        inner = subprocess.run(["pgrep", "-P", str(pid), "sshd"], capture_output=True, text=True).stdout
+        inner = subprocess.run(
+            [program("pgrep"), "-P", str(pid), "sshd"], capture_output=True, text=True
+        ).stdout
         for each in (*map(int, inner.split()), pid):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(each, signal.SIGKILL)

@@ -11,7 +11,8 @@ import time
 
 import pytest
 
-from support.lab import ROOT, XCOMPAT, missing, outcomes, xcompat
+from support import terminals
+from support.lab import ROOT, missing, outcomes, xcompat
 from xcompat.evidence.storage import read_evidence
 
 ENVS = ("--envs", "x86-1.3,x86-1.6")
@@ -121,9 +122,7 @@ def cells_in(results):
 def test_a_killed_run_resumes(measured, tmp_path, stop):
     arguments = [*ENVS, "--no-profiles", "-n", "1"]
     places = ["--results", tmp_path / "results", "--out", tmp_path / "out"]
-    process = subprocess.Popen(
-        [*XCOMPAT, "matrix", *arguments, *places], stderr=subprocess.PIPE, text=True, start_new_session=True
-    )
+    process = terminals.start("matrix", *arguments, *places)
     while not cells_in(tmp_path / "results") and process.poll() is None:
         time.sleep(0.05)
     os.killpg(process.pid, stop)

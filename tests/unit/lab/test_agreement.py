@@ -20,7 +20,7 @@ def kinds(data, zip_outcomes, legacy_outcomes=("ok", "ok")):
     }
     payload = Payload("weights", "", "", "", ("zip", "legacy"))
     builds = [EVIDENCE.environments[name] for name in BUILDS]
-    evidence = Evidence(builds, [payload], (), columns, EVIDENCE.profile_sources)
+    evidence = Evidence(builds, [payload], EVIDENCE.settings.values(), columns, EVIDENCE.profile_sources)
     return [pair.kind for pair in compare_cells(evidence, {ZIP: data})]
 
 
