@@ -13,8 +13,9 @@ from support.scripts import archive, records_of, source, tensor, zipped
 from xcompat.errors import CannotCarry
 from xcompat.evidence import load_evidence
 from xcompat.evidence.model import Evidence
-from xcompat.formats.nodes import List
+from xcompat.formats.nodes import Dict, List
 from xcompat.formats.reading import open_checkpoint
+from xcompat.formats.torchscript.pickling import dump
 from xcompat.formats.values import call
 from xcompat.rules.judging import judge
 from xcompat.targets import parse_target
@@ -35,9 +36,9 @@ def said(data, target, **options):
     return (str(found.answer), *sorted({reason.code for reason in found.obstacles}))
 
 
-def converted(data, targets):
+def converted(data, targets, **options):
     out = io.BytesIO()
-    assert xcompat.convert(data, out, targets, evidence=EVIDENCE).ok
+    assert xcompat.convert(data, out, targets, evidence=EVIDENCE, **options).ok
     return out.getvalue()
 
 
@@ -118,18 +119,125 @@ def test_changed_meanings(body, holds, expected):
     assert said(archive(body, version=5, **holds), "x86-2.13") == ("ok",)
 
 
-def test_results_on_other_operands_are_not_compared():
-    profile = EVIDENCE.profile("x86-1.13", "torchscript")
-    other = {**profile, "meanings": dict.fromkeys(profile["meanings"], "float32 0000")}
-    sources = {**EVIDENCE.profile_sources, ("x86-1.13", "torchscript"): lambda: other}
-    evidence = Evidence(EVIDENCE.environments.values(), [], [], {}, sources)
+def with_profile(name, change):
+    profile = change(dict(EVIDENCE.profile(name, "torchscript")))
+    sources = {**EVIDENCE.profile_sources, (name, "torchscript"): lambda: profile}
+    return Evidence(EVIDENCE.environments.values(), [], [], {}, sources)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda profile: {**profile, "meanings": dict.fromkeys(profile["meanings"], "float32 0000")},
+        lambda profile: {**profile, "results": {"F": {"abs T": "F0 aa"}}},
+    ],
+)
+def test_results_on_other_operands_are_not_compared(change):
+    evidence = with_profile("x86-1.13", change)
     assert said(archive("return torch.relu(x)"), "x86-1.13", evidence=evidence) == ("unknown", "unmeasured")
 
 
-def test_inputs_are_said_to_be_taken_for_floats():
-    found = verdict(archive("return torch.sigmoid(x)"), "x86-1.6")
+def test_a_profile_from_before_the_results_takes_the_shipped_ones():
+    evidence = with_profile("x86-1.6", lambda old: {key: old[key] for key in old if key != "results"})
+    assert said(archive("return torch.relu(x)"), "x86-1.6", evidence=evidence) == ("ok",)
+    assert said(archive("return torch.all(self.w)", **WEIGHT), "x86-1.6", evidence=evidence)[0] == "fails"
+
+
+DOUBLE = "torch.to(x, 7)"
+
+
+@pytest.mark.parametrize(
+    ("body", "version", "expected"),
+    [
+        ("return torch.all(self.w)", "1.7", "fails"),
+        ("return torch.any(x, 1)", "1.6", "unknown"),
+        ("return torch.any(torch.gt(x, 0), 1)", "1.6", "ok"),
+        ("return torch.any(self.w)", "1.10", "unknown"),
+        (f"return torch.where(torch.gt(x, 0), self.w, {DOUBLE})", "1.10", "fails"),
+        (f"return torch.where(torch.gt(x, 0), x, {DOUBLE})", "1.6", "unknown"),
+        ("return torch.where(torch.gt(x, 0), x, self.w)", "1.6", "ok"),
+        ("return torch.where(torch.gt(x, 0), self.w, 0.)", "1.10", "fails"),
+        ("return torch.histc(x, 4)", "1.10", "unknown"),
+        ("return torch.angle(self.w)", "1.7", "unknown"),
+        ("return torch.grid_sampler(x, x, 2, 0, False)", "1.7", "unknown"),
+        ("return torch.grid_sampler(x, x, 0, 0, False)", "1.7", "ok"),
+        ("return torch.exp(torch.flip(torch.to(x, 4), [0]))", "1.6", "fails"),
+        ("a, b, = torch.chunk(torch.to(x, 4), 2)\nreturn torch.exp(b)", "1.6", "fails"),
+        ("return torch.exp(torch.sum(torch.to(x, 4), dtype=6))", "1.6", "ok"),
+        ("return torch.embedding(self.w, x)", "1.6", "ok"),
+        ("return torch.embedding(self.w, torch.to(x, 3))", "1.6", "fails"),
+        ("return torch.index(self.w, annotate(List[Optional[Tensor]], [torch.to(x, 3)]))", "1.10", "fails"),
+        (f"return torch.atan2(torch.gt(x, 0), {DOUBLE})", "1.6", "unknown"),
+        ("a, b = torch.topk(x, 2)\nreturn torch.floor_divide(torch.flatten(b), 4)", "1.6", "ok"),
+        ("a = [torch.to(x, 4)]\nb = torch.append(a, x)\nreturn torch.exp(torch.cat(a))", "1.6", "ok"),
+    ],
+)
+def test_results_by_dtype(body, version, expected):
+    data = archive(body, **WEIGHT)
+    assert said(data, f"x86-{version}") == ((expected, "script-meaning") if expected != "ok" else ("ok",))
+    assert said(data, "x86-2.14") == ("ok",)
+
+
+def test_dtypes_follow_calls():
+    callee = "def f(self: __torch__.M, a: Tensor) -> Tensor:\n  return torch.exp(a)"
+    caller = "class M(Module):\n  training : bool\n  def forward(self: __torch__.M, x: Tensor) -> Tensor:\n"
+    code = caller + "    return (self).f(torch.to(x, 4), )\n  " + callee.replace("\n", "\n  ") + "\n"
+    assert said(archive(records={"code/__torch__.py": code}), "x86-1.6") == ("fails", "script-meaning")
+
+
+def test_a_trace_shows_its_inputs():
+    tag = "torch.jit._pickle.restore_type_tag"
+    given = call(tag, List([tensor(kind="Long")]), "List[Any]")
+    inputs = dump(call(tag, Dict([("forward", given)]), "Dict[str, List[Any]]"))
+    records = {"traced_inputs.pkl": inputs, "traced_inputs/0": bytes(8)}
+    assert said(archive("return torch.exp(x)", records=records), "x86-1.6") == ("unknown", "script-meaning")
+    assert said(archive("return torch.exp(x)", records={"traced_inputs.pkl": b"?"}), "x86-1.6") == ("ok",)
+
+
+@pytest.mark.parametrize(
+    ("body", "assumed"),
+    [
+        ("return torch.sigmoid(x)", ["given to aten::sigmoid are float32"]),
+        ("return torch.sigmoid(self.w)", []),
+        ("return torch.digamma(self.w)", ["with aten::digamma: those results were not measured"]),
+        ("return torch.sigmoid(torch.to(x, 5))", ["with aten::sigmoid: those results were not measured"]),
+        ("return torch.argmax(self.w, 0)", ["aten::argmax may pick another"]),
+    ],
+)
+def test_what_is_taken_for_granted_is_listed(body, assumed):
+    found = verdict(archive(body, **WEIGHT), "x86-1.6")
     assert str(found.answer) == "ok"
-    assert "aten::sigmoid" in found.assumptions[0]
+    assert len(found.assumptions) == len(assumed)
+    assert all(part in text for part, text in zip(assumed, found.assumptions))
+
+
+def test_buffers_are_a_loss_only_where_a_target_knows_them():
+    text = source("return x", "w : Tensor").replace("__buffers__ = []", '__buffers__ = ["w", ]')
+    data = archive(state=WEIGHT["state"], records={"code/__torch__.py": text})
+    assert "__buffers__" not in code(converted(data, "x86-1.3,x86-1.5"))
+    with pytest.raises(CannotCarry, match=r"state_dict\(\) and .to\(\) pass over its buffers"):
+        converted(data, "x86-1.3,x86-1.6")
+    assert said(converted(data, "x86-1.3,x86-1.6", allow_loss=True), "x86-1.3") == ("ok",)
+
+
+def test_byte_orders():
+    data = archive(**WEIGHT, records={"data/0": b"\1\2\3\4"})
+    big = converted(data, "s390x-1.13")
+    assert (records_of(big)["data/0"], records_of(big)["byteorder"]) == (b"\4\3\2\1", b"big")
+    assert said(big, "x86-1.13") == ("fails", "script-byte-order")
+    assert records_of(converted(big, "x86-1.13")).items() >= records_of(data).items()
+    with pytest.raises(CannotCarry, match="endian"):
+        converted(data, "s390x-1.13,x86-1.13")
+
+
+@pytest.mark.parametrize("reduces_range", [True, False])
+def test_only_a_reduced_range_is_unpacked(reduces_range):
+    body = f"return ops.quantized.linear_dynamic(x, ops.quantized.linear_prepack(x, None), {reduces_range})"
+    data = archive(body, members="a : Optional[__torch__.torch.classes.quantized.LinearPackedParamsBase]")
+    with pytest.raises(CannotCarry, match="only with loss" if reduces_range else "no engine"):
+        converted(data, "ppc64le-1.13")
+    if reduces_range:
+        assert "quantized" not in code(converted(data, "ppc64le-1.13", allow_loss=True))
 
 
 def test_backport():

@@ -23,6 +23,7 @@ TYPE_TAG = "torch.jit._pickle.restore_type_tag"
 RESTORED_NONE = "None attributes beside __setstate__"
 ENGINE = "quantization engine"
 TAKE_A_TYPE = ("annotate", "uninitialized", "unchecked_cast")
+_BUILTINS = (*TAKE_A_TYPE, "isinstance", "getattr", "print", "fork", "torch.device")
 _LISTS = "torch.jit._pickle.build_"
 
 
@@ -35,7 +36,8 @@ def needs(script: Script) -> dict[str, str]:
         found["version in .data"] = ""
     for member, source in script.sources.items():
         for need, node in _of_source(source, script.model is not None):
-            found.setdefault(need, where(member, node))
+            if need not in found:
+                found[need] = where(member, node)
     if "table" in script.debug_formats:
         found["debug table"] = ""
     for member, pickled in script.pickles.items():
@@ -107,6 +109,8 @@ def none_attributes(owner: Syntax) -> list[Syntax]:
 
 def _of_code(function: Syntax) -> Iterator[tuple[str, Syntax]]:
     for node in function.walk():
+        if node.kind in ("name", "attribute", "list"):
+            continue
         types: list[Syntax] = []
         if node.kind in ("if", "for", "while", "with"):
             yield f"statement {node.kind}", node
@@ -124,15 +128,15 @@ def _of_code(function: Syntax) -> Iterator[tuple[str, Syntax]]:
         elif node.kind == "number" and node.text[-1].isalpha():
             yield f"literal {'complex' if node.text.endswith('j') else node.text.lstrip('-')}", node
         elif node.kind == "call":
-            callee = node.parts[0]
-            types = node.parts[1:2] if node.callee in TAKE_A_TYPE else []
-            if node.callee == "isinstance":
+            callee, name = node.parts[0], node.callee
+            types = node.parts[1:2] if name in TAKE_A_TYPE else []
+            if name == "isinstance":
                 types = [
                     kind
                     for given in node.parts[2:]
                     for kind in (given.parts if given.kind == "tuple" else [given])
                 ]
-            if node.callee in (*TAKE_A_TYPE, "isinstance", "getattr", "print", "fork", "torch.device"):
+            if name in _BUILTINS:
                 yield f"builtin {callee.text}", node
             elif callee.kind == "attribute" and callee.text == "tolist":
                 yield "builtin tolist", node

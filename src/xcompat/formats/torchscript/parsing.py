@@ -62,10 +62,12 @@ class _Parser:
     def advance(self) -> str:
         passed = self.text
         for match in self.tokens:
-            self.kind = match.lastgroup or ""
-            self.text = match[self.kind]
-            self.line += self.kind == "newline"
-            if self.kind != "newline" or not self.brackets:
+            kind = self.kind = match.lastgroup or ""
+            self.text = match[kind]
+            if kind != "newline":
+                return passed
+            self.line += 1
+            if not self.brackets:
                 return passed
         self.kind, self.text = "sign", ""
         return passed
@@ -204,22 +206,24 @@ class _Parser:
 
     def expression(self) -> Syntax:
         depth = self.depth
-        self.deeper()
-        node = self.atom()
+        if self.kind in ("name", "number", "string"):
+            line = self.line
+            node = Syntax(self.kind, self.advance(), (), line)
+        else:
+            self.deeper()
+            node = self.bracketed()
         while self.text in (".", "(", "["):
+            self.deeper()
             if self.accept("."):
                 node = Syntax("attribute", self.name(), [node], node.line)
             else:
                 kind, item = ("call", self.argument) if self.text == "(" else ("subscript", self.index)
                 node = Syntax(kind, "", [node, *self.items(item)], node.line)
-            self.deeper()
         self.depth = depth
         return node
 
-    def atom(self) -> Syntax:
+    def bracketed(self) -> Syntax:
         line = self.line
-        if self.kind in ("name", "number", "string"):
-            return Syntax(self.kind, self.advance(), line=line)
         if self.text == "{":
             return Syntax("dict", "", [part for pair in self.items(self.entry) for part in pair.parts], line)
         if self.text not in ("(", "["):

@@ -6,6 +6,8 @@ Python's keywords. Python's own parser differs between versions and can be crash
 
 from __future__ import annotations
 
+import functools
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Iterable, Iterator
@@ -38,11 +40,10 @@ class Syntax:
     @property
     def dotted(self) -> str:
         """`a.b.c` where this is such a chain of names, or else an empty string."""
-        names, node = [], self
-        while node.kind == "attribute":
-            names.append(node.text)
-            node = node.parts[0]
-        return ".".join([node.text, *reversed(names)]) if node.kind == "name" else ""
+        if self.kind != "attribute":
+            return self.text if self.kind == "name" else ""
+        owner = self.parts[0].dotted
+        return owner and f"{owner}.{self.text}"
 
     @property
     def callee(self) -> str:
@@ -51,10 +52,7 @@ class Syntax:
     @property
     def operator(self) -> str:
         """The operator that this calls, as `aten::add`, or an empty string."""
-        names = self.callee.split(".")
-        if len(names) == 2 and names[0] == "torch" and names[1] != "device":
-            return f"aten::{names[1]}"
-        return f"{names[1]}::{names[2]}" if len(names) == 3 and names[0] == "ops" else ""
+        return operator_named(self.callee)
 
     @property
     def keywords(self) -> dict[str, Syntax]:
@@ -75,7 +73,16 @@ class Syntax:
         while stack:
             node = stack.pop()
             yield node
-            stack += node.parts[::-1]
+            if node.parts:
+                stack += node.parts[::-1]
+
+
+@functools.lru_cache(maxsize=4096)
+def operator_named(callee: str) -> str:
+    names = callee.split(".")
+    if len(names) == 2 and names[0] == "torch" and names[1] != "device":
+        return f"aten::{names[1]}"
+    return f"{names[1]}::{names[2]}" if len(names) == 3 and names[0] == "ops" else ""
 
 
 def render(node: Syntax) -> str:

@@ -30,6 +30,8 @@ class Declarations:
         """The C++ classes that are named."""
         self.native_objects: list[tuple[Call, Place]] = []
         self._members: dict[str, dict[str, Syntax]] = {}
+        self._annotations: dict[Syntax, Type] = {}
+        self._constants: dict[str, Type | None] = {}
         self._named: dict[str, Type] = {}
         self._tuples: dict[Tuple, Type] = {}
         self._elements: dict[tuple[str, str], set[str]] = {}
@@ -67,6 +69,11 @@ class Declarations:
         return kind.noting(dtypes.union(sorted(elements))) if kind == TENSOR and elements else kind
 
     def annotated(self, node: Syntax) -> Type:
+        if node not in self._annotations:
+            self._annotations[node] = self._annotated(node)
+        return self._annotations[node]
+
+    def _annotated(self, node: Syntax) -> Type:
         if node.kind != "subscript":
             return self.named(_SPELLINGS.get(node.dotted, node.dotted))
         name = node.parts[0].dotted
@@ -89,6 +96,11 @@ class Declarations:
 
     def constant(self, name: str) -> Type | None:
         """The type of `CONSTANTS.name`."""
+        if name not in self._constants:
+            self._constants[name] = self._constant(name)
+        return self._constants[name]
+
+    def _constant(self, name: str) -> Type | None:
         if self.script.model is not None:
             return TENSOR
         root = self.script.pickles["constants.pkl"].root

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from typing import Iterator, NamedTuple
@@ -19,6 +20,7 @@ from xcompat.rules.verdicts import Finding, Severity
 
 _CPU = "cpu"
 _GPU_ONLY = re.compile(r"aten::_?(cudnn|miopen)_(?!is_)|aten::_thnn_fused|cuda::")
+_LAYERS = re.compile("conv|linear|mm|matmul|lstm")
 _ACCELERATOR = re.compile(r"(cuda|mps|xla|xpu)(:[0-9]+)?")
 _HALVES = {"value torch.HalfStorage": "float16", "value torch.BFloat16Storage": "bfloat16"}
 _FIX = "move the model and its example inputs to the CPU before tracing it"
@@ -95,32 +97,32 @@ class _Devices:
             self._members[member] = None
 
     def _in_code(self, member: str, node: Syntax, is_certain: bool) -> None:
-        operator, place = node.operator, where(member, node)
-        self.has_layers |= any(word in operator for word in ("conv", "linear", "mm", "matmul", "lstm"))
-        if node.callee == "torch.device" and len(node.parts) == 2:
-            name = node.parts[1]
-            self._takes_names |= name.string is None
-            mention = _Mention(name.string or _CPU, "the code asks for", place, is_certain)
-            self._note(mention, member, lambda: name.become(Syntax("string", f'"{_CPU}"')))
-        elif operator == "aten::cuda":
-            self._note(
-                _Mention("cuda", "the code asks for", place, is_certain),
-                member,
-                _setter(node.parts[0], "text", _CPU),
-            )
-        elif _GPU_ONLY.match(operator):
-            self._note(_Mention("cuda", f"{operator} runs only on", place, is_certain), member, None)
-        elif node.kind == "keyword" and node.text == "pin_memory" and node.parts[0].text == "True":
-            self._note(
-                _Mention("cuda", "pinned memory needs", place, is_certain),
-                member,
-                _setter(node.parts[0], "text", "False"),
-            )
+        operator = node.operator if node.kind == "call" else ""
+        if node.kind in ("call", "keyword"):
+            self._in_node(member, node, operator, is_certain)
         # To compare with a device is not to use it, and the answer must stay as it is.
         is_comparison = operator in ("aten::eq", "aten::ne")
         for part in node.parts:
-            if not (is_comparison and part.callee == "torch.device"):
+            if part.parts and not (is_comparison and part.callee == "torch.device"):
                 self._in_code(member, part, is_certain and node.kind != "if")
+
+    def _in_node(self, member: str, node: Syntax, operator: str, is_certain: bool) -> None:
+        self.has_layers = self.has_layers or bool(_LAYERS.search(operator))
+        device, edit = "cuda", None
+        if not operator and node.callee == "torch.device" and len(node.parts) == 2:
+            name = node.parts[1]
+            self._takes_names |= name.string is None
+            device, what = name.string or _CPU, "the code asks for"
+            edit = functools.partial(name.become, Syntax("string", f'"{_CPU}"'))
+        elif operator == "aten::cuda":
+            what, edit = "the code asks for", functools.partial(setattr, node.parts[0], "text", _CPU)
+        elif _GPU_ONLY.match(operator):
+            what = f"{operator} runs only on"
+        elif node.text == "pin_memory" and node.parts[0].text == "True":
+            what, edit = "pinned memory needs", functools.partial(setattr, node.parts[0], "text", "False")
+        else:
+            return
+        self._note(_Mention(device, what, where(member, node), is_certain), member, edit)
 
     def _in_pickles(self) -> None:
         for member, pickled in self.script.pickles.items():

@@ -57,7 +57,10 @@ def compare(cases: Cases, table: Table, is_unsigned: bool) -> Comparison:
     if len(own) < len(cases.all):
         # What may be an integer does not come of a parameter, and so hardly requires gradients.
         own = [gap for gap in own if gap.effect is not Effect.GRADIENT]
-    is_certain = is_whole and len(own) == len(cases.all) and all(gap.is_certain for gap in own)
+    # That an input might have no sign is too slight a hope to doubt a failure for.
+    spared = [case for case in cases.all if case.operator in _BY_SIGN and case.letters[0] in "BU"]
+    failing = {*(gap.case for gap in own), *(case for case in spared if not case.is_expected)}
+    is_certain = is_whole and failing == set(cases.all) and all(gap.is_certain for gap in own)
     found = [*(gap._replace(is_certain=is_certain) for gap in own), *gaps(cases.beside)]
     return Comparison(sorted(found, key=lambda gap: not gap.case.is_expected), is_whole)
 

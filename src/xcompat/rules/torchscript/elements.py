@@ -39,6 +39,9 @@ def of_result(use: Use, result: Type, cases: Cases) -> Type:
     """`result`, with notes of its dtypes."""
     if use.operator == "aten::size" and result.name == "int":
         return result.noting(dtypes.SIZE)
+    if use.operator == "aten::wait" and use.positional and use.positional[0].arguments:
+        waited: Type = use.positional[0].arguments[0]
+        return waited
     if result.name == "Tensor":
         return result.noting(_of_tensor(use, cases)) if use.positional else result
     if cases.is_whole and result.arguments == (TENSOR,) * len(cases.notes):

@@ -6,11 +6,11 @@ are, what they take and what they return, so each call of one is recorded with t
 
 from __future__ import annotations
 
-from typing import Callable, Dict, Mapping, Optional, Sequence
+from typing import Callable, Dict, Mapping, NamedTuple, Optional, Sequence
 
 from xcompat.formats.torchscript.archive import ROOT
 from xcompat.formats.torchscript.needs import NATIVE, TAKE_A_TYPE, where
-from xcompat.formats.torchscript.syntax import Syntax, assigned, render
+from xcompat.formats.torchscript.syntax import Syntax, assigned, operator_named, render
 from xcompat.rules.torchscript import elements
 from xcompat.rules.torchscript.cases import Cases, Finder
 from xcompat.rules.torchscript.declarations import Declarations
@@ -51,6 +51,16 @@ _MOST_CALLS = 24
 _MOST_VARIANTS = 4
 
 
+class Group(NamedTuple):
+    """The uses of one operator with the same types and literals. What holds for one holds for all."""
+
+    binding: Binding | None
+    elsewhere: Binding | None
+    cases: Cases
+    result: Type
+    uses: list[Use]
+
+
 class Inference:
     def __init__(
         self, declared: Declarations, operators: Mapping[str, str], elsewhere: Binder, finder: Finder
@@ -61,8 +71,7 @@ class Inference:
         self.finder = finder
         self.uses: list[Use] = []
         """A call is here once for each set of dtypes that its function is given."""
-        self.cases: list[Cases] = []
-        """The measured cases of each of the `uses`."""
+        self.groups: dict[object, Group] = {}
         self.unfollowed: list[tuple[str, str]] = []
         """Code whose type could not be told, with its place."""
         self.unwrapped: set[Syntax] = set()
@@ -204,12 +213,12 @@ class Inference:
     def _type(self, node: Syntax, scope: Scope) -> Type:
         if node.kind == "name":
             kind = WORDS.get(node.text) or scope.get(node.text) or self._lost(node)
-            may_have_changed = kind.name in ("List", "Dict") and (self._lists_have_changed or self._loops)
+            may_have_changed = (self._lists_have_changed or self._loops) and kind.name in ("List", "Dict")
             return forgotten(kind) if may_have_changed else kind
-        if node.kind in ("number", "string"):
-            return literal_type(node)
         if node.kind == "call":
             return self._call(node, scope)
+        if node.kind in ("number", "string"):
+            return literal_type(node)
         if node.kind == "attribute":
             return self._attribute(node, scope)
         if node.kind == "subscript":
@@ -282,7 +291,7 @@ class Inference:
         if name == "getattr" and len(arguments) == 2:
             return self._member_of(self._type(arguments[0], scope), arguments[1].string or "", node)
         values = arguments[:1] if name == "isinstance" else arguments
-        positional = tuple(self._type(part, scope) for part in values if part.kind != "keyword")
+        positional = tuple([self._type(part, scope) for part in values if part.kind != "keyword"])
         keywords = {key: self._type(part, scope) for key, part in node.keywords.items()}
         if name in _RESULTS or (name == "fork" and positional):
             return _RESULTS.get(name) or positional[0]
@@ -290,8 +299,8 @@ class Inference:
             if [kind.name for kind in positional] != [name]:
                 self._operator(_CASTS[name], node, positional, keywords)
             return Type(name)
-        if node.operator:
-            return self._operator(node.operator, node, positional, keywords)
+        if operator_named(name):
+            return self._operator(operator_named(name), node, positional, keywords)
         if callee.kind == "attribute" and not name.startswith(f"{ROOT}."):
             owner = self._type(callee.parts[0], scope)
             if owner.name.startswith(NATIVE):
@@ -324,17 +333,29 @@ class Inference:
     def _operator(
         self, name: str, call: Syntax, positional: tuple[Type, ...], keywords: Mapping[str, Type]
     ) -> Type:
-        binding = bind(self.operators[name], positional, keywords) if name in self.operators else None
-        other = None if binding and not binding.converts else self.elsewhere(name, positional, keywords)
-        use = Use(name, self._member, call, positional, keywords, binding, other)
+        key = (name, positional, *keywords.items(), *map(_literal, call.parts))
+        group = self.groups.get(key)
+        if group is None:
+            group = self.groups[key] = self._group(Use(name, self._member, call, positional, keywords))
+        use = Use(name, self._member, call, positional, keywords, group.binding, group.elsewhere)
+        group.uses.append(use)
         self.uses.append(use)
-        self.cases.append(self.finder.cases(use))
         if name in _MUTATORS and positional and positional[0].name != "Tensor":
             self._lists_have_changed = True
-        binding = binding or other
-        if binding is None:
-            return WILD
-        if name == "aten::wait" and positional and positional[0].arguments:
-            waited: Type = positional[0].arguments[0]
-            return waited
-        return elements.of_result(use, binding.result, self.cases[-1])
+        return group.result
+
+    def _group(self, use: Use) -> Group:
+        name, given = use.operator, (use.positional, use.keywords)
+        own = bind(self.operators[name], *given) if name in self.operators else None
+        other = None if own and not own.converts else self.elsewhere(name, *given)
+        use, binding = use._replace(binding=own, elsewhere=other), own or other
+        cases = self.finder.cases(use)
+        return Group(
+            own, other, cases, elements.of_result(use, binding.result, cases) if binding else WILD, []
+        )
+
+
+def _literal(argument: Syntax) -> str:
+    """What an argument shows beyond its type."""
+    node = argument.parts[0] if argument.kind == "keyword" else argument
+    return node.text if node.kind in ("number", "string") or node.text in WORDS else ""

@@ -30,32 +30,39 @@ _UNCOMPARED = "{1} computes what the writer did with {0}: those results were not
 def obstacles(study: Study, reader: Reader, version: int) -> Iterator[Obstacle | Assumption]:
     """What `reader` would compute otherwise, if the archive had the container version `version`."""
     versions, table = Versions(study, reader, version), _table(study, reader)
-    inference = study.inference(reader)
     compare = functools.lru_cache(maxsize=None)(differences.compare)
     assumed: dict[str, dict[str, None]] = {_BY_DTYPE: {}, _BY_TIES: {}, _UNCOMPARED: {}}
-    for use, cases in zip(inference.uses, inference.cases):
-        is_unsigned = bool(use.positional) and use.positional[0].note in dtypes.UNSIGNED
-        gaps, is_whole = compare(cases, table, is_unsigned)
-        if not (gaps or is_whole) or versions.decide(use) or study.script.model is not None:
-            found = versions.compare(use)
-            yield from found.obstacles
-            if found.differs_by_dtype:
-                assumed[_BY_DTYPE][use.operator] = None
-            if found.obstacles or (found.is_measured and versions.decide(use)):
+    for group in study.inference(reader).groups.values():
+        first = group.uses[0]
+        is_unsigned = bool(first.positional) and first.positional[0].note in dtypes.UNSIGNED
+        gaps, is_whole = compare(group.cases, table, is_unsigned)
+        is_versioned = versions.decide(first)
+        if is_versioned or not (gaps or is_whole) or study.script.model is not None:
+            found = versions.compare(first)
+            if found.obstacles:
+                yield from (item for use in group.uses for item in versions.compare(use).obstacles)
                 continue
-            is_whole |= found.is_measured
+            if found.differs_by_dtype:
+                assumed[_BY_DTYPE][first.operator] = None
+            is_whole |= found.is_measured and not _has_unmeasured_dtype(first)
+            gaps = [] if found.is_measured and is_versioned else gaps
         if gaps and gaps[0].case.is_expected:
-            yield Obstacle(differences.finding(reader, use, gaps[0]))
+            finding = differences.finding(reader, first, gaps[0])
+            yield from (Obstacle(finding._replace(place=use.place)) for use in group.uses)
             continue
         for gap in gaps:
             is_tied = gap.effect is differences.Effect.VALUES and gap.case.operator in BY_TIES
-            if is_tied or gap.case in cases.all:
-                assumed[_BY_TIES if is_tied else _BY_DTYPE][use.operator] = None
-        if not is_whole and _computes(use):
-            assumed[_UNCOMPARED][use.operator] = None
+            if is_tied or gap.case in group.cases.all:
+                assumed[_BY_TIES if is_tied else _BY_DTYPE][first.operator] = None
+        if not is_whole and _computes(first):
+            assumed[_UNCOMPARED][first.operator] = None
     for text, operators in assumed.items():
         if operators:
             yield Assumption(text.format(", ".join(operators), reader.label))
+
+
+def _has_unmeasured_dtype(use: Use) -> bool:
+    return any(kind.name == "Tensor" and set(kind.note) & set(dtypes.UNMEASURED) for kind in use.positional)
 
 
 def _table(study: Study, reader: Reader) -> Table:

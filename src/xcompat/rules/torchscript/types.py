@@ -130,6 +130,8 @@ def filled(kind: Type, bound: dict[str, Type]) -> Type:
 
 def common(kinds: list[Type], default: Type) -> Type:
     """The type of a container's items."""
+    if kinds and kinds.count(INT) == len(kinds):
+        return INT
     if {kind.name for kind in kinds} == {"Tensor", "None"}:
         return generic("Optional", [common([kind for kind in kinds if kind != NONE], default)])
     result = kinds[0] if kinds else default

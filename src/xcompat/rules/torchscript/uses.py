@@ -20,8 +20,8 @@ class Use(NamedTuple):
     call: Syntax
     positional: tuple[Type, ...]
     keywords: Mapping[str, Type]
-    binding: Binding | None
-    elsewhere: Binding | None
+    binding: Binding | None = None
+    elsewhere: Binding | None = None
     """Where this build does not take the call as it is: how the newest one that does binds it."""
 
     @property
