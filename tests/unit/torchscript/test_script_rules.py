@@ -157,6 +157,7 @@ DOUBLE = "torch.to(x, 7)"
         (f"return torch.where(torch.gt(x, 0), x, {DOUBLE})", "1.6", "unknown"),
         ("return torch.where(torch.gt(x, 0), x, self.w)", "1.6", "ok"),
         ("return torch.where(torch.gt(x, 0), self.w, 0.)", "1.10", "fails"),
+        ("return torch.clamp(torch.gt(x, 0), None, torch.lt(x, 0))", "1.10", "fails"),
         ("return torch.histc(x, 4)", "1.10", "unknown"),
         ("return torch.angle(self.w)", "1.7", "unknown"),
         ("return torch.grid_sampler(x, x, 2, 0, False)", "1.7", "unknown"),
@@ -237,7 +238,8 @@ def test_only_a_reduced_range_is_unpacked(reduces_range):
     with pytest.raises(CannotCarry, match="only with loss" if reduces_range else "no engine"):
         converted(data, "ppc64le-1.13")
     if reduces_range:
-        assert "quantized" not in code(converted(data, "ppc64le-1.13", allow_loss=True))
+        for target in ("ppc64le-1.13", "ppc64le-1.6"):
+            assert "quantized" not in code(converted(data, target, allow_loss=True))
 
 
 def test_backport():

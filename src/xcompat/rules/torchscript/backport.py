@@ -9,6 +9,7 @@ from __future__ import annotations
 import itertools
 from typing import Iterable, Iterator
 
+from xcompat.formats.torchscript.needs import ENGINE
 from xcompat.formats.torchscript.syntax import render
 from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.survey import Survey
@@ -36,6 +37,14 @@ def _in_dialect(study: Study, reader: Reader) -> list[Obstacle | Assumption]:
         found = [*dialect.obstacles(study, reader), *operators.obstacles(study, reader)]
         study.found[reader] = list(packed.with_edits(study, reader, found))
     return study.found[reader]
+
+
+def _of_machine(study: Study, reader: Reader) -> list[Obstacle]:
+    """An inferred target takes its version from one build, and its quantization engine from another."""
+    if reader.machine == reader.environment:
+        return []
+    found = _in_dialect(study, reader._replace(environment=reader.machine))
+    return [item for item in found if isinstance(item, Obstacle) and item.finding.subject == ENGINE]
 
 
 def _version(study: Study, reader: Reader, highest: int) -> Finding:
@@ -76,7 +85,8 @@ class _Backport:
         ):
             return f"no measured torch shows what version {study.version} means"
         for reader in readers:
-            for item in (*_in_dialect(study, reader), *meanings.obstacles(study, reader, self.version)):
+            found = (*_in_dialect(study, reader), *meanings.obstacles(study, reader, self.version))
+            for item in (*found, *_of_machine(study, reader)):
                 if isinstance(item, Obstacle) and item.edit:
                     self.edits.append(item.edit)
                     self.losses[item.finding.loss] = None

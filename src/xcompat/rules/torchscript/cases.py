@@ -9,7 +9,7 @@ from typing import Iterable, Iterator, NamedTuple, Sequence
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.torchscript import dtypes
 from xcompat.rules.torchscript.tables import Result, Table
-from xcompat.rules.torchscript.types import WILD, WORDS, innermost
+from xcompat.rules.torchscript.types import NONE, WILD, WORDS, innermost
 from xcompat.rules.torchscript.uses import Use
 
 _TAKES = {"i": ("int", "Scalar"), "f": ("float", "Scalar"), "[": ("List",)}
@@ -159,6 +159,9 @@ def _match(use: Use, pattern: str) -> _Match | None:
     is_certain, dtype = True, use.named_dtype
     for key, wanted in _fixed(pattern):
         node, kind = use.argument(key)
+        if (use.operator.rstrip("_"), key, wanted, kind) == ("aten::clamp", 1, "T", NONE):
+            # A tensor was tried as the lower bound, and stands for one as the upper.
+            node, kind = use.argument(2)
         if wanted == "D":
             if dtype is None and use.operator.partition("::")[2] in _BY_ARGUMENTS:
                 return None
@@ -170,7 +173,8 @@ def _match(use: Use, pattern: str) -> _Match | None:
             if item.name not in ("Tensor", WILD.name):
                 return None
             # A reduction or a factory that names a dtype works in that one.
-            notes += [item.note if dtype is None or notes else dtype] * len(wanted)
+            is_cast = dtype is not None and not notes and not pattern.endswith("D")
+            notes += [dtype or "" if is_cast else item.note] * len(wanted)
         elif wanted in _TAKES:
             if kind.name not in _TAKES[wanted] or (kind.name == "Scalar" and kind.note not in ("", wanted)):
                 return None

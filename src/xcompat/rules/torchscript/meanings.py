@@ -12,14 +12,13 @@ from xcompat.rules.readers import Reader, Unmeasured
 from xcompat.rules.torchscript import differences, dtypes
 from xcompat.rules.torchscript.cases import BY_TIES
 from xcompat.rules.torchscript.elements import CASTS
-from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
+from xcompat.rules.torchscript.study import Obstacle, Study
 from xcompat.rules.torchscript.tables import Table
 from xcompat.rules.torchscript.types import TENSOR
 from xcompat.rules.torchscript.uses import Use
 from xcompat.rules.torchscript.versions import Versions
 from xcompat.rules.torchscript.writers import table_of
 from xcompat.rules.verdicts import Assumption
-from xcompat.targets import parse_target
 
 _MOVES = ("aten::cpu", "aten::cuda", "aten::pin_memory", *CASTS)
 _BY_DTYPE = "the tensors given to {0} are float32 or as traced: {1} treats other dtypes otherwise"
@@ -67,7 +66,7 @@ def _has_unmeasured_dtype(use: Use) -> bool:
 
 def _table(study: Study, reader: Reader) -> Table:
     name = reader.environment.name
-    table = table_of(parse_target(name).version, reader.section(SECTION))
+    table = table_of(reader.evidence, name)
     writers = study.finder(reader.evidence).writers
     if not all(table and table.is_comparable(writer) for writer in writers):
         raise Unmeasured(f"{name} and the archive's writer were measured by different releases")

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 from typing import Callable, Mapping, NamedTuple, Sequence
 
-from xcompat.evidence.basis import REFERENCE
 from xcompat.evidence.model import Evidence, Section
 from xcompat.formats.torchscript.archive import Script
 from xcompat.formats.torchscript.needs import needs
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import writers
 from xcompat.rules.torchscript.cases import Finder
 from xcompat.rules.torchscript.declarations import Declarations
 from xcompat.rules.torchscript.inference import Inference
 from xcompat.rules.torchscript.schemas import Binding, bind
 from xcompat.rules.torchscript.types import Type
 from xcompat.rules.torchscript.uses import Use
+from xcompat.rules.torchscript.writers import SECTION as SECTION
+from xcompat.rules.torchscript.writers import (
+    Build,
+    possible_writers,
+    reference_builds,
+    reference_name,
+    table_of,
+)
 from xcompat.rules.verdicts import Assumption, Finding
-from xcompat.targets import Version, parse_target
 
-SECTION = writers.SECTION
 Edit = Callable[[], None]
 
 
@@ -43,31 +47,22 @@ class Study:
         self.found: dict[Reader, list[Obstacle | Assumption]] = {}
         self.divided: set[Syntax] = set()
         """The divisions that have been rewritten, as several targets may ask for one."""
-        self._builds: list[tuple[Version, Section]] | None = None
-        self._writers: list[tuple[Version, Section]] | None = None
+        self._writers: list[Build] | None = None
         self._finder: Finder | None = None
         self._inferences: dict[str, Inference] = {}
         self._uses: dict[str, dict[Syntax, Use]] = {}
 
-    def builds(self, evidence: Evidence) -> list[tuple[Version, Section]]:
-        """The profiles of the reference platform, oldest first."""
-        if self._builds is None:
-            targets = (
-                (parse_target(name), evidence.profile(name, SECTION)) for name in evidence.environments
-            )
-            self._builds = [
-                (item.version, found) for item, found in targets if found and item.platform == REFERENCE
-            ]
-        return self._builds
+    def builds(self, evidence: Evidence) -> list[Build]:
+        return reference_builds(evidence)
 
-    def writers(self, evidence: Evidence) -> list[tuple[Version, Section]]:
+    def writers(self, evidence: Evidence) -> list[Build]:
         if self._writers is None:
-            self._writers = writers.possible_writers(self.script, self.needs, self.builds(evidence))
+            self._writers = possible_writers(self.script, self.needs, self.builds(evidence))
         return self._writers
 
     def finder(self, evidence: Evidence) -> Finder:
         if self._finder is None:
-            tables = (writers.table_of(*writer) for writer in self.writers(evidence))
+            tables = (table_of(evidence, reference_name(build.version)) for build in self.writers(evidence))
             self._finder = Finder(list(filter(None, tables)))
         return self._finder
 

@@ -3,21 +3,37 @@
 from __future__ import annotations
 
 import functools
-from typing import Iterable, Mapping
+from typing import Iterable, Mapping, NamedTuple
 
 from xcompat.evidence import load_evidence
 from xcompat.evidence.basis import REFERENCE
 from xcompat.evidence.model import Evidence, Section
 from xcompat.formats.torchscript.archive import Script
 from xcompat.rules.torchscript.tables import Table
-from xcompat.targets import Version, dotted
+from xcompat.targets import Version, dotted, parse_target
 
 SECTION = "torchscript"
 
 
-def possible_writers(
-    script: Script, needs: Mapping[str, str], builds: Iterable[tuple[Version, Section]]
-) -> list[tuple[Version, Section]]:
+class Build(NamedTuple):
+    version: Version
+    profile: Section
+
+
+@functools.lru_cache(maxsize=8)
+def reference_builds(evidence: Evidence) -> list[Build]:
+    """Those of the reference platform, oldest first."""
+    targets = {name: parse_target(name) for name in evidence.environments}
+    names = (name for name, target in targets.items() if target.platform == REFERENCE)
+    profiles = {name: evidence.profile(name, SECTION) for name in names}
+    return [Build(targets[name].version, found) for name, found in profiles.items() if found]
+
+
+def reference_name(version: Version) -> str:
+    return f"{REFERENCE}-{dotted(version)}"
+
+
+def possible_writers(script: Script, needs: Mapping[str, str], builds: Iterable[Build]) -> list[Build]:
     traits = {
         "byteorder": script.checkpoint.byteorder_recorded,
         "buffers": "member __buffers__" in needs,
@@ -28,24 +44,28 @@ def possible_writers(
     if formats:
         traits["table"] = "table" in formats
     able = [
-        (version, build)
-        for version, build in builds
-        if (script.checkpoint.version or 0) in build["versions"]
-        and all(build["features"].get(need, True) for need in needs)
+        build
+        for build in builds
+        if (script.checkpoint.version or 0) in build.profile["versions"]
+        and all(build.profile["features"].get(need, True) for need in needs)
     ]
     if script.is_flatbuffer:
-        return [item for item in able if item[1]["features"].get("layout flatbuffer")]
-    alike = [item for item in able if all((name in item[1]["marks"]) == has for name, has in traits.items())]
+        return [item for item in able if item.profile["features"].get("layout flatbuffer")]
+    alike = [
+        item for item in able if all((name in item.profile["marks"]) == has for name, has in traits.items())
+    ]
     # A backport takes traits away, and may add the header.
     kept = {name for name, has in traits.items() if has and name != "header"}
-    return alike or [item for item in able if kept <= set(item[1]["marks"])] or able
+    return alike or [item for item in able if kept <= set(item.profile["marks"])] or able
 
 
-def table_of(version: Version, profile: Section) -> Table | None:
+@functools.lru_cache(maxsize=64)
+def table_of(evidence: Evidence, environment: str) -> Table | None:
     """A build's results. Where an earlier release measured it, those that are shipped for its version."""
-    recorded = profile.get("results")
+    recorded = (evidence.profile(environment, SECTION) or {}).get("results")
     if recorded is None:
-        recorded = (_shipped().profile(f"{REFERENCE}-{dotted(version)}", SECTION) or {}).get("results")
+        twin = reference_name(parse_target(environment).version)
+        recorded = (_shipped().profile(twin, SECTION) or {}).get("results")
     return None if recorded is None else Table(recorded)
 
 
