@@ -35,6 +35,12 @@ SYMPTOMS = (
     ),
     Symptom(
         "script-layout",
+        r"the build hasn't enabled flatbuffer",
+        "The file is a flatbuffer, and this torch was built without support for those.",
+        f"{CONVERT} --lower-bytecode, or save it without _use_flatbuffer",
+    ),
+    Symptom(
+        "script-layout",
         r"legacy model format is not supported",
         "The archive has TorchScript's old model.json layout, which this torch no longer reads.",
         "load and save it with a torch that reads both layouts; xcompat inspect FILE lists the readers",
@@ -42,7 +48,7 @@ SYMPTOMS = (
     Symptom(
         "script-bytecode",
         r"lite interpreter versi?on number does not match|expected tuple but got int|"
-        r"file not found: \S{0,200}/bytecode/\d{1,9}\.storage",
+        r"file not found: \S{0,200}/bytecode/\d{1,20}\.storage",
         "The file's lite bytecode is of a version that this runtime does not read.",
         f"{CONVERT} --lower-bytecode lowers it; bytecode that is too old must be exported again",
     ),
@@ -55,14 +61,14 @@ SYMPTOMS = (
     Symptom(
         "script-bytecode",
         r"(?:can't find definition for the type: |error when parsing type )"
-        r"(__torch__[\w.]{1,200}?)(?:expect| |$)",
+        r"(__torch__[\w.]{1,200}?)(?:expect|[ \[]|$)",
         "The bytecode uses the class or named tuple {0}, and does not hold its definition.",
         "return a plain tuple, or export it again with the reader's torch",
     ),
     Symptom(
         "script-operator",
-        r"following ops cannot be found: ?\[?([\w:.]{1,100})",
-        "The bytecode calls {0}, which this build of the lite interpreter lacks.",
+        r"following ops cannot be found",
+        "The bytecode calls an operator that this build of the lite interpreter lacks. The message lists it.",
         f"link a build that has it, or {_EXPORT}; to see which versions have it: {CHECK}",
     ),
     Symptom(
