@@ -46,9 +46,6 @@ def test_red_until_the_printed_commands_have_run(inside, published, shell, tmp_p
     assert {shlex.split(fix)[2] for fix in fixes} == {f"dist/{name}" for name in (*expected, "last.ckpt")}
     for fix in fixes:
         shell(fix, 0)
-        # The release ships what was written, under the name that its users load.
-        original, written = shlex.split(fix)[2:4]
-        os.replace(tmp_path / written, tmp_path / original)
     assert "6 files: 6 ok" in shell(GATE, 0)
     assert "<failure" not in (tmp_path / "check.xml").read_text()
 

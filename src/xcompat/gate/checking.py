@@ -43,10 +43,26 @@ def check(
     scope = resolve(targets, evidence, provides, config=config)
     examiner = Examiner(list(scope.targets), scope.evidence, list(scope.provides), byteorder, quick)
     named = path_list(paths, "check takes paths", "save the object to a file, and pass the file's path")
-    files, skipped = _examine_all(examiner, find_files(named))
+    found = find_files(named)
+    files, skipped = _examine_all(examiner, found)
     if not files:
         raise _nothing_found(named, skipped)
+    options = _options(evidence, None if provides is None else scope.provides, byteorder, config)
+    files = [file._replace(is_named=found.get(file.path, False), options=options) for file in files]
     return CheckResult([_measured_only(file) for file in files] if measured_only else files, skipped)
+
+
+def _options(
+    evidence: EvidenceSource, provides: Iterable[str] | None, byteorder: str | None, config: Path | None
+) -> tuple[str, ...]:
+    folders = evidence if isinstance(evidence, (list, tuple)) else [evidence]
+    given = [("--evidence", folder) for folder in folders]
+    given += [("--provides", ",".join(provides or ())), ("--byteorder", byteorder), ("--config", config)]
+    return tuple(
+        f"{flag}={os.fsdecode(value)}"
+        for flag, value in given
+        if value and isinstance(value, (str, os.PathLike))
+    )
 
 
 def _examine_all(examiner: Examiner, found: dict[str, bool]) -> tuple[list[FileResult], list[Skipped]]:

@@ -6,7 +6,7 @@ import os
 from typing import Iterator
 
 from xcompat.gate.results import ABSENT, NOT_READ, CheckResult, FileResult, Reason, TargetResult
-from xcompat.rules.verdicts import Answer, Severity
+from xcompat.rules.verdicts import CHANGES_OF_MEANING, Answer, Severity
 from xcompat.text import counted, one_line, printable, xml
 
 MAX_REASONS = 12
@@ -114,10 +114,16 @@ def _details(file: FileResult, found: TargetResult) -> Iterator[str]:
     obstacles = [reason for reason in found.reasons if reason.severity is not Severity.NOTE]
     cured = [reason for reason in obstacles if reason.convertible]
     if cured:
-        is_enough = all(reason.convertible or reason.severity is Severity.UNKNOWN for reason in obstacles)
+        # The command names all the targets, so what stops it on any of them counts.
+        is_enough = not any(_stops_convert(item) for other in file.targets.values() for item in other.reasons)
         yield f"{'fix' if is_enough else 'then, for the rest'}: {_convert_command(file)}"
         for loss in dict.fromkeys(reason.loss for reason in cured if reason.loss):
             yield f"     --allow-loss: {one_line(loss)}"
+
+
+def _stops_convert(reason: Reason) -> bool:
+    is_risk = reason.severity is Severity.UNKNOWN and reason.code in CHANGES_OF_MEANING
+    return not reason.convertible and (reason.severity is Severity.FAILS or is_risk)
 
 
 def _sentence(reason: Reason, found: TargetResult) -> str:
@@ -132,8 +138,11 @@ def _convert_command(file: FileResult) -> str:
 
     source = os.path.join(".", file.path) if file.path.startswith("-") else file.path
     stem, suffix = os.path.splitext(source)
-    words = ["xcompat", "convert", source, f"{stem}.portable{suffix}", "--targets", ",".join(file.targets)]
-    if any(reason.loss for found in file.targets.values() for reason in found.reasons):
+    has_loss = any(reason.loss for found in file.targets.values() for reason in found.reasons)
+    # A folder passes only once the file is replaced, and loaders know a shard by its name.
+    output = f"{stem}.portable{suffix}" if file.is_named or has_loss else source
+    words = ["xcompat", "convert", source, output, "--targets", ",".join(file.targets), *file.options]
+    if has_loss:
         words.append("--allow-loss")
     return _shown(" ".join(map(shlex.quote, words)))
 

@@ -71,6 +71,10 @@ class FileResult(NamedTuple):
     checksum: str | None
     """`verified`, `skipped` under `quick`, or `absent` where the file has none."""
     targets: Mapping[str, TargetResult]
+    is_named: bool = True
+    """False for a file that was met in a folder."""
+    options: tuple[str, ...] = ()
+    """The flags that give `convert` what the check was told."""
 
     @property
     def verdict(self) -> Answer:
@@ -78,7 +82,8 @@ class FileResult(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         targets = {name: result.to_json() for name, result in self.targets.items()}
-        return {**self._asdict(), "verdict": str(self.verdict), "targets": targets}
+        known = {"path": self.path, "kind": self.kind, "checksum": self.checksum}
+        return {**known, "targets": targets, "verdict": str(self.verdict)}
 
 
 class Skipped(NamedTuple):

@@ -16,13 +16,12 @@ from xcompat.formats.writing import Layout, copy_image, is_foreign_member, lay_o
 from xcompat.repair.layouts import candidates
 from xcompat.repair.results import Change, Refused
 from xcompat.rules.judging import judge
-from xcompat.rules.verdicts import Reason, Severity, Verdict
+from xcompat.rules.verdicts import CHANGES_OF_MEANING, Reason, Severity, Verdict
 from xcompat.targets import Target
 
 # One repair can bring the next obstacle to light, but real chains are three or four long.
 _MOST_ROUNDS = 8
 _BYTE_ORDER = "byte-order"
-_CHANGES_OF_MEANING = ("ignored-option", "changed-meaning", "script-meaning")
 
 
 class Goal(NamedTuple):
@@ -61,7 +60,7 @@ class Plan(NamedTuple):
     def risks(self) -> list[Reason]:
         """Where a target may load the file and silently mean something else by it."""
         doubts = (item for item in obstacles(self.verdicts) if item.severity is Severity.UNKNOWN)
-        return [item for item in doubts if item.code in _CHANGES_OF_MEANING]
+        return [item for item in doubts if item.code in CHANGES_OF_MEANING]
 
     def with_risks_as_losses(self) -> Plan:
         losses = (Change.of(item)._replace(loss="it may behave differently") for item in self.risks)

@@ -11,6 +11,8 @@ from xcompat.targets import Target
 
 VERIFY = "run `xcompat check --verify`"
 """The way out of what only the real build can answer."""
+CHANGES_OF_MEANING = ("ignored-option", "changed-meaning", "script-meaning")
+"""`convert` refuses these even where they are only `unknown`, unless loss is allowed."""
 
 
 class Answer(str, enum.Enum):

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import xcompat
+from support.checkpoints import Made, save_zip
 from support.small_files import SAFETENSORS, VALUES, call, legacy_file, put, text, zip_file
 from xcompat.cli import main
 from xcompat.testing import assert_portable
@@ -87,6 +88,20 @@ def test_the_fix_is_a_command_to_paste():
     last = str(xcompat.check("-it's mine.pt", "x86-1.3,x86-1.6")).split("  fix: ")[1].splitlines()[0]
     files = ["./-it's mine.pt", "./-it's mine.portable.pt"]
     assert shlex.split(last) == ["xcompat", "convert", *files, "--targets", "x86-1.3,x86-1.6"]
+
+
+def test_a_folder_passes_after_the_fix_that_it_was_given():
+    Path("dist").mkdir()
+    Path("dist/own.pt").write_bytes(save_zip(Made("mine.Net")))
+    options = {"provides": "mine", "byteorder": "little"}
+    fix = str(xcompat.check("dist", "x86-1.3", **options)).split("  fix: ")[1].splitlines()[0]
+    assert main(shlex.split(fix)[1:]) == 0
+    assert xcompat.check("dist", "x86-1.3", **options).ok
+
+
+def test_a_command_that_another_target_would_stop_is_not_called_the_fix():
+    Path("own.pt").write_bytes(save_zip(Made("mine.Net")))
+    assert "then, for the rest: xcompat" in str(xcompat.check("own.pt", "x86-1.3,x86-2.13", provides="mine"))
 
 
 def test_the_config_gives_the_defaults():
