@@ -14,6 +14,8 @@ from xcompat.errors import TargetError
 Version = Tuple[int, int]
 
 PLATFORMS = ("x86", "ppc64le", "aarch64", "s390x", "macos", "macos-x86", "libtorch", "android", "xla")
+WITHOUT_PYTHON = ("libtorch", "android")
+"""The platforms that load only TorchScript."""
 _ALIASES = {
     "x86_64": "x86",
     "x86-64": "x86",

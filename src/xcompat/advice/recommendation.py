@@ -51,12 +51,18 @@ class Recommendation(NamedTuple):
     """A target reads only TorchScript, so `torch.save` cannot serve, and the answer is about exporting."""
 
     @property
+    def is_lite(self) -> bool:
+        """Whether a target needs bytecode for the lite interpreter."""
+        return any(basis.target.lite for basis in self.targets.values())
+
+    @property
     def save_call(self) -> str | None:
         if self.exports:
             is_served = self.writers and not any(loss.payload.essential for loss in self.losses)
-            is_lite = any(basis.target.lite for basis in self.targets.values())
             call = (
-                f"{_TRACE}._save_for_lite_interpreter(path)" if is_lite else f"torch.jit.save({_TRACE}, path)"
+                f"{_TRACE}._save_for_lite_interpreter(path)"
+                if self.is_lite
+                else f"torch.jit.save({_TRACE}, path)"
             )
             return call if is_served else None
         return None if self.save_kwargs is None else _call("torch.save(obj, path", self.save_kwargs)

@@ -76,7 +76,7 @@ def _head(answer: Recommendation) -> Iterator[str]:
         if answer.writers_without_flag:
             yield f"  On {', '.join(answer.writers_without_flag)} leave the flag out: torch.save(obj, path)"
         if answer.exports:
-            yield "  Only TorchScript serves here. From another torch, export and then run `xcompat convert`."
+            yield f"  Only TorchScript serves here. From another torch, export and run {_lowering(answer)}."
         if unknown:
             yield f"It is NOT known whether this serves {', '.join(unknown)}."
     elif answer.exit_code is Exit.FAILS:
@@ -86,6 +86,10 @@ def _head(answer: Recommendation) -> Iterator[str]:
     for name, basis in answer.writers.items():
         if basis.kind != "measured" and name not in answer.targets:
             yield f"  The writer {name} is {basis}."
+
+
+def _lowering(answer: Recommendation) -> str:
+    return "`xcompat convert --lower-bytecode`" if answer.is_lite else "`xcompat convert`"
 
 
 def _targets(answer: Recommendation) -> Iterator[str]:
@@ -113,7 +117,7 @@ def _obstacles(answer: Recommendation) -> Iterator[str]:
         yield from _entry(f"{loss.setting} container, {loss.payload.description}", loss, answer)
     yield ""
     if answer.exit_code is Exit.FAILS and answer.exports:
-        yield "fix: export with torch.jit.save, then lower the file for these targets with `xcompat convert`"
+        yield f"fix: export it as TorchScript, then lower the file for these targets with {_lowering(answer)}"
     elif answer.exit_code is Exit.FAILS:
         yield "fix: save one file for each group of targets, and name the machine that saves it with --from"
     else:

@@ -54,7 +54,7 @@ SYMPTOMS = (
     ),
     Symptom(
         "script-bytecode",
-        r"no module named 'torch\.jit\.mobile'|no header for the lite interpreter",
+        r"no module named 'torch\.jit\.mobile'",
         "This torch has no lite interpreter.",
         "load the file with torch.jit.load",
     ),

@@ -18,7 +18,7 @@ from xcompat.gate.results import CheckResult, FileResult, Reason
 from xcompat.lab.environments import Catalog, Environment, announce_builds, load_catalog
 from xcompat.lab.verify.visiting import Visit
 from xcompat.rules.verdicts import Severity
-from xcompat.targets import Target, parse_target
+from xcompat.targets import WITHOUT_PYTHON, Target, parse_target
 
 # The lab's builds hold torch and numpy alone, so these say nothing about the target.
 _NOT_INSTALLED = ("unknown-global", "main-class")
@@ -56,7 +56,7 @@ def _environment(target: Target, catalog: Catalog) -> Environment | str:
     """The environment that is this target, or why there is none."""
     if target.cuda or target.mps:
         return "the environments are run without a GPU"
-    if target.platform in ("libtorch", "android"):
+    if target.platform in WITHOUT_PYTHON:
         return f"{target.platform} does not load through Python"
     try:
         environment = catalog[target.environment]

@@ -21,7 +21,8 @@ def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
         yield Assumption(
             "the tensor bytes are little-endian: a flatbuffer does not say (--byteorder states it)"
         )
-    if script.model is None and script.pickle_order not in profile["pickle_orders"]:
+    has_pickles = script.model is None and not script.is_flatbuffer
+    if has_pickles and script.pickle_order not in profile["pickle_orders"]:
         message = (
             f"{reader.label} on {reader.target.platform} cannot read its {script.pickle_order}-endian pickles"
         )

@@ -17,6 +17,7 @@ from xcompat.rules.survey import Survey
 from xcompat.rules.torchscript import dialect, lite_calls, meanings, operators
 from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
+from xcompat.targets import WITHOUT_PYTHON
 
 CODE = "script-bytecode"
 LOWER = "run `xcompat convert --lower-bytecode`, or export it again with the target's torch"
@@ -62,7 +63,7 @@ def _unreadable(study: Study, reader: Reader) -> Iterator[Finding]:
     accepted = profile["bytecode"]
     if version is None:
         yield Finding(CODE, "the archive has no bytecode for the lite interpreter", _SAVE)
-    elif not accepted and reader.target.platform in ("libtorch", "android"):
+    elif not accepted and reader.target.platform in WITHOUT_PYTHON:
         message = f"the lite interpreter of {reader.label} was not measured: Python cannot reach one"
         yield Finding(CODE, message, _TRY, severity=Severity.UNKNOWN, subject="absent")
     elif not accepted:
@@ -91,9 +92,18 @@ def _needs(study: Study, reader: Reader) -> Iterator[Finding]:
         if need not in features:
             message = f"whether the lite interpreter of {reader.label} knows the {need} was not measured"
             yield Finding("script-unchecked", message, _TRY, place, Severity.UNKNOWN, subject=need)
+        elif not features[need] and _may_be_pythons_fault(need, reader):
+            message = f"Python gets no named tuple from the lite interpreter of {reader.label}; C++ may"
+            yield Finding("script-unchecked", message, _TRY, place, Severity.UNKNOWN, subject=need)
         elif not features[need]:
             message = f"the lite interpreter of {reader.label} fails on the {need}"
             yield Finding(CODE, message, dialect.EXPORT, place, subject=need)
+
+
+def _may_be_pythons_fault(need: str, reader: Reader) -> bool:
+    if reader.target.platform not in WITHOUT_PYTHON or need != "instruction NAMED_TUPLE_CONSTRUCT":
+        return False
+    return bool(reader.section(SECTION)["lite"]["features"]["type NamedTuple"])
 
 
 class _Needs:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from xcompat.config import Config
 from xcompat.evidence import SHIPPED, load_evidence
-from xcompat.evidence.schema import Outcome
+from xcompat.evidence.schema import Outcome, Row
 from xcompat.lab.environments import load_catalog
 from xcompat.lab.probe_source import probe_digest
 from xcompat.lab.suite import load_suite
@@ -43,7 +43,10 @@ def test_every_payload_works_on_some_build():
     evidence = load_evidence()
     columns = map(evidence.column, evidence.readers)
     working = {row.payload for column in columns for row in column if column[row].outcome is Outcome.OK}
-    assert working == set(evidence.payloads)
+    # No reader imports torchvision; tests/real loads such an archive where one does.
+    assert set(evidence.payloads) - working == {"traced_roi_align"}
+    refusal = evidence.result(Row("x86-2.9", "traced_roi_align", "torchscript"), "x86-2.9")
+    assert "Unknown builtin op: torchvision::roi_align" in refusal.message
 
 
 def test_it_is_small():

@@ -16,6 +16,9 @@ from ...writing import BYTECODE, FILE, Job
 from .compiling import compiler, reader
 from .program import Module, Program, Unsupported
 
+# Old packages hold the lite interpreter, and not what a program needs to call it.
+_NO_HEADER = "this libtorch has no header for the lite interpreter"
+
 
 def identify() -> dict[str, Any]:
     compiler()
@@ -45,7 +48,7 @@ def _read(job: Job, program: Program) -> Result:
     try:
         module = Module(program, FILE, is_lite=job["setting"]["container"] in BYTECODE)
     except RuntimeError as error:
-        return "error", describe(error)
+        return ("unmeasured", str(error)) if str(error) == _NO_HEADER else ("error", describe(error))
     try:
         payload = find(job["family"], job["payload"])
         for use, facts in zip(payload.uses, json.loads(job["expected"])["uses"]):
