@@ -80,11 +80,14 @@ def basis_of(target: Target, evidence: Evidence) -> Basis:
         # torch_xla changes how torch loads, and does so otherwise in each version.
         return Basis(target, None, why=f"{target.bare} has not been measured")
     desktop = _same_version(target, "libtorch", measured) if target.platform == "android" else ()
-    if desktop:
+    if desktop and not target.lite:
         return _basis(target, desktop, None, _ON_A_PHONE)
     versions = _same_version(target, REFERENCE, measured) or _neighbours(target, measured)
     if not versions:
         return Basis(target, None, why=f"torch {dotted(target.version)} is outside the measured versions")
+    if target.platform == "android" and target.lite:
+        # Python reaches the lite interpreter of each version, and C++ only that of recent ones.
+        return _basis(target, versions, None, _ON_A_PHONE)
     processor = _PROCESSORS.get(target.platform, target.platform)
     architecture = _twins(target, target.platform, measured) or _twins(target, processor, measured)
     if architecture is None and processor != REFERENCE:

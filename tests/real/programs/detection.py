@@ -3,7 +3,7 @@
 import importlib
 
 import torch
-from common import main
+from common import serve
 
 IMAGE = torch.arange(72.0).reshape(1, 2, 6, 6) / 9
 
@@ -31,4 +31,5 @@ def run(path):
     return {"output": torch.jit.load(path)(IMAGE).reshape(-1).tolist()}
 
 
-main(globals())
+if __name__ == "__main__":
+    serve(globals())

@@ -49,8 +49,7 @@ def detect(study: Study, reader: Reader, method: Method) -> Iterator[Finding]:
         else:
             message = f"{reader.label} does not take {operator} with {operator.passed} arguments"
             yield Finding("script-arguments", message, EXPORT, method.name, subject=operator.name)
-    if len(known) == len(set(method.operators)):
-        yield from _uncounted(study, reader, method, known)
+    yield from _uncounted(study, reader, method, known)
 
 
 def counts_of(operator: Operator, version: int, profile: Section) -> Counts | None:
@@ -123,11 +122,11 @@ def _differs(version: int, writers: list[Section], operator: Operator, counts: C
 
 
 def _surplus(method: Method, known: Mapping[Operator, Counts]) -> int | None:
-    """The values that the target would leave on the stack, or lack. None for code that is not straight."""
+    """The values that the target would leave on the stack, or lack. None where that cannot be followed."""
     depth = 0
     for number, (opcode, x, n) in enumerate(method.instructions):
-        if opcode == "OP" and 0 <= x < len(method.operators) and not known[method.operators[x]].is_open:
-            counts = known[method.operators[x]]
+        counts = known.get(method.operators[x]) if opcode == "OP" and 0 <= x < len(method.operators) else None
+        if counts and not counts.is_open:
             if counts.arguments > depth:
                 return depth - counts.arguments
             depth += counts.results - counts.arguments
