@@ -32,10 +32,12 @@ def test_it_has_every_linux_build_in_the_catalog():
     assert set(load_evidence().environments) == wanted
 
 
-def test_no_stock_setting_is_unmeasured():
+def test_a_stock_setting_is_unmeasured_only_where_cpp_has_no_lite_interpreter():
     stock = load_suite(Config()).settings
     gaps = (cell for cell in load_evidence().cells() if cell.outcome is Outcome.UNMEASURED)
-    assert next((cell for cell in gaps if cell.setting in stock), None) is None
+    found = {(cell.reader, cell.message) for cell in gaps if cell.setting in stock}
+    why = "this libtorch has no header for the lite interpreter"
+    assert found == {(f"libtorch-{version}", why) for version in ("1.4", "1.6", "1.9")}
 
 
 def test_every_payload_works_on_some_build():
