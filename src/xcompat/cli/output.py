@@ -17,6 +17,8 @@ def say(text: str = "") -> None:
 
 def note(text: str) -> None:
     _write(sys.stderr, text)
+    # Before Python 3.9, stderr holds lines back unless it is a terminal.
+    sys.stderr.flush()
 
 
 def say_json(document: Mapping[str, Any]) -> None:

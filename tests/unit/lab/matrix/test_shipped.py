@@ -35,9 +35,9 @@ def test_it_has_every_linux_build_in_the_catalog():
 def test_a_stock_setting_is_unmeasured_only_where_cpp_has_no_lite_interpreter():
     stock = load_suite(Config()).settings
     gaps = (cell for cell in load_evidence().cells() if cell.outcome is Outcome.UNMEASURED)
-    found = {(cell.reader, cell.message) for cell in gaps if cell.setting in stock}
-    why = "this libtorch has no header for the lite interpreter"
-    assert found == {(f"libtorch-{version}", why) for version in ("1.4", "1.6", "1.9")}
+    found = {(cell.reader, cell.setting) for cell in gaps if cell.setting in stock}
+    old = ("libtorch-1.4", "libtorch-1.6", "libtorch-1.9")
+    assert found == {(reader, setting) for reader in old for setting in ("lite", "flatbuffer")}
 
 
 def test_every_payload_works_on_some_build():
