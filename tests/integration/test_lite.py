@@ -126,7 +126,7 @@ def test_verdicts_agree_with_both_loaders(run_python, folder, expected, reader):
     assert reader == "x86-1.6" or any(works for _, key, works in outcomes if key)
 
 
-@pytest.mark.parametrize("source", ["x86-2.13-layers.ptl", "x86-2.13-layers.ff", "x86-2.13-checked.ptl"])
+@pytest.mark.parametrize("source", ["x86-2.13-layers.ptl", "x86-2.13-layers.ff", "x86-2.13-halves.ptl"])
 def test_lowered_bytecode_runs_on_an_old_interpreter(run_python, folder, expected, source, tmp_path):
     out = tmp_path / "old.ptl"
     command = ("convert", folder / source, out, "--targets", "android-1.9,x86-1.9+lite", "--json")
@@ -140,9 +140,10 @@ def test_lowered_bytecode_runs_on_an_old_interpreter(run_python, folder, expecte
     assert [out.name, "+lite", True] in outcomes
 
 
-def test_lowering_is_refused_where_an_operator_changed(folder, expected, tmp_path):
+@pytest.mark.parametrize("name", ["gelu", "checked"])
+def test_lowering_is_refused_where_an_operator_changed(folder, expected, tmp_path, name):
     out = tmp_path / "old.ptl"
-    source = folder / "x86-2.13-gelu.ptl"
+    source = folder / f"x86-2.13-{name}.ptl"
     done = lab.xcompat("convert", source, out, "--targets", "x86-1.9+lite", "--lower-bytecode", expect=1)
     assert "cannot be carried" in done.stderr
     assert not out.exists()

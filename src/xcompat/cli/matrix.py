@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import collections
 import contextlib
+import importlib.util
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -109,6 +110,9 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.phase and args.repairs:
         raise UsageError("--repairs needs the writers and the readers in one run", "leave out --phase")
+    # The scheduler is imported late, and its lack should not come to light after gigabytes of builds.
+    if importlib.util.find_spec("xdist") is None:
+        raise ModuleNotFoundError(name="xdist")
     require_writable(args.files[0] if args.phase == "write" else args.out)
     matrix = Run(request_from(args, args.config, args.phase, remote=bool(args.tx)))
     with contextlib.closing(matrix.store):

@@ -10,6 +10,7 @@ from xcompat.evidence.basis import basis_of
 from xcompat.evidence.model import Evidence
 from xcompat.formats import checksums, damage
 from xcompat.formats.checkpoint import Checkpoint
+from xcompat.formats.memory import reading_large_graph
 from xcompat.formats.reading import open_checkpoint, split_archives
 from xcompat.formats.values import as_mapping
 from xcompat.gate import distributed
@@ -42,7 +43,7 @@ class Examiner(NamedTuple):
             )
         if is_distributed(path):
             return self._distributed(path)
-        with open_checkpoint(path) as checkpoint:
+        with reading_large_graph(), open_checkpoint(path) as checkpoint:
             checksum = verify_checksums(checkpoint, self.quick)
             if part:
                 _require_keys(checkpoint, part)
