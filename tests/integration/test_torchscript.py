@@ -9,8 +9,6 @@ import xcompat
 from support.lab import missing
 from support.scripts import retagged
 from support.traces import compare, write_traces
-from xcompat.config import Config
-from xcompat.lab.environments import load_catalog
 from xcompat.lab.probe_source import probe_sources
 
 NEWEST = "x86-2.13"
@@ -173,8 +171,6 @@ def resnet(run_python, tmp_path_factory):
 @pytest.mark.skipif(sys.platform != "linux", reason="the C++ reader is linked as on Linux")
 @pytest.mark.parametrize("version", ["1.3", "1.4"])
 def test_the_cpp_reader_runs_a_backported_resnet(version, resnet, run_python, tmp_path):
-    if version == "1.4" and not load_catalog(Config())["x86-1.4"].is_built():
-        pytest.skip("x86-1.4 is not one of the default environments, and has not been built")
     for name, text in probe_sources().items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)

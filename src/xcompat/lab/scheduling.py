@@ -17,6 +17,8 @@ from xcompat.lab.plugin import Controller
 _OPTIONS = (
     *(f"--config-file={os.devnull}", "--noconftest", "-p", "no:cacheprovider", "--assert=plain"),
     *("-p", "xdist.plugin", "-p", "xcompat.lab.plugin", "--disable-plugin-autoload"),
+    # pytest's temporary folder goes by the user's name, which another user may have in a container.
+    *("-p", "no:tmpdir"),
     *("--capture=no", "--quiet", "--tb=short"),
     # Batches come in order of environment; small helpings keep the workers on the same one.
     *("--dist=load", "--maxschedchunk=1"),
