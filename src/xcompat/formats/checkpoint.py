@@ -18,6 +18,8 @@ PICKLE = "pickle"
 TORCHSCRIPT = "torchscript"
 """A zip that torch.jit.save wrote, in any layout, lite bytecode included."""
 FLATBUFFER = "flatbuffer"
+SCRIPT_KINDS = (TORCHSCRIPT, FLATBUFFER)
+"""The kinds that hold a scripted module."""
 
 
 class Checkpoint:

@@ -6,7 +6,7 @@ from typing import Sequence
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Provenance
-from xcompat.formats.checkpoint import FLATBUFFER, PICKLE, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checkpoint import PICKLE, SCRIPT_KINDS, ZIP, Checkpoint
 from xcompat.rules.census import OK, Presence, defined_as, part_of, presence
 from xcompat.rules.readers import Reader, Unmeasured, panel_of
 from xcompat.targets import parse_target
@@ -18,7 +18,7 @@ def likely_writers(
     """Among `builds`, of which `readers` are not known to fail on the file."""
     order = checkpoint.writer_byteorder or checkpoint.byteorder
     builds = [build for build in builds if build.containers and order in (None, build.byteorder)]
-    if checkpoint.kind in (TORCHSCRIPT, FLATBUFFER):
+    if checkpoint.kind in SCRIPT_KINDS:
         # A build reads what it exports.
         return [build for build in builds if build in readers]
     return [

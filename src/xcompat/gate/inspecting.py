@@ -7,7 +7,7 @@ import itertools
 from typing import Any, Sequence
 
 from xcompat.evidence.model import Evidence
-from xcompat.formats.checkpoint import FLATBUFFER, PICKLE, TORCHSCRIPT, Checkpoint
+from xcompat.formats.checkpoint import FLATBUFFER, PICKLE, SCRIPT_KINDS, Checkpoint
 from xcompat.formats.reading import open_checkpoint
 from xcompat.formats.tensors import tensors
 from xcompat.gate.authorship import likely_writers
@@ -15,8 +15,6 @@ from xcompat.gate.examining import verify_checksums
 from xcompat.rules.judging import judge
 from xcompat.rules.verdicts import Answer
 from xcompat.targets import Target, dotted, parse_target
-
-_SCRIPTED = (TORCHSCRIPT, FLATBUFFER)
 
 
 def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: bool) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def inspect_file(path: str, evidence: Evidence, provides: Sequence[str], quick: 
 
 
 def _pickles(checkpoint: Checkpoint) -> list[Checkpoint]:
-    if checkpoint.kind in _SCRIPTED:
+    if checkpoint.kind in SCRIPT_KINDS:
         from xcompat.formats.torchscript.archive import Script
 
         return list(Script(checkpoint).pickles.values())
@@ -56,7 +54,7 @@ def _pickles(checkpoint: Checkpoint) -> list[Checkpoint]:
 def _needs(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[str]:
     """The names that loading imports. A TorchScript archive holds the code of its `__torch__` classes."""
     paths = sorted({name.path for pickled in pickles for name in pickled.globals})
-    if checkpoint.kind not in _SCRIPTED:
+    if checkpoint.kind not in SCRIPT_KINDS:
         return paths
     return [path for path in paths if not path.startswith("__torch__.") or ".torch.classes." in path]
 
@@ -74,7 +72,7 @@ def _tensors(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[dict[str
             "device": tensor.device,
             "bytes": tensor.numel * tensor.item_size,
         }
-        for pickled in (pickles if checkpoint.kind in _SCRIPTED else pickles[:1])
+        for pickled in (pickles if checkpoint.kind in SCRIPT_KINDS else pickles[:1])
         for tensor, place in tensors(pickled)
     ]
 

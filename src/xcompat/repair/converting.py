@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 from xcompat.errors import NotACheckpoint
 from xcompat.evidence.defaults import EvidenceSource, Names
 from xcompat.formats.blobs import Blob, Deflated
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checkpoint import SCRIPT_KINDS, ZIP, Checkpoint
 from xcompat.formats.checksums import Mismatch, verify
 from xcompat.formats.memory import reading_large_graph
 from xcompat.formats.reading import open_checkpoint
@@ -81,7 +81,7 @@ def convert(
     return Conversion(
         copied=plan.layout is None,
         container=kind,
-        protocol=None if kind in (TORCHSCRIPT, FLATBUFFER) else protocol,
+        protocol=None if kind in SCRIPT_KINDS else protocol,
         size=plan.image.size,
         verdicts=plan.verdicts_by_name,
         changes=plan.changes,

@@ -13,7 +13,14 @@ from typing import IO, Any, Callable
 
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.evidence.defaults import EvidenceSource, Names
-from xcompat.formats.checkpoint import FLATBUFFER, LEGACY, PICKLE, TAR, TORCHSCRIPT, ZIP, Checkpoint
+from xcompat.formats.checkpoint import (
+    LEGACY,
+    PICKLE,
+    SCRIPT_KINDS,
+    TAR,
+    ZIP,
+    Checkpoint,
+)
 from xcompat.formats.checksums import verifying
 from xcompat.formats.images import Image
 from xcompat.formats.memory import reading_large_graph
@@ -99,7 +106,7 @@ def load(
             rewind(0)
             source = as_stream(image) if image is not None else os.fspath(f) if is_path else f  # type: ignore[arg-type]
             # A torch.load that has `weights_only` hands TorchScript on by itself, if that allows it.
-            if checkpoint.kind in (TORCHSCRIPT, FLATBUFFER) and not local.takes(torch.load, "weights_only"):
+            if checkpoint.kind in SCRIPT_KINDS and not local.takes(torch.load, "weights_only"):
                 loaded = torch.jit.load(source, map_location=options["map_location"])
             else:
                 loaded = torch.load(source, **options)
@@ -148,7 +155,7 @@ def _local_goal(
 ) -> Goal:
     """On a build that is unmeasured, absent devices are mapped to the CPU in `options` instead."""
     tags = {storage.device for part in (checkpoint, *checkpoint.nested) for storage in part.storages}
-    is_scripted = checkpoint.kind in (TORCHSCRIPT, FLATBUFFER)
+    is_scripted = checkpoint.kind in SCRIPT_KINDS
     target = local.measured_local(
         torch, goal.evidence, ("cuda", "mps") if is_scripted else tags, not is_restricted
     )

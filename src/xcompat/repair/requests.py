@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterable, Mapping, NamedTuple, Union
 
 from xcompat.errors import UsageError
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, Checkpoint
+from xcompat.formats.checkpoint import SCRIPT_KINDS, Checkpoint
 from xcompat.formats.nodes import Call, Global, Keyed
 from xcompat.formats.values import as_mapping, attributes
 from xcompat.formats.walking import Place, walk
@@ -50,7 +50,7 @@ class Requests(NamedTuple):
             checkpoint.byteorder = self.byteorder
         elif self.byteorder and self.byteorder != checkpoint.byteorder:
             notes.append(f"the file says that its tensors are {checkpoint.byteorder}-endian, and that stands")
-        if (self.renames or self.prefixes) and checkpoint.kind in (TORCHSCRIPT, FLATBUFFER):
+        if (self.renames or self.prefixes) and checkpoint.kind in SCRIPT_KINDS:
             raise Refused(
                 "a TorchScript archive's names are part of its code, and cannot be changed",
                 "change them in the module, and script it again",

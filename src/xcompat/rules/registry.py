@@ -6,7 +6,7 @@ import functools
 import importlib
 from typing import Any
 
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
+from xcompat.formats.checkpoint import SCRIPT_KINDS
 from xcompat.targets import WITHOUT_PYTHON
 
 # For what torch.save writes, on targets that load through Python.
@@ -40,5 +40,5 @@ SCRIPTED: tuple[str, ...] = (
 
 @functools.lru_cache(maxsize=None)
 def rules_for(kind: str, platform: str, is_lite: bool = False) -> list[Any]:
-    is_scripted = kind in (TORCHSCRIPT, FLATBUFFER) or platform in WITHOUT_PYTHON or is_lite
+    is_scripted = kind in SCRIPT_KINDS or platform in WITHOUT_PYTHON or is_lite
     return [importlib.import_module(f"xcompat.rules.{name}") for name in (SCRIPTED if is_scripted else EAGER)]

@@ -16,6 +16,7 @@ from xcompat.formats.dtypes import ITEM_SIZES, STORAGE_NAMES
 from xcompat.formats.nodes import NEW, Call, Dict, Global, List, Storage, Tuple
 from xcompat.formats.torchscript.bytecode import Instruction, Method, Operator
 from xcompat.formats.torchscript.pickling import dump
+from xcompat.formats.values import call
 
 if TYPE_CHECKING:
     from xcompat.formats.nodes import Value
@@ -94,7 +95,7 @@ class _Values:
         if kind in _NUMBERS:
             return holder.buffer.number(start, _NUMBERS[kind])
         if kind == "complex":
-            return _call("builtins.complex", *(holder.buffer.number(start + at, "d") for at in (0, 8)))
+            return call("builtins.complex", *(holder.buffer.number(start + at, "d") for at in (0, 8)))
         return self._composite(kind, Table(holder.buffer, start))
 
     def _composite(self, kind: str, table: Table) -> Value:
@@ -109,11 +110,11 @@ class _Values:
             self.constants += self.tuple(table.numbers(3, "I")).items
             return None
         if kind == "device":
-            return _call("torch.device", table.text(0))
+            return call("torch.device", table.text(0))
         if kind == "enum":
-            return _call(table.text(0), self.at(table.number(1, "I")))
+            return call(table.text(0), self.at(table.number(1, "I")))
         if kind[:-4] in _NUMBERS:
-            return _call(f"torch.jit._pickle.build_{kind}", List(table.numbers(0, _NUMBERS[kind[:-4]])))
+            return call(f"torch.jit._pickle.build_{kind}", List(table.numbers(0, _NUMBERS[kind[:-4]])))
         items = self.tuple(table.numbers(0, "I"))
         if kind == "list":
             return _tagged(List(items.items), table.text(1))
@@ -127,12 +128,12 @@ class _Values:
         data, kind = self.storages[key], Global("torch", STORAGE_NAMES[dtype])
         storage = Storage(str(key), kind, "cpu", data.size // ITEM_SIZES[dtype], data)
         view = (table.number(2, "i"), Tuple(table.numbers(3, "i")), Tuple(table.numbers(4, "i")))
-        hooks = _call("collections.OrderedDict")
-        return _call("torch._utils._rebuild_tensor_v2", storage, *view, bool(table.number(5, "?")), hooks)
+        hooks = call("collections.OrderedDict")
+        return call("torch._utils._rebuild_tensor_v2", storage, *view, bool(table.number(5, "?")), hooks)
 
     def _object(self, table: Table) -> Call:
         owner = self._classes[table.number(0, "I")]
-        instance = _call(owner.text(0))
+        instance = call(owner.text(0))
         instance.kind = NEW
         if owner.number(1, "B") == _HAS_FIELDS:
             instance.states = [Dict(zip(owner.texts(2), self.tuple(table.numbers(2, "I")).items))]
@@ -158,10 +159,5 @@ def _opcode(code: int) -> str:
     return _OPCODE_NAMES.get(code, f"number {code}")
 
 
-def _call(path: str, *arguments: Value) -> Call:
-    module, _, name = path.rpartition(".")
-    return Call(Global(module, name), list(arguments))
-
-
 def _tagged(container: Value, annotation: str) -> Call:
-    return _call("torch.jit._pickle.restore_type_tag", container, annotation)
+    return call("torch.jit._pickle.restore_type_tag", container, annotation)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 
 from xcompat.config import Config
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
+from xcompat.formats.checkpoint import SCRIPT_KINDS
 from xcompat.gate.examining import DISTRIBUTED_KIND
 from xcompat.gate.explanation import explain_message
 from xcompat.gate.results import CheckResult, FileResult, Reason
@@ -77,7 +77,7 @@ def _loads(files: list[FileResult], target: Target, environment: Environment) ->
                 yield _unverified("it is one part of a distributed checkpoint")._replace(fix="")
                 continue
             visit.send(file.path)
-            scripted = file.kind in (TORCHSCRIPT, FLATBUFFER)
+            scripted = file.kind in SCRIPT_KINDS
             error = visit.ask("load", trusted=target.trusted, scripted=scripted, lite=target.lite)
             yield _reason(error, environment.name)
 

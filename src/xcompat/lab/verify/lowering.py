@@ -8,7 +8,7 @@ from typing import IO
 
 from xcompat.config import Config
 from xcompat.errors import EnvironmentUnavailable
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT, Checkpoint
+from xcompat.formats.checkpoint import SCRIPT_KINDS, Checkpoint
 from xcompat.formats.checksums import verify
 from xcompat.formats.reading import open_checkpoint
 from xcompat.formats.torchscript.archive import Script
@@ -28,7 +28,7 @@ def lower(
 ) -> Change | None:
     """Writes the lowered file `into` a stream. None, with nothing written, where no target needs that."""
     with open_checkpoint(path, plain_pickles=True) as checkpoint:
-        if checkpoint.kind not in (TORCHSCRIPT, FLATBUFFER):
+        if checkpoint.kind not in SCRIPT_KINDS:
             return None
         verify(checkpoint)
         verdicts = goal.judge(checkpoint)

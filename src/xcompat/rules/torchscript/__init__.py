@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from xcompat.errors import LimitError, NotACheckpoint
-from xcompat.formats.checkpoint import FLATBUFFER, TORCHSCRIPT
+from xcompat.formats.checkpoint import FLATBUFFER, SCRIPT_KINDS
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
 from xcompat.rules.torchscript import backport, byte_order, devices, lite, phones
@@ -15,7 +15,7 @@ from xcompat.rules.verdicts import Assumption, Finding, Severity
 
 def detect(file: Survey, reader: Reader) -> Iterator[Finding | Assumption]:
     kind = file.checkpoint.kind
-    if kind not in (TORCHSCRIPT, FLATBUFFER):
+    if kind not in SCRIPT_KINDS:
         loader = "the lite interpreter" if reader.target.lite else reader.target.platform
         message = f"torch.save wrote this file, and {loader} loads only TorchScript"
         save = "_save_for_lite_interpreter" if reader.target.lite else "torch.jit.save"

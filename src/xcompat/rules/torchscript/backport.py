@@ -20,7 +20,7 @@ from xcompat.rules.verdicts import Assumption, Finding
 
 def with_repairs(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
     versions = reader.section(SECTION)["versions"]
-    found: Iterable[Obstacle | Assumption] = _in_dialect(study, reader)
+    found: Iterable[Obstacle | Assumption] = in_dialect(study, reader)
     if study.version in versions:
         found = itertools.chain(found, meanings.obstacles(study, reader, study.version))
     else:
@@ -32,7 +32,7 @@ def with_repairs(study: Study, reader: Reader) -> Iterator[Finding | Assumption]
             yield study.file.derived(_Backport).offered(item.finding) if item.edit else item.finding
 
 
-def _in_dialect(study: Study, reader: Reader) -> list[Obstacle | Assumption]:
+def in_dialect(study: Study, reader: Reader) -> list[Obstacle | Assumption]:
     if reader not in study.found:
         found = [*dialect.obstacles(study, reader), *operators.obstacles(study, reader)]
         study.found[reader] = list(packed.with_edits(study, reader, found))
@@ -43,7 +43,7 @@ def _of_machine(study: Study, reader: Reader) -> list[Obstacle]:
     """An inferred target takes its version from one build, and its quantization engine from another."""
     if reader.machine == reader.environment:
         return []
-    found = _in_dialect(study, reader._replace(environment=reader.machine))
+    found = in_dialect(study, reader._replace(environment=reader.machine))
     return [item for item in found if isinstance(item, Obstacle) and item.finding.subject == ENGINE]
 
 
@@ -85,7 +85,7 @@ class _Backport:
         ):
             return f"no measured torch shows what version {study.version} means"
         for reader in readers:
-            found = (*_in_dialect(study, reader), *meanings.obstacles(study, reader, self.version))
+            found = (*in_dialect(study, reader), *meanings.obstacles(study, reader, self.version))
             for item in (*found, *_of_machine(study, reader)):
                 if isinstance(item, Obstacle) and item.edit:
                     self.edits.append(item.edit)

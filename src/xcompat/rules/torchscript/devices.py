@@ -23,7 +23,7 @@ _GPU_ONLY = re.compile(r"aten::_?(cudnn|miopen)_(?!is_)|aten::_thnn_fused|cuda::
 _LAYERS = re.compile("conv|linear|mm|matmul|lstm")
 _ACCELERATOR = re.compile(r"(cuda|mps|xla|xpu)(:[0-9]+)?")
 _HALVES = {"value torch.HalfStorage": "float16", "value torch.BFloat16Storage": "bfloat16"}
-_FIX = "move the model and its example inputs to the CPU before tracing it"
+FIX = "move the model and its example inputs to the CPU before tracing it"
 
 
 class _Mention(NamedTuple):
@@ -42,7 +42,7 @@ def detect(study: Study, reader: Reader) -> Iterator[Finding]:
             yield Finding(
                 "script-device",
                 f"{mention.what} {mention.device}, which the target does not have",
-                _FIX,
+                FIX,
                 mention.place,
                 Severity.FAILS if is_known else Severity.UNKNOWN,
                 found.move if found.is_movable else None,

@@ -14,7 +14,7 @@ from xcompat.formats.torchscript.needs import NATIVE, type_tag
 from xcompat.formats.walking import walk
 from xcompat.rules.readers import Reader
 from xcompat.rules.survey import Survey
-from xcompat.rules.torchscript import dialect, lite_calls, meanings, operators
+from xcompat.rules.torchscript import backport, devices, dialect, lite_calls, meanings
 from xcompat.rules.torchscript.study import SECTION, Obstacle, Study
 from xcompat.rules.verdicts import Assumption, Finding, Severity
 from xcompat.targets import WITHOUT_PYTHON
@@ -46,7 +46,7 @@ def detect(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
     yield from refusals
     if refusals:
         return
-    for item in (*dialect.obstacles(study, reader), *operators.obstacles(study, reader)):
+    for item in backport.in_dialect(study, reader):
         if isinstance(item, Assumption):
             yield item
         elif item.finding.code != "script-syntax" or item.finding.subject.startswith(_SHARED):
@@ -141,8 +141,7 @@ def _devices(study: Study) -> Iterator[Finding]:
         device = node.device if isinstance(node, Storage) else node.args[0] if is_named else "cpu"
         if device != "cpu":
             message = f"its bytecode names the device {str(device)[:40]}"
-            fix = "move the model and its example inputs to the CPU before tracing it"
-            yield Finding("script-device", message, fix, "bytecode", subject="bytecode")
+            yield Finding("script-device", message, devices.FIX, "bytecode", subject="bytecode")
 
 
 def _meanings(study: Study, reader: Reader) -> Iterator[Finding | Assumption]:
