@@ -19,8 +19,6 @@ HUB_MODELS = (
 )
 # The libraries load a folder without these, or never open them. `check` may still refuse a damaged one.
 OPTIONAL = ("README.md", "training_args.bin", "rng_state.pth", "optimizer.pt", "scheduler.pt")
-# `check` cannot know that a folder was meant to have these, and it does not read tokenizers or schedulers.
-NOT_OURS = ("tokenizer", "scheduler_config", "sentence_bert_config", "config_sentence", "Normalize")
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +31,6 @@ def releases(inside, tmp_path_factory):
 def breakages(folder):
     """Yields a name and a function for each way to break a copy of the folder."""
     files = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    files = [path for path in files if not any(word in str(path) for word in NOT_OURS)]
     shards = [path for path in files if "-of-" in path.name]
     for path in (path for path in files if path not in shards[2:] and path.name != "README.md"):
         yield f"cut {path}", lambda copy, p=path: (copy / p).write_bytes((copy / p).read_bytes()[:-9])
@@ -64,6 +61,20 @@ def test_a_whole_release_is_ok_and_a_broken_one_fails(inside, releases, tmp_path
             expected[name] = "fails"
     print(f"{kind}: {len(cases)} broken copies")
     assert found == expected
+
+
+def test_diffusers_refuses_its_own_pickled_shards_until_they_are_converted(inside, releases, tmp_path):
+    unet = shutil.copytree(releases / "pickled-shards", tmp_path / "copy") / "unet"
+    assert verdict(unet.parent) == "fails"
+    xcompat.convert(
+        unet / "diffusion_pytorch_model.bin.index.json", unet / "diffusion_pytorch_model.safetensors"
+    )
+    assert verdict(unet.parent) == "ok"
+    folders = (releases / "pipeline", releases / "pickled-shards", "copy")
+    calls = [["load", "pipeline", folder] for folder in folders]
+    whole, refused, converted = inside(LIBRARIES, tmp_path, "releases", *calls, may_fail=True)
+    assert "no file named diffusion_pytorch_model.bin" in refused["error"]
+    assert converted == whole
 
 
 @pytest.mark.parametrize("name", HUB_MODELS)

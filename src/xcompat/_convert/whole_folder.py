@@ -122,7 +122,11 @@ def _jobs(
             or is_resharded
             or (is_safetensors and request.edits.changes_names)
         ):
-            largest = max(paths.size(file.path) for file in files) if path in groups else None
+            # diffusers does not look for pickled shards, so its weights become one file.
+            can_be_shards = becomes_safetensors or shards.DIFFUSERS_STEM not in os.path.basename(path)
+            largest = (
+                max(paths.size(file.path) for file in files) if path in groups and can_be_shards else None
+            )
             own = own._replace(
                 to=SAFETENSORS if becomes_safetensors else to,
                 max_shard_size=request.max_shard_size or largest,

@@ -43,7 +43,8 @@ def _pipeline():
     )
     pipeline = diffusers.DDPMPipeline(unet, diffusers.DDPMScheduler())
     pipeline.save_pretrained("pipeline")
-    pipeline.save_pretrained("pickled-pipeline", safe_serialization=False, max_shard_size=SHARD)
+    pipeline.save_pretrained("pickled-pipeline", safe_serialization=False)
+    pipeline.save_pretrained("pickled-shards", safe_serialization=False, max_shard_size=SHARD)
 
 
 def _sentence_model():

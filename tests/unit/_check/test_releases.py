@@ -163,6 +163,46 @@ def test_a_file_that_the_folder_calls_for_must_be_there(tmp_path, files, name):
     assert problems(provides="transformers") == {name: "missing-file"}
 
 
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        (PIPELINE, "clock/scheduler_config.json"),
+        (SENTENCES, "1_Pooling/config.json"),
+        (SENTENCES, "tokenizer.json"),
+        (TRAINER, "tokenizer_config.json"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.parametrize("content", [b"", b'{"cut": '])
+def test_a_json_file_that_the_loader_reads_must_be_whole(tmp_path, files, name, content):
+    put(tmp_path, {**files, name: content})
+    assert problems(provides="transformers") == {name: "corrupt"}
+
+
+def test_diffusers_gets_no_pickled_shards(tmp_path):
+    shard, index = "diffusion_pytorch_model-00001-of-00001.bin", "diffusion_pytorch_model.bin.index.json"
+    put(tmp_path, {"one.safetensors": WEIGHTS, "in/config.json": b"{}"})
+    xcompat.convert("one.safetensors", f"in/{shard}", to="zip")
+    keys = [tensor.place[2:-2] for tensor in xcompat.inspect(f"in/{shard}").tensors]
+    put(tmp_path, {f"in/{index}": as_json({"metadata": {}, "weight_map": dict.fromkeys(keys, shard)})})
+    assert problems("in") == {f"in/{index}": "missing-file"}
+    xcompat.convert(f"in/{index}", "in/diffusion_pytorch_model.safetensors")
+    assert problems("in") == {}
+
+    put(
+        tmp_path,
+        {
+            name.replace("model", "new/diffusion_pytorch_model"): data
+            for name, data in sharded_model().items()
+            if name != INDEX
+        },
+    )
+    text = sharded_model()[INDEX].replace(b"model-", b"diffusion_pytorch_model-")
+    put(tmp_path, {f"new/diffusion_pytorch_{INDEX}": text})
+    xcompat.convert("new", "old", "x86-1.6")
+    assert os.listdir("old") == ["diffusion_pytorch_model.bin"]
+
+
 def test_another_programs_config_is_left_alone(tmp_path):
     put(tmp_path, {"m.pt": zip_file(), "config.json": b"// notes", "configs/bert/config.json": CONFIG})
     assert problems() == {}

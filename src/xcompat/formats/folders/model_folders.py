@@ -22,6 +22,16 @@ _WEIGHTS = (
     r".*\.(?:safetensors|bin|pt|pth|pt2|ckpt|h5|msgpack|onnx|gguf|ot|npz|index(?:\.[\w-]+)?\.json)"
     r"|onnx|openvino|coreml|global_step[0-9]+|pytorch_model_fsdp.*"
 )
+# A library stops at each of these if it is not valid JSON. It does without a `generation_config.json`.
+_OTHER_JSON = (
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "preprocessor_config.json",
+    "processor_config.json",
+    "scheduler_config.json",
+    "sentence_bert_config.json",
+    "config_sentence_transformers.json",
+)
 _MODULES_WITH_WEIGHTS = (
     "Transformer",
     "Dense",
@@ -53,6 +63,8 @@ def lacking(path: str, listings: Listings, is_named_folder: bool) -> dict[str, P
         read_json(path, "the Trainer's state")
         is_adapter = _ADAPTER_CONFIG in listings[folder]
         wanted = [] if is_adapter else _weights(folder, listings)
+    elif name in _OTHER_JSON or (name == CONFIG and _is_module(folder, listings)):
+        read_json(path, "it")
     elif name == CONFIG:
         wanted = _model(path, listings, is_named_folder)
     return {other: Part(name) for other in wanted}
@@ -87,6 +99,12 @@ def _model(path: str, listings: Listings, is_named_folder: bool) -> list[str]:
         if isinstance(config, dict) and config.get("architectures") and "model_type" in config:
             return _weights(folder, listings)
     return []
+
+
+def _is_module(folder: str, listings: Listings) -> bool:
+    """Whether this is the folder of a sentence-transformers module, such as `1_Pooling`."""
+    parent, name = os.path.split(folder)
+    return bool(re.fullmatch(r"[0-9]+_\w+", name)) and _MODULES in listings[parent]
 
 
 def _pipeline(folder: str, index: Any, listings: Listings) -> Iterator[str]:

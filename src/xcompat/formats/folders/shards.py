@@ -20,6 +20,7 @@ _NUMBERED = r"(.*-)([0-9]{5})(-of-([0-9]{5})(?:\.[\w-]+)?\.(bin|pt|pth|safetenso
 _WEIGHT_SUFFIXES = (".bin", ".safetensors", ".pt", ".pth")
 _OTHER_FRAMEWORKS = (".h5", ".msgpack")
 _MOST_MISSING = 20
+DIFFUSERS_STEM = "diffusion_pytorch_model"
 
 
 def is_index(name: str) -> bool:
@@ -54,6 +55,12 @@ def indexed(path: str, beside: Collection[str]) -> dict[str, Part]:
             raise _broken("has no `weight_map` with tensors in it")
         if "config.json" in beside and not isinstance(document.get("metadata"), dict):
             raise _broken("has no `metadata`, which from_pretrained needs")
+    if _is_unseen_by_diffusers(name, beside):
+        raise NotACheckpoint(
+            ReasonCode.MISSING_FILE,
+            "diffusers finds no weights here: it looks for pickled shards only with use_safetensors=False",
+            f"`xcompat convert` this index to {DIFFUSERS_STEM}.safetensors in the same folder",
+        )
     ours = sorted(shard for shard in keys if not shard.endswith(_OTHER_FRAMEWORKS))
     return {paths.join(folder, shard): Part(name, frozenset(keys[shard])) for shard in ours}
 
@@ -92,6 +99,13 @@ def without_index(path: str, beside: Collection[str]) -> dict[str, Part]:
     if "config.json" in beside and whole not in beside:
         missing.append(f"{whole}.index.json")
     return {paths.join(folder, other): Part(name) for other in missing}
+
+
+def _is_unseen_by_diffusers(index: str, beside: Collection[str]) -> bool:
+    """diffusers writes pickled shards, but by default it loads only one pickled file, or safetensors."""
+    if not index.startswith(f"{DIFFUSERS_STEM}.bin.index") or "config.json" not in beside:
+        return False
+    return not any(re.match(rf"{DIFFUSERS_STEM}\.(?:[\w-]+\.)?(?:safetensors|bin$)", name) for name in beside)
 
 
 def _broken(what: str) -> NotACheckpoint:
