@@ -121,11 +121,10 @@ def open_as_named(path: str, plain_pickles: bool = False) -> Checkpoint:
 
 def verify_checksums(checkpoint: Checkpoint, quick: bool) -> str:
     """Verify the CRCs, and return the value for `FileResult.checksum`. A mismatch raises `NotACheckpoint`."""
-    if not checkpoint.checksummed:
-        return ABSENT
-    if quick:
-        return NOT_READ
-    checksums.verify(checkpoint)
+    if not quick:
+        checksums.verify(checkpoint)
+    if quick or not checkpoint.checksummed:
+        return NOT_READ if checkpoint.checksummed else ABSENT
     # A file that was saved under `skip_data()` has checksums for everything but its tensors.
     has_unsummed_tensors = any(item.data.size and item.data.crc is None for item in checkpoint.storages)
     return ABSENT if has_unsummed_tensors else VERIFIED

@@ -8,21 +8,20 @@ import io
 import os
 import queue
 import threading
+import zlib
 from typing import IO, Any, Callable, Iterator
 
 from xcompat._util.files import Write, sync, write_file
 from xcompat._util.write_errors import storage_error
-from xcompat.errors import NotACheckpoint, StorageError, UsageError
-from xcompat.formats.checksums import verify_structure
+from xcompat.errors import StorageError, UsageError
 from xcompat.formats.io.blobs import Buffer, FileBlob
 from xcompat.formats.io.planned_file import PlannedFile
-from xcompat.formats.reader import open_checkpoint
-from xcompat.reason_codes import ReasonCode
 
 Progress = Callable[[int, int], None]
 """Called with the number of bytes written so far, and the total."""
 
 _SYNC_EVERY = 64 << 20
+_READ_BACK = 16 << 20
 _MAX_QUEUED_JOBS = 4
 
 
@@ -87,22 +86,25 @@ def write_planned_file(
         # For a large file, this thread reads and checksums, a second one writes, and a third one syncs.
         # The early syncs leave little for the final sync to do.
         is_large = planned.size > _SYNC_EVERY
+        written = _Written(planned)
         with _Worker(is_large) as syncer:
             with _Worker(is_large) as writer:
                 unsynced = 0
                 for piece in pieces():
                     writer.run(_write_all, stream, piece)
+                    written.add(piece)
                     unsynced += len(piece)
                     if unsynced >= _SYNC_EVERY and syncer.is_idle:
                         syncer.run(sync, stream.fileno())
                         unsynced = 0
             if planned.ahead:
-                offset, header = planned.ahead
-                stream.seek(offset)
-                _write_all(stream, header.render())
+                header = planned.ahead.render()
+                stream.seek(0)
+                _write_all(stream, header)
+                written.sums[0, len(header)] = zlib.crc32(header)
             if syncer.is_idle:
                 syncer.run(sync, stream.fileno())
-            _reread(stream, planned, os.fsdecode(destination))
+            _reread(stream, written, os.fsdecode(destination))
         close_input()
 
     return write_to(destination, write_in_order, write_partial, may_overwrite)
@@ -118,21 +120,41 @@ def _write_all(stream: IO[bytes], data: Buffer) -> None:
         rest = rest[stream.write(rest) or 0 :]
 
 
-def _reread(stream: IO[bytes], planned: PlannedFile, path: str) -> None:
+class _Written:
+    """The CRCs of what is read back: both ends of the file, and the headers and small tensors in between."""
+
+    def __init__(self, planned: PlannedFile) -> None:
+        self.size = planned.size
+        self.sums: dict[tuple[int, int], int] = {}
+        """By offset and length."""
+        self._position = 0
+        self._first = planned.ahead.size if planned.ahead else 0
+        """The header before this offset is written again at the end."""
+
+    def add(self, piece: Buffer) -> None:
+        start, end = max(self._position, self._first), self._position + len(piece)
+        is_near_an_end = start < _READ_BACK or end > self.size - _READ_BACK
+        if start < end and (is_near_an_end or type(piece) is bytearray):
+            self.sums[start, end - start] = zlib.crc32(memoryview(piece)[start - self._position :])
+        self._position = end
+
+
+def _reread(stream: IO[bytes], written: _Written, path: str) -> None:
     # Where a file system cannot read a file that is being written, this raises the OSError that says so.
     stream.seek(0)
     stream.read(1)
     stream.seek(0)
-    written = FileBlob(stream, stream.fileno())
-    try:
-        if written.size != planned.size:
-            raise NotACheckpoint(ReasonCode.TRUNCATED, f"it has {written.size:,} of {planned.size:,} bytes")
-        verify_structure(open_checkpoint(written, other_loaders=True))
-    except NotACheckpoint as error:
-        raise StorageError(
-            f"what was written for {path} does not read back, so it was discarded: {error.cause}",
-            "check the disk, then run this again",
-        ) from error
+    found = FileBlob(stream, stream.fileno())
+    if found.size != written.size:
+        cause = f"it has {found.size:,} of {written.size:,} bytes"
+    elif any(zlib.crc32(found.read(*span)) != crc for span, crc in written.sums.items()):
+        cause = "its bytes differ"
+    else:
+        return
+    raise StorageError(
+        f"what was written for {path} does not read back, so it was discarded: {cause}",
+        "check the disk, then run this again",
+    )
 
 
 class _Worker:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import pickle
 import warnings
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, Callable, NamedTuple
 
 from xcompat._convert.live import local_torch
 from xcompat._convert.live.from_live_object import as_checkpoint, capture
@@ -20,8 +21,8 @@ from xcompat.engine.findings import Severity
 from xcompat.errors import XcompatError
 from xcompat.evidence.scope import EvidenceSource, Names
 from xcompat.formats.io.planned_file import PlannedFile
-from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.model.gc_pause import reading_large_graph
+from xcompat.formats.model.checkpoint import Checkpoint, Format
+from xcompat.formats.model.gc_pause import collector_paused, reading_large_graph
 from xcompat.formats.registry import LEGACY, ZIP
 from xcompat.targets.names import Target
 
@@ -41,6 +42,7 @@ class _SaveChoice(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
+@collector_paused()
 def save(
     obj: object,
     f: str | os.PathLike[str] | IO[bytes],
@@ -64,14 +66,17 @@ def save(
     torch = local_torch.import_torch("xcompat.save")
     path = os.fsdecode(f) if is_path(f) else None  # type: ignore[arg-type]
     subject = path or "the checkpoint"
-    captured = capture(torch, obj, pickle_module, pickle_protocol)
+    wanted = ZIP if _use_new_zipfile_serialization else LEGACY
+    # It is made once, but an error in it is raised only after the object has been pickled.
+    goal_of = functools.lru_cache(None)(lambda: make_goal(targets, evidence, provides, allow_loss))
+    captured = capture(torch, obj, pickle_module, pickle_protocol, _likely_container(goal_of, wanted))
     try:
-        goal = make_goal(targets, evidence, provides, allow_loss)
+        goal = goal_of()
         with reading_large_graph():
             checkpoint = as_checkpoint(torch, captured)
-            libraries = local_torch.library_versions(name.module for name in checkpoint.globals)
+            libraries = local_torch.library_versions(captured.modules)
             goal = goal._replace(stamp={**local_torch.writer_stamp(torch), **libraries})
-            checkpoint.format = ZIP if _use_new_zipfile_serialization else LEGACY
+            checkpoint.format = wanted
             choice = _choose(torch, checkpoint, goal, subject, strict)
     except XcompatError as error:
         choice = _SaveChoice(None, error)
@@ -97,7 +102,15 @@ def save(
         remarks.insert(0, f"{subject} was saved for this torch only: {choice.problem}")
     # Warn only after writing, since a filter can turn a warning into an error.
     for remark in remarks:
-        warnings.warn(remark, CompatibilityWarning, stacklevel=2)
+        warnings.warn(remark, CompatibilityWarning, stacklevel=3)
+
+
+def _likely_container(goal_of: Callable[[], Goal], wanted: Format) -> Format:
+    """Guess the container from the targets alone. If they are wrong, the caller finds that out later."""
+    try:
+        return goal_of().layouts_to_try(Checkpoint(wanted))[0].format
+    except Exception:
+        return wanted
 
 
 def _choose(torch: Any, checkpoint: Checkpoint, goal: Goal, subject: str, strict: bool) -> _SaveChoice:

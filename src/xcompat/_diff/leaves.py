@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 from typing import Any, Iterator, NamedTuple
 
@@ -15,7 +16,7 @@ from xcompat.formats.model import state_dicts
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import Call, Collection, Global, Keyed, Node, Storage, Value
 from xcompat.formats.model.tensors import Tensor, as_tensor, embedded_storage, make_tensor, unwrapped
-from xcompat.formats.model.values import as_bytes, as_mapping
+from xcompat.formats.model.values import as_blob, as_bytes, as_mapping, large_bytes
 from xcompat.formats.reader import open_checkpoint
 
 
@@ -123,7 +124,7 @@ def _parts(value: Node, tensor: Tensor | None) -> list[tuple[str, Value]]:
         and not getattr(value, "args", 0)
     ):
         return _entries(value)
-    if type(value) is Call and as_bytes(value) is None:
+    if type(value) is Call and as_blob(value) is None:
         fields = list(state_dicts.fields(value).items()) or [("(state)", state) for state in value.states]
         made = [("(class)", value.func), *((f"({number})", arg) for number, arg in enumerate(value.args))]
         return [*made, *_entries(value), *((str(n), item) for n, item in enumerate(value.items)), *fields]
@@ -150,6 +151,12 @@ def _plain(value: Value, around: tuple[Node, ...]) -> Any:
         return value
     if value in around:
         return f"<the object {len(around) - around.index(value)} levels up>"
+    large = large_bytes(value)
+    if large:
+        digest = hashlib.sha256()
+        for chunk in large.data().chunks():
+            digest.update(chunk)
+        return f"<{large.data().size:,} bytes with the sha256 {digest.hexdigest()}>"
     if as_bytes(value) is not None:
         return as_bytes(value)
     return (

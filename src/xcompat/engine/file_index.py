@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Iterable, TypeVar
+from typing import Any, Callable, Iterable, Iterator, TypeVar
 
 from xcompat.engine.readers import Reader
 from xcompat.formats.loaders import Loader
@@ -40,6 +40,8 @@ class FileIndex:
 
         self.calls: dict[str, list[Place]] = {}
         """Grouped by the dotted name of the class or function. The name is "" if the pickle computes it."""
+        self.alike: dict[Place, list[Place]] = {}
+        """For a tensor's place, the later tensors that differ from it only in their values."""
         self.globals: dict[str, list[Place]] = {}
         self.mappings: list[Place] = []
         """The dicts and dict-like calls that have entries, including the `__dict__` of each object."""
@@ -56,6 +58,15 @@ class FileIndex:
             self._derived[analysis] = analysis(self)
         result: T = self._derived[analysis]
         return result
+
+    def distinct_calls(self, path: str) -> Iterator[list[Place]]:
+        """Group the calls of `path`, so that tensors which differ only in their values are examined once."""
+        return ([place, *self.alike.get(place, ())] for place in self.calls[path] if not place.model)
+
+    def mappings_with(self, *words: str) -> list[Place]:
+        """Return the mappings that may have one of `words` in a key. This is quick for a million keys."""
+        texts = self.derived(_joined_keys)
+        return [place for place, text in zip(self.mappings, texts) if any(word in text for word in words)]
 
     def is_provided(self, path: str) -> bool:
         """Whether the user says that the targets have this name, or a package that holds it."""
@@ -76,6 +87,8 @@ class FileIndex:
                 if maker not in paths:
                     paths[maker] = self.calls.setdefault(maker.path if maker else "", [])
                 paths[maker].append(place)
+                if place.model:
+                    self.alike.setdefault(place.model, []).append(place)
                 if node.entries:
                     self.mappings.append(place)
             elif kind is Storage:
@@ -88,6 +101,12 @@ class FileIndex:
                 self.persistent_ids.append(place)
             elif kind is Py2Str and not node.isascii():
                 self.python2_strings.append(place)
+
+
+def _joined_keys(file: FileIndex) -> list[str]:
+    return [
+        "".join([key for key, _ in place.node.entries if isinstance(key, str)]) for place in file.mappings
+    ]
 
 
 def _is_within(path: str, packages: Iterable[str]) -> bool:

@@ -26,6 +26,7 @@ def verify(checkpoint: Checkpoint, spare_cores: int = 0) -> None:
         failed = mismatches(part.checksummed, spare_cores)
         if failed:
             raise mismatch_error(part, failed)
+        _verify_large_bytes(part)
 
 
 def verify_structure(checkpoint: Checkpoint) -> None:
@@ -36,6 +37,13 @@ def verify_structure(checkpoint: Checkpoint) -> None:
     )
     if failed:
         raise mismatch_error(checkpoint, failed)
+    _verify_large_bytes(checkpoint)
+
+
+def _verify_large_bytes(checkpoint: Checkpoint) -> None:
+    """The pickle's reader passed over these. Where they are stored as text, loading must decode that."""
+    for value in checkpoint.large_bytes:
+        value.data()
 
 
 @contextlib.contextmanager
@@ -70,12 +78,11 @@ def mismatches(parts: dict[str, Blob], spare_cores: int = 0) -> list[str]:
     """Return the names of the parts whose bytes do not match their recorded CRC."""
     pieces = {name: _pieces(blob) for name, blob in parts.items() if blob.size > CHUNK}
     sums = _sum_in_threads([piece for split in pieces.values() for piece in split], spare_cores)
-    failed = []
-    for name, blob in parts.items():
-        crc = _combined(pieces[name], sums) if name in pieces else crc_of(blob)
-        if crc != blob.crc:
-            failed.append(name)
-    return failed
+    return [
+        name
+        for name, blob in parts.items()
+        if blob.crc != (_combined(pieces[name], sums) if blob.size > CHUNK else crc_of(blob))
+    ]
 
 
 def _pieces(blob: Blob) -> list[Blob]:

@@ -7,12 +7,12 @@ import os
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, detection, limits
 from xcompat.formats.containers.zip import structure
-from xcompat.formats.io.blobs import Blob, Memory, Slice, Source, open_source
+from xcompat.formats.io.blobs import Blob, Slice, Source, open_source
 from xcompat.formats.model.checkpoint import Checkpoint, Nested
 from xcompat.formats.model.edits import substitute
 from xcompat.formats.model.gc_pause import reading_large_graph
-from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Call, Value
-from xcompat.formats.model.values import as_bytes
+from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Call, LargeBytes, Value
+from xcompat.formats.model.values import as_blob
 from xcompat.formats.registry import FORMATS, LEGACY, PICKLE, ZIP, format_of
 from xcompat.reason_codes import ReasonCode
 
@@ -94,10 +94,10 @@ def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
     def nested(held: Value, required: bool) -> Value:
         # Many calls can share one string through the memo, so each string is opened only once.
         text = held.args[0] if type(held) is Call and held.path == "_codecs.encode" and held.args else held
-        if not isinstance(text, (str, bytes)) or (text is held and isinstance(text, str)):
+        if not isinstance(text, (str, bytes, LargeBytes)) or (text is held and isinstance(text, str)):
             return held
         if id(text) not in opened:
-            inner = _read_inner(as_bytes(held), depth + 1, required)
+            inner = _read_inner(as_blob(held), depth + 1, required)
             opened[id(text)] = text, inner and Nested(inner)
             checkpoint.nested += [inner, *inner.nested] if inner else []
         return opened[id(text)][1] or held
@@ -110,17 +110,19 @@ def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
     substitute(checkpoint, change, enter_nested=False)
 
 
-def _read_inner(data: bytes | None, depth: int, required: bool) -> Checkpoint | None:
+def _read_inner(data: Blob | None, depth: int, required: bool) -> Checkpoint | None:
     """Read bytes from a pickle as a checkpoint. If they are `required` to be one, damage is an error."""
     if data is None:
         return None
-    is_pickle = not required and data.startswith(b"\x80") and b"_load_from_bytes" in data
-    if not (required or is_pickle or data.startswith((*detection.LEGACY_STARTS, structure.LOCAL_MAGIC))):
+    head = data.read(0, detection.HEAD_BYTES)
+    may_be_pickle = not required and head.startswith(b"\x80") and data.size <= limits.MAX_PICKLE_BYTES
+    is_pickle = may_be_pickle and b"_load_from_bytes" in data.read()
+    if not (required or is_pickle or head.startswith((*detection.LEGACY_STARTS, structure.LOCAL_MAGIC))):
         return None
     if depth > limits.MAX_CHECKPOINT_NESTING:
         raise damage.past_limit("checkpoints are nested too deeply", limits.MAX_CHECKPOINT_NESTING)
     try:
-        inner = _read(Memory(data), is_pickle, depth)
+        inner = _read(data, is_pickle, depth)
     except NotACheckpoint as error:
         if not required:
             return None

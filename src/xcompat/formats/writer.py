@@ -29,7 +29,21 @@ def layouts_for(checkpoint: Checkpoint) -> list[Layout]:
 
 def lay_out(checkpoint: Checkpoint, layout: Layout, stamp: dict[str, str]) -> PlannedFile:
     """Plan the file, reading no tensor's bytes. A zip that states no byte order counts as little-endian."""
+    if checkpoint.unparsed and layout != _own_layout(checkpoint):
+        checkpoint = parsed(checkpoint)
     return layout.format.write(checkpoint, layout.protocol, layout.byteorder, stamp)
+
+
+def parsed(checkpoint: Checkpoint) -> Checkpoint:
+    """Return a copy of a checkpoint whose pickle is `unparsed`, with the graph of that pickle."""
+    copy = reread(lay_out(checkpoint, _own_layout(checkpoint), {}))
+    copy.members = checkpoint.members
+    return copy
+
+
+def _own_layout(checkpoint: Checkpoint) -> Layout:
+    assert checkpoint.unparsed
+    return Layout(checkpoint.unparsed[0], checkpoint.protocol, checkpoint.byteorder or "little")
 
 
 def planned_copy(checkpoint: Checkpoint) -> PlannedFile:

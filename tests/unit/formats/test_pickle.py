@@ -60,7 +60,7 @@ def read(data):
 
 
 def written(checkpoint, protocol=2):
-    return bytes(dump(checkpoint.root, protocol, None, checkpoint.strays))
+    return dump(checkpoint.root, protocol, None, checkpoint.strays).read()
 
 
 def again(value, source, target):

@@ -10,6 +10,8 @@ from typing import Any
 
 from xcompat.formats.model.checkpoint import Checkpoint
 
+STAND_IN_MODULE = __name__
+"""A pickle that names this module needs `name_as_torch_does`."""
 # Some versions of torch keep this autograd flag in `__dict__`. It is not the user's attribute.
 _INTERNAL = ("retains_grad",)
 _PLAIN_ARGUMENTS = 6

@@ -13,17 +13,20 @@ import ctypes
 import io
 import pickle
 import sys
+import types
 from typing import Any, Iterator, NamedTuple
 
-from xcompat._convert.live.dropped_tensor_state import TensorReducer, name_as_torch_does
+from xcompat._convert.live.dropped_tensor_state import STAND_IN_MODULE, TensorReducer, name_as_torch_does
 from xcompat._convert.live.local_torch import config_value, original
-from xcompat.formats.containers.zip.reader import ALIGNMENT_RECORD, parse_pickle
+from xcompat.formats.containers.zip.reader import ALIGNMENT_RECORD
 from xcompat.formats.io.blobs import CHUNK, Blob, Memory
-from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.reader import open_nested
-from xcompat.formats.registry import ZIP
+from xcompat.formats.model.checkpoint import Checkpoint, Format
+from xcompat.formats.model.nodes import Global, Storage
+from xcompat.formats.registry import LEGACY, ZIP
+from xcompat.formats.writer import parsed
 
-_ZIP_ID_FIELDS = 5
+_PLAIN_TYPES = frozenset(map(id, (str, int, float, bool, type(None), tuple, list, dict)))
+_NAMED_TYPES = (type, types.FunctionType, types.BuiltinFunctionType)
 
 
 class Uncapturable(Exception):
@@ -40,8 +43,11 @@ class StorageBlob(Blob):
     __slots__ = ("_storage",)
 
     def __init__(self, storage: Any, size: int) -> None:
-        super().__init__(size)
-        self._storage = storage
+        self.size, self.crc, self._storage = size, None, storage
+
+    def render(self) -> bytes:
+        storage = self._on_the_host()
+        return ctypes.string_at(storage.data_ptr(), self.size)
 
     def chunks(self) -> Iterator[memoryview]:
         memory = self._memory()
@@ -54,34 +60,50 @@ class StorageBlob(Blob):
     def _memory(self) -> memoryview:
         if not self.size:
             return memoryview(b"")
-        storage = self._storage if self._storage.device.type == "cpu" else self._storage.cpu()
+        storage = self._on_the_host()
         array: Any = (ctypes.c_char * self.size).from_address(storage.data_ptr())
         array.owner = storage
         return memoryview(array).cast("B")
 
+    def _on_the_host(self) -> Any:
+        return self._storage if self._storage.device.type == "cpu" else self._storage.cpu()
+
 
 class Captured(NamedTuple):
     pickled: bytes
-    """The pickle, as a zip would hold it."""
-    storages: dict[str, Any]
+    container: Format
+    """The format whose persistent ids the pickle has."""
+    storages: list[tuple[tuple[Any, ...], Any]]
+    """Each storage, after its persistent id."""
+    modules: set[str]
+    """The modules of the classes and functions that the pickle names."""
     remarks: tuple[str, ...] = ()
 
 
-def capture(torch: Any, obj: object, pickle_module: Any, protocol: int) -> Captured:
-    """Pickle `obj` and collect its storages. This fails only where torch.save does, with the same error."""
+def capture(torch: Any, obj: object, pickle_module: Any, protocol: int, container: Format) -> Captured:
+    """Pickle `obj` and collect its storages. This fails only where torch.save does, with the same error.
+
+    If the file is then written as `container` and needs no repair, it gets this very pickle.
+    """
+    if sys.byteorder == "big" or protocol not in (2, 3, 4, 5):
+        container = ZIP  # A legacy file could not hold these as they are.
     reducer = TensorReducer(protocol)
     try:
-        return _pickle(torch, obj, pickle_module, protocol, reducer.table(torch))
+        return _pickle(torch, obj, pickle_module, protocol, container, reducer.table(torch))
     except Exception as error:
         if not reducer.has_added:
             raise
         remark = f"tensors' attributes or classes were left out, as they cannot be pickled ({error})"
-    return _pickle(torch, obj, pickle_module, protocol, {})._replace(remarks=(remark,))
+    return _pickle(torch, obj, pickle_module, protocol, container, {})._replace(remarks=(remark,))
 
 
-def _pickle(torch: Any, obj: object, pickle_module: Any, protocol: int, reducers: Any) -> Captured:
+def _pickle(
+    torch: Any, obj: object, pickle_module: Any, protocol: int, container: Format, reducers: Any
+) -> Captured:
     pickled = io.BytesIO()
-    storages: dict[str, Any] = {}
+    storages: dict[object, tuple[tuple[Any, ...], Any]] = {}
+    modules: set[str] = set()
+    view = (None,) if container is LEGACY else ()
 
     class Recorder:
         persistent_id: Any
@@ -93,12 +115,19 @@ def _pickle(torch: Any, obj: object, pickle_module: Any, protocol: int, reducers
             torch_id = self.persistent_id
 
             def persistent_id(_: object, item: object) -> object:
-                # Skip classes: for a legacy file, torch would store the source of each module class.
-                saved = None if isinstance(item, type) else torch_id(item)
+                if id(type(item)) in _PLAIN_TYPES:
+                    return None
+                # torch is not asked about a class: for a legacy file, it would store a module's source.
+                if isinstance(item, _NAMED_TYPES):
+                    modules.add(str(item.__module__))
+                    return None
+                saved = torch_id(item)
                 if saved is None:
                     return None
-                storages.setdefault(str(saved[2]), item)
-                return tuple(saved[:_ZIP_ID_FIELDS])
+                # Empty tensors of several dtypes can share a key.
+                word, kind, key, device, numel = saved[:5]
+                own = (word, kind, str(len(storages)), sys.intern(device), numel, *view)
+                return (*storages.setdefault((key, kind), (own, item))[0],)
 
             subclass = type("Pickler", (pickle_module.Pickler,), {"persistent_id": persistent_id})
             pickler = subclass(pickled, protocol=protocol)
@@ -114,7 +143,7 @@ def _pickle(torch: Any, obj: object, pickle_module: Any, protocol: int, reducers
 
     with contextlib.suppress(_Pickled):
         original(torch, "save")(obj, io.BytesIO(), pickle_module=PickleModule(), pickle_protocol=protocol)
-    return Captured(pickled.getvalue(), storages)
+    return Captured(pickled.getvalue(), container, list(storages.values()), modules)
 
 
 def _add_reducers(pickler: Any, reducers: dict[type, Any]) -> None:
@@ -131,25 +160,31 @@ def _add_reducers(pickler: Any, reducers: dict[type, Any]) -> None:
 
 
 def as_checkpoint(torch: Any, captured: Captured) -> Checkpoint:
-    """Parse what `capture` gave. Raises `Uncapturable` if only torch.save can write it."""
+    """Describe what `capture` gave. Raises `Uncapturable` if only torch.save can write it."""
     if not captured.pickled:
         raise Uncapturable("this torch.save does not use its pickle_module")
     if getattr(getattr(torch.serialization, "_serialization_tls", None), "skip_data", False):
         raise Uncapturable("torch.serialization.skip_data is active")
     checkpoint = Checkpoint(ZIP)
     checkpoint.byteorder = sys.byteorder
+    checkpoint.protocol = captured.pickled[1] if captured.pickled.startswith(b"\x80") else 0
+    checkpoint.unparsed = captured.container, Memory(captured.pickled)
     alignment = config_value(torch, "save", "storage_alignment")
     if alignment:
         checkpoint.members[ALIGNMENT_RECORD] = Memory(b"%d" % alignment)
-    parse_pickle(checkpoint, Memory(captured.pickled), "the object's pickle")
-    name_as_torch_does(checkpoint)
-    for node in checkpoint.storages:
-        storage = _untyped(captured.storages[node.key])
+    classes = {
+        kind: Global(kind.__module__, kind.__name__) for kind in {saved[1] for saved, _ in captured.storages}
+    }
+    for (_, kind, key, device, numel, *_), held in captured.storages:
+        storage = _untyped(held)
         size = storage.size() * storage.element_size()
-        if node.nbytes != size or (size and storage.device.type == "meta"):
-            raise Uncapturable(f"a storage of the type {node.type.path} on {node.device} has no plain bytes")
-        node.data = StorageBlob(storage, size)
-    open_nested(checkpoint)
+        node = Storage(key, classes[kind], device, numel, StorageBlob(storage, size))
+        if node.nbytes != size or (size and device == "meta"):
+            raise Uncapturable(f"a storage of the type {node.type.path} on {device} has no plain bytes")
+        checkpoint.storages.append(node)
+    if STAND_IN_MODULE in captured.modules:
+        checkpoint = parsed(checkpoint)
+        name_as_torch_does(checkpoint)
     return checkpoint
 
 

@@ -33,7 +33,7 @@ from xcompat.formats.model.nodes import (
     Value,
 )
 from xcompat.formats.model.tensors import embedded_storage, make_tensor, unwrapped
-from xcompat.formats.model.values import as_bytes, call, class_of
+from xcompat.formats.model.values import as_bytes, call, class_of, large_bytes
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common import to_plain_data
 
@@ -126,6 +126,12 @@ class _Builder:
         if isinstance(node, (Storage, StorageView)):
             kind = (node.base if isinstance(node, StorageView) else node).type
             return node if _is_constant(kind) else self._drop(f"a storage of {kind.path}", place)
+        large = large_bytes(node)
+        if large and "_codecs.encode" in self._allowed:
+            return node
+        if large:
+            tensor = make_tensor("uint8", [large.data().size], large.data())
+            return self._becomes(b"", "a uint8 tensor", place, tensor)
         if isinstance(node, Nested):
             return self.plain(node.checkpoint.root, place)
         if isinstance(node, Dict):

@@ -9,6 +9,7 @@ way of a second checkpoint in the same stream. The stamp, the pickles and each s
 
 from __future__ import annotations
 
+import struct
 import zlib
 from typing import Sequence
 
@@ -19,7 +20,7 @@ from xcompat.formats.detection import LEGACY_STARTS, count_newlines
 from xcompat.formats.io.blobs import Blob, Memory, Slice
 from xcompat.formats.io.planned_file import PlannedFile, Summed, WithChecksums
 from xcompat.formats.model.checkpoint import Checkpoint, Format, Nested
-from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Dict, List, Storage, Value
+from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Dict, List, Py2Str, Storage, Value
 from xcompat.formats.model.values import call, from_plain
 from xcompat.formats.pickle.cursor import CutShort
 from xcompat.formats.pickle.persistent_ids import Resolver
@@ -62,12 +63,12 @@ class LegacyFormat(Format):
 
         pickled, storages = pickle_object(checkpoint, protocol, "little", is_legacy=True)
 
-        def pickle_of(value: object) -> bytearray:
-            return dump(from_plain(value), protocol, lambda node: None)
+        def pickle_of(value: object) -> bytes:
+            return dump(from_plain(value), protocol, lambda node: None).read()
 
         text = writer_record.encode(stamp)
-        pickled += pickle_of([str(key) for key in range(len(storages))])
-        summed = [Summed(Memory(pickled)), *(Summed(storage.data) for storage in storages)]
+        pickled.add(Memory(pickle_of(List(list(map(str, range(len(storages))))))))
+        summed = [Summed(pickled), *(Summed(storage.data) for storage in storages)]
 
         def header() -> bytes:
             sizes = {"short": 2, "int": 4, "long": 4}
@@ -75,12 +76,12 @@ class LegacyFormat(Format):
             if stamp:
                 sums = [zlib.crc32(text.encode()), *(part.crc for part in summed)]
                 facts[writer_record.KEY] = text
-                facts[writer_record.CHECKSUM_KEY] = "".join(f"{crc:0{CRC_DIGITS}x}" for crc in sums)
+                facts[writer_record.CHECKSUM_KEY] = struct.pack(f">{len(sums)}I", *sums).hex()
             return b"".join(map(pickle_of, (MAGIC, VERSION, facts)))
 
         planned = PlannedFile()
-        planned.ahead = (0, WithChecksums(header))
-        planned.add(planned.ahead[1])
+        planned.ahead = WithChecksums(header)
+        planned.add(planned.ahead)
         planned.add(summed[0])
         for storage, content in zip(storages, summed[1:]):
             planned.add(Memory(storage.numel.to_bytes(COUNT_BYTES, "little")))
@@ -105,15 +106,14 @@ def embed(checkpoint: Checkpoint, storage: Storage) -> None:
 
 def _read_whole(source: Blob) -> Checkpoint:
     checkpoint, stored, position = read_structure(source)
-    expected = position + sum(COUNT_BYTES + storage.data.size for storage in stored)
     for storage in stored:
         count = source.read(position, COUNT_BYTES)
         if len(count) == COUNT_BYTES and not count_matches(storage, count):
             raise damage.corrupt(f"the storage at byte {position:,} does not have its tensor's size")
         position += COUNT_BYTES + storage.data.size
-    if expected > source.size:
-        raise damage.truncated("in its tensors' values", expected - source.size, exact=True)
-    checkpoint.end = expected
+    if position > source.size:
+        raise damage.truncated("in its tensors' values", position - source.size, exact=True)
+    checkpoint.end = position
     return checkpoint
 
 
@@ -145,16 +145,18 @@ def read_structure(source: Blob) -> tuple[Checkpoint, list[Storage], int]:
         raise damage.corrupt(f"its {part} is unreadable: {error}") from None
 
     listed: list[Value] = keys.items if type(keys) is List else [None]
-    if not all(isinstance(key, str) for key in listed) or sorted(listed) != sorted(resolver.storages):
+    are_texts = set(map(type, listed)) <= {str, Py2Str}
+    if not are_texts or len(listed) != len(resolver.storages) or resolver.storages.keys() != set(listed):
         raise damage.corrupt("its list of storages does not match its tensors")
     stored = [resolver.storages[key] for key in listed]
     start = position
     for storage in stored:
-        if storage.nbytes is None:
+        size = storage.nbytes
+        if size is None:
             kind = storage.type.path
             raise damage.corrupt(f"it has a storage of the type {kind}, which torch does not have")
-        storage.data = Slice(source, position + COUNT_BYTES, storage.nbytes)
-        position += COUNT_BYTES + storage.data.size
+        storage.data = Slice(source, position + COUNT_BYTES, size)
+        position += COUNT_BYTES + size
     if type(facts) is Dict:
         checkpoint.writer_byteorder = "big" if facts.get("little_endian") is False else "little"
         _read_stamp(checkpoint, facts, stored, header_end, start)
@@ -166,9 +168,9 @@ def _read_stamp(checkpoint: Checkpoint, facts: Dict, stored: list[Storage], firs
     if text is None and digits is None:
         return
     try:
-        sums = [int(digits[at : at + CRC_DIGITS], 16) for at in range(0, len(digits), CRC_DIGITS)]
+        sums = struct.unpack(f">{len(digits) // CRC_DIGITS}I", bytes.fromhex(digits))
         stamp_matches = zlib.crc32(text.encode()) == sums[0]
-    except (TypeError, ValueError, AttributeError, IndexError):
+    except (TypeError, ValueError, AttributeError, IndexError, struct.error):
         stamp_matches = False
     if not stamp_matches or len(sums) != 2 + len(stored):
         raise damage.corrupt("the record that xcompat left in its header is unreadable")

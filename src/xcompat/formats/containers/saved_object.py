@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 
 from xcompat.errors import CannotConvert
+from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint, Nested
 from xcompat.formats.model.dtypes import ITEM_SIZES, word_size
 from xcompat.formats.model.edits import apply_replacements
@@ -16,8 +17,12 @@ from xcompat.formats.pickle.writer import dump
 
 def pickle_object(
     checkpoint: Checkpoint, protocol: int, order: str, is_legacy: bool
-) -> tuple[bytearray, list[Storage]]:
+) -> tuple[PlannedFile, list[Storage]]:
     """Return the pickle, and its storages in the byte order `order`. A storage's key is its position."""
+    if checkpoint.unparsed:  # `lay_out` has made sure that it suits.
+        pickled = PlannedFile()
+        pickled.add(checkpoint.unparsed[1])
+        return pickled, checkpoint.storages
     apply_replacements(checkpoint)
     if not is_legacy and not checkpoint.format.has_members:
         # A zip has no views, so each tensor on a view moves to the same bytes of the whole storage.
@@ -44,7 +49,7 @@ class _PersistentIds:
         if isinstance(node, Nested):
             inner = node.checkpoint
             if inner.format.is_plain_pickle:
-                return bytes(dump(inner.root, self.protocol, self, inner.strays))
+                return dump(inner.root, self.protocol, self, inner.strays).read()
             return b"".join(inner.format.write(inner, self.protocol, "little", {}).pieces())
         if isinstance(node, StorageView):
             if not self.is_legacy:

@@ -7,7 +7,7 @@ import io
 import os
 import stat
 import zlib
-from typing import IO, Any, Callable, Iterator, Union
+from typing import IO, Any, Callable, Iterable, Iterator, Union
 
 from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.formats import damage, limits
@@ -42,6 +42,10 @@ class Blob:
         for start in range(0, self.size, CHUNK):
             yield self.read(start, CHUNK)
 
+    def render(self) -> bytes:
+        """Return all the bytes as `chunks` gives them: verified, and with any checksums filled in."""
+        return b"".join(self.chunks())
+
     def require_small(self, what: str) -> None:
         """Refuse a blob that is too large to be held in memory. `what` names the blob in the error."""
         if self.size > limits.MAX_PICKLE_BYTES:
@@ -55,11 +59,13 @@ class Memory(Blob):
     __slots__ = ("_data",)
 
     def __init__(self, data: Buffer) -> None:
-        super().__init__(len(data))
-        self._data = data
+        self.size, self.crc, self._data = len(data), None, data
 
-    def _read(self, start: int, length: int) -> bytes:
-        return bytes(self._data[start : start + length])
+    def read(self, start: int = 0, length: int | None = None) -> bytes:
+        return bytes(self._data[start : None if length is None else start + max(length, 0)])
+
+    def render(self) -> bytes:
+        return bytes(self._data)
 
 
 class FileBlob(Blob):
@@ -73,6 +79,19 @@ class FileBlob(Blob):
         stream.seek(0, os.SEEK_END)
         super().__init__(max(stream.tell() - self._start, 0))
         stream.seek(self._start)
+        self._last = (0, b"")
+
+    def read(self, start: int = 0, length: int | None = None) -> bytes:
+        """A run of small reads that lie close together fetches more and more ahead."""
+        first, data = self._last
+        at = start - first
+        if length is None or not 0 <= length <= _READ_AHEAD:
+            return super().read(start, length)
+        if at < 0 or at + length > len(data):
+            is_close = 0 <= at <= len(data) + _READ_AHEAD
+            at, data = 0, super().read(start, length + is_close * min(2 * len(data), CHUNK // 16))
+            self._last = start, data
+        return data[at : at + length]
 
     def _read(self, start: int, length: int) -> bytes:
         data = self._read_some(self._start + start, length)
@@ -127,8 +146,13 @@ class Slice(Blob):
         self.base = base
         self.start = start
 
-    def _read(self, start: int, length: int) -> bytes:
-        return self.base.read(self.start + start, length)
+    def read(self, start: int = 0, length: int | None = None) -> bytes:
+        rest = self.size - start
+        length = rest if length is None or length > rest else length
+        return self.base.read(self.start + start, length) if length > 0 else b""
+
+    def render(self) -> bytes:
+        return self.base.read(self.start, self.size)
 
 
 class Deflated(Blob):
@@ -207,7 +231,21 @@ def checked_chunks(blob: Blob) -> Iterator[Buffer]:
         raise Mismatch(blob)
 
 
+def in_chunks(pieces: Iterable[Buffer]) -> Iterator[bytes]:
+    """Cut and join `pieces`, so that each but the last has the size `CHUNK`."""
+    held = b""
+    for piece in pieces:
+        held += piece
+        whole = len(held) // CHUNK * CHUNK
+        yield from (held[start : start + CHUNK] for start in range(0, whole, CHUNK))
+        held = held[whole:]
+    if held:
+        yield held
+
+
 def crc_of(blob: Blob, crc32: Callable[[bytes, int], int] = zlib.crc32) -> int:
+    if blob.size <= _READ_AHEAD:
+        return crc32(blob.read(), 0)
     crc = 0
     for chunk in blob.chunks():
         crc = crc32(bytes(chunk), crc)

@@ -10,7 +10,9 @@ import bisect
 import zlib
 from typing import Callable, Iterator
 
-from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Mismatch, Slice, crc_of
+from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Mismatch, Slice, crc_of, in_chunks
+
+_LARGE = CHUNK // 16
 
 
 class Summed(Blob):
@@ -19,14 +21,21 @@ class Summed(Blob):
     __slots__ = ("content",)
 
     def __init__(self, content: Blob) -> None:
-        super().__init__(content.size, 0)
-        self.content = content
+        self.size, self.crc, self.content = content.size, 0, content
+
+    def render(self) -> bytes:
+        data = self.content.render()
+        self._accept(zlib.crc32(data))
+        return data
 
     def chunks(self) -> Iterator[Buffer]:
         crc = 0
         for chunk in self.content.chunks():
             crc = zlib.crc32(chunk, crc)
             yield chunk
+        self._accept(crc)
+
+    def _accept(self, crc: int) -> None:
         if self.content.crc not in (None, crc):
             raise Mismatch(self.content)
         self.crc = crc
@@ -38,15 +47,17 @@ class Summed(Blob):
 class WithChecksums(Blob):
     """Bytes of a known length that contain CRCs, and so are rendered only when they are written."""
 
-    __slots__ = ("_unsummed", "render")
+    __slots__ = ("_render", "_unsummed")
 
     def __init__(self, render: Callable[[], bytes]) -> None:
-        self._unsummed = render()
-        super().__init__(len(self._unsummed))
-        self.render = render
+        self._unsummed, self._render = render(), render
+        self.size, self.crc = len(self._unsummed), None
+
+    def render(self) -> bytes:
+        return self._render()
 
     def chunks(self) -> Iterator[bytes]:
-        yield self.render()
+        yield self._render()
 
     def _read(self, start: int, length: int) -> bytes:
         return self._unsummed[start : start + length]
@@ -57,8 +68,8 @@ class PlannedFile(Blob):
         super().__init__(0)
         self.parts: list[Blob] = []
         self.starts: list[int] = []
-        self.ahead: tuple[int, WithChecksums] | None = None
-        """The offset and the part of a header that precedes the content whose CRCs it holds."""
+        self.ahead: WithChecksums | None = None
+        """The first part, if it is a header that holds the CRCs of the content after it."""
 
     def add(self, part: Blob) -> None:
         if part.size:
@@ -82,25 +93,30 @@ class PlannedFile(Blob):
                 part.crc = crc_of(part.content) if part.content.crc is None else part.content.crc
 
     def pieces(self) -> Iterator[Buffer]:
-        """Yield the whole file, with small parts joined. Raises `Mismatch` if the content is damaged."""
+        """Yield the whole file, with small parts joined as a bytearray. Raises `Mismatch` on damage."""
         small = bytearray()
         for part in self.parts:
-            for chunk in part.chunks():
-                is_large = len(chunk) >= CHUNK // 16
-                if not is_large:
-                    small += chunk
-                if small and (is_large or len(small) >= CHUNK):
-                    yield small
-                    small = bytearray()
-                if is_large:
-                    yield chunk
+            is_large = part.size >= _LARGE
+            if not is_large:
+                small += part.render()
+            if small and (is_large or len(small) >= CHUNK):
+                yield small
+                small = bytearray()
+            if is_large:
+                yield from part.chunks()
         if small:
             yield small
 
+    def chunks(self) -> Iterator[Buffer]:
+        """Stream the parts, since reading one that is recoded by ranges would do much of the work twice."""
+        return in_chunks(self.pieces())
+
     def _read(self, start: int, length: int) -> bytes:
         index = bisect.bisect_right(self.starts, start) - 1
-        pieces = [self.parts[index].read(start - self.starts[index], length)]
-        length -= len(pieces[0])
+        first = self.parts[index].read(start - self.starts[index], length)
+        if len(first) == length:
+            return first
+        pieces, length = [first], length - len(first)
         while length:
             index += 1
             pieces.append(self.parts[index].read(0, length))

@@ -7,7 +7,7 @@ from typing import IO, TYPE_CHECKING, Any, Sequence
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import EMPTY, Blob
 from xcompat.formats.io.planned_file import PlannedFile
-from xcompat.formats.model.nodes import Global, Node, Storage, Value
+from xcompat.formats.model.nodes import Global, LargeBytes, Node, Storage, Value
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
@@ -88,6 +88,11 @@ class Checkpoint:
 
         self.root: Value = None
         """The saved object. It is None for TorchScript, whose pickles `Script` reads."""
+        self.unparsed: tuple[Format, Blob] | None = None
+        """In place of `root`: a live object's pickle, and the format whose persistent ids it has.
+
+        The key of each storage is its position in `storages`. Such a checkpoint can only be laid out.
+        """
         self.content: Any = None
         """What a format with a loader of its own has read instead. That format's module defines the type."""
         self.strays: list[Value] = []
@@ -99,6 +104,7 @@ class Checkpoint:
         """Each name that loading imports, except those of nested checkpoints."""
         self._added: dict[tuple[str, str], Global] = {}
         self.storages: list[Storage] = []
+        self.large_bytes: list[LargeBytes] = []
         self.nested: list[Checkpoint] = []
         """The checkpoints that are stored as bytes in its pickle, at any depth."""
 

@@ -10,18 +10,26 @@ from xcompat.errors import LimitError
 
 
 @contextlib.contextmanager
-def reading_large_graph() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Pause the cycle collector, which would scan the growing graph again and again and free nothing."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
-    except MemoryError as error:
-        _release_frames(error)
-        raise LimitError("the file's structure does not fit in memory", "allow more memory") from None
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextlib.contextmanager
+def reading_large_graph() -> Iterator[None]:
+    """Pause the cycle collector, and raise `LimitError` if memory runs out."""
+    with collector_paused():
+        try:
+            yield
+        except MemoryError as error:
+            _release_frames(error)
+            raise LimitError("the file's structure does not fit in memory", "allow more memory") from None
 
 
 def _release_frames(error: BaseException | None) -> None:

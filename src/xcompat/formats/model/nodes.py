@@ -1,14 +1,15 @@
 """The nodes of the graph that describes what a pickle would build, without running any of it.
 
 None, bool, int, float, str, bytes and bytearray are atoms, and are kept as they are. Everything else is a
-`Node`. Nodes compare and hash by identity, so an object that the pickle shares is one node, and a cycle
-of objects is a cycle of nodes. A repair edits nodes in place.
+`Node`, and so are large bytes. Nodes compare and hash by identity, so an object that the pickle shares is one
+node, and a cycle of objects is a cycle of nodes. A repair edits nodes in place.
 """
 
 from __future__ import annotations
 
 from typing import Any, Iterable, Sequence
 
+from xcompat.formats.io import latin1
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.dtypes import ITEM_SIZES, STORAGE_DTYPES
 
@@ -21,6 +22,10 @@ NEW = "new"  # func.__new__(func, *args, **kwargs)
 INSTANCE = "instance"  # an instance of a Python 2 old-style class
 ITSELF = "itself"  # nothing is called: the steps apply to `func`, which exists already
 
+_STORAGE_ITEM_SIZES = {name: ITEM_SIZES.get(dtype) for name, dtype in STORAGE_DTYPES.items()}
+
+ENCODE = "_codecs.encode"
+"""The function that makes bytes from text, in protocols before 3."""
 LOAD_FROM_BYTES = "torch.storage._load_from_bytes"
 """The function that rebuilds a storage pickled outside torch.save. Its argument is a legacy file."""
 
@@ -49,6 +54,23 @@ class Node:
     def children(self) -> Sequence[Value]:
         """Return the values that this node holds, in the order in which a pickle builds them."""
         return ()
+
+
+class LargeBytes(Node):
+    """A long `bytes` or `bytearray`, such as a numpy array's. It stays in the file, as a tensor does."""
+
+    __slots__ = ("_data", "stored", "type")
+
+    def __init__(self, type: type, stored: Blob) -> None:
+        self.type = type
+        """`bytes`, `bytearray`, or `str` for the text from which protocol 2 makes bytes."""
+        self.stored = stored
+        self._data = None if type is str else stored
+
+    def data(self) -> Blob:
+        """Return the bytes. Text is read once for that, and raises `NotACheckpoint` if it is damaged."""
+        self._data = self._data or latin1.from_text(self.stored)
+        return self._data
 
 
 class Global(Node):
@@ -147,7 +169,18 @@ class Call(Keyed):
     four sequences, assign a new one.
     """
 
-    __slots__ = ("args", "effects", "fresh", "func", "items", "kind", "kwargs", "spread", "states")
+    __slots__ = (
+        "args",
+        "effects",
+        "fresh",
+        "func",
+        "is_per_use",
+        "items",
+        "kind",
+        "kwargs",
+        "spread",
+        "states",
+    )
 
     def __init__(self, func: Value, args: list[Value], kind: str = REDUCE) -> None:
         self.func = func
@@ -157,6 +190,8 @@ class Call(Keyed):
         """True if the arguments are not a literal tuple. Then `args[0]` is the object that holds them."""
         self.fresh = False
         """True if a cycle runs through the arguments, and `__reduce__` made new arguments each time."""
+        self.is_per_use = False
+        """True if each use of this node stands for an object of its own. Many tensors share such hooks."""
         self.kwargs: Value = None
         self.items: Sequence[Value] = ()
         self.entries = ()
@@ -178,6 +213,21 @@ class Call(Keyed):
     @state.setter
     def state(self, value: Value) -> None:
         self.states = () if value is None else (value,)
+
+    def tensor_kind(self) -> tuple[Value, ...] | None:
+        """For one of many plain tensors, return a key that is equal for those that differ only in values."""
+        args = self.args
+        if (
+            len(args) < 6
+            or type(args[5]) is not Call
+            or not args[5].is_per_use
+            or type(args[0]) is not Storage
+        ):
+            return None
+        if self.states or self.entries or self.items or self.effects:
+            return None
+        storage = args[0]
+        return (self.func, storage.type, storage.device, storage.numel, *args[1:])
 
     def become(self, other: Call) -> None:
         """Turn into `other` wherever this node is used."""
@@ -219,11 +269,11 @@ class Storage(Node):
     @property
     def item_size(self) -> int | None:
         """The bytes in one item, or None if xcompat does not know the dtype."""
-        return ITEM_SIZES.get(self.dtype or "")
+        return _STORAGE_ITEM_SIZES.get(self.type.name)
 
     @property
     def nbytes(self) -> int | None:
-        size = self.item_size
+        size = _STORAGE_ITEM_SIZES.get(self.type.name)
         return size and size * self.numel
 
     def children(self) -> Sequence[Value]:

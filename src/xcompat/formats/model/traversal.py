@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Iterator
+from typing import Iterator, cast
 
 from xcompat.formats import damage, limits
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -18,7 +18,7 @@ _LONGEST_PLACE = 60
 class Place:
     """Where a node was first found. `str()` gives text such as `["model"].layers[0].weight`."""
 
-    __slots__ = ("index", "node", "parent")
+    __slots__ = ("index", "model", "node", "parent")
 
     def __init__(self, parent: Place | None, index: int, node: Value) -> None:
         self.parent = parent
@@ -26,6 +26,8 @@ class Place:
         self.index = index
         """The node's position among the `children()` of the node that holds it."""
         self.node = node
+        self.model: Place | None = None
+        """For a tensor, the place of an earlier one that differs only in its values."""
 
     def holders(self) -> Iterator[Value]:
         """The nodes that this one lies within, innermost first."""
@@ -58,6 +60,7 @@ def walk(start: Checkpoint | Value, atoms: bool = False) -> Iterator[tuple[Value
     """
     roots = [start.root, *start.strays] if isinstance(start, Checkpoint) else [start]
     seen: set[Node] = set()
+    models: dict[object, Place] = {}
     stack: list[tuple[Place | None, Iterator[tuple[int, Value]]]] = [(None, enumerate(roots))]
     while stack:
         parent, rest = stack[-1]
@@ -68,6 +71,14 @@ def walk(start: Checkpoint | Value, atoms: bool = False) -> Iterator[tuple[Value
             elif value not in seen:
                 seen.add(value)
                 place = Place(parent, index, value)
+                kind = value.tensor_kind() if type(value) is Call and not atoms else None
+                if kind and models.setdefault(kind, place) is not place:
+                    place.model, storage = models[kind], cast(Call, value).args[0]
+                    yield value, place
+                    if storage not in seen:  # Its other parts were visited with the model.
+                        seen.add(storage)
+                        yield storage, Place(place, 1, storage)
+                    continue
                 yield value, place
                 if len(stack) > limits.MAX_NESTING:
                     raise damage.past_limit("objects are nested too deeply", limits.MAX_NESTING)

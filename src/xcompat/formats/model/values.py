@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from xcompat.formats.model.nodes import Call, Dict, FrozenSet, Global, Keyed, List, Set, Tuple, Value
+from xcompat.formats.io.blobs import Blob, Memory
+from xcompat.formats.model.nodes import (
+    ENCODE,
+    Call,
+    Dict,
+    FrozenSet,
+    Global,
+    Keyed,
+    LargeBytes,
+    List,
+    Set,
+    Tuple,
+    Value,
+)
 
 _DICT_CLASSES = ("collections.OrderedDict", "collections.defaultdict", "builtins.dict")
 _LITERAL: dict[Any, Any] = {Tuple: tuple, List: list, Set: set, FrozenSet: frozenset}
@@ -27,15 +40,36 @@ def as_mapping(value: Value) -> Keyed | None:
     return None
 
 
+def as_blob(value: Value) -> Blob | None:
+    """Return the bytes that `value` describes, without holding large ones in memory."""
+    large = large_bytes(value)
+    if large:
+        return large.data()
+    data = as_bytes(value)
+    return None if data is None else Memory(data)
+
+
+def large_bytes(value: Value) -> LargeBytes | None:
+    """Return the node that holds the bytes which `value` describes, if they were left in the file."""
+    if type(value) is Call and value.args[1:] == ["latin1"] and value.path == ENCODE:
+        text = value.args[0]
+        return text if type(text) is LargeBytes and text.type is str else None
+    return value if type(value) is LargeBytes and value.type is not str else None
+
+
 def as_bytes(value: Value) -> bytes | None:
     """Return the bytes that `value` describes. Protocols before 3 write bytes as a call."""
     if isinstance(value, bytes):
         return value
+    large = large_bytes(value)
+    if large:
+        large.stored.require_small("a value in the pickle")
+        return large.data().read()
     if not isinstance(value, Call):
         return None
     if value.path == "builtins.bytes" and not value.args:
         return b""
-    if value.path == "_codecs.encode" and value.args[1:] == ["latin1"] and isinstance(value.args[0], str):
+    if value.path == ENCODE and value.args[1:] == ["latin1"] and isinstance(value.args[0], str):
         try:
             return value.args[0].encode("latin1")
         except UnicodeEncodeError:

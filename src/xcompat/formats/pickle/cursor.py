@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xcompat.formats import damage, limits
-from xcompat.formats.io.blobs import Blob
+from xcompat.formats.io.blobs import Blob, Deflated, Slice
 from xcompat.formats.pickle.stack import Malformed
 
 _WINDOW = 1 << 16
@@ -20,6 +20,7 @@ class Cursor:
     def __init__(self, blob: Blob, start: int) -> None:
         self.blob = blob
         self.start = start
+        """The size of the pickle is counted from here. Values that are left in place move it forward."""
         self.window = b""
         self.base = start
         """The offset of the window in the blob."""
@@ -61,6 +62,18 @@ class Cursor:
             held = self.window[first - self.base : self.fetched - self.base]
             return held + self.blob.read(first + len(held), length - len(held))
         return self.window[self.position - length : self.position]
+
+    def leave_in_place(self, length: int) -> Blob | None:
+        """Pass over a large value, and return where it is. Return None for one that should be read."""
+        first = self.base + self.position
+        # A deflated member cannot be read from any place at will.
+        if length <= _WINDOW or type(self.blob) is Deflated:
+            return None
+        if first + length > self.blob.size:
+            raise CutShort
+        self.position += length
+        self.start += length
+        return Slice(self.blob, first, length)
 
     def number(self, width: int) -> int:
         return int.from_bytes(self.take(width), "little")

@@ -35,6 +35,20 @@ class Resolver:
             return parts[1]  # The other fields are the file name and source code of the class.
         return Persistent(saved)
 
+    def is_whole_storage(self, parts: list[Value]) -> bool:
+        """Whether the fields of an id describe a storage rightly, and no view of it."""
+        word, kind, _, device, numel, *view = parts
+        is_typed = type(kind) is Global and type(device) is str and is_count(numel)
+        return is_typed and word == "storage" and len(parts) in self.lengths and view in ([], [None])
+
+    def add(self, key: str, kind: Global, device: str, numel: int) -> Storage | None:
+        """Make the storage of a new key. Return None if the key has been seen."""
+        if key in self.storages:
+            return None
+        storage = self.storages[key] = Storage(key, kind, device, numel, EMPTY)
+        self.checkpoint.storages.append(storage)
+        return storage
+
     def _storage(self, kind: Value, key: Value, device: Value, numel: Value) -> Storage:
         is_numbered = self.takes_number_keys and is_count(key)
         key = str(key) if is_numbered else key

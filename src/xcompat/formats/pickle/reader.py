@@ -4,24 +4,47 @@ from __future__ import annotations
 
 import codecs
 import struct
-from typing import Callable
+from typing import TYPE_CHECKING, Callable
 
 from xcompat.formats import damage, limits
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model import nodes
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.model.nodes import REDUCE, Dict, FrozenSet, List, Persistent, Py2Str, Set, Tuple, Value
+from xcompat.formats.model.nodes import (
+    REDUCE,
+    Dict,
+    FrozenSet,
+    Global,
+    LargeBytes,
+    List,
+    Persistent,
+    Py2Str,
+    Set,
+    Tuple,
+    Value,
+)
 from xcompat.formats.pickle import opcodes
 from xcompat.formats.pickle.cursor import Cursor, CutShort
+from xcompat.formats.pickle.persistent_ids import Resolver
 from xcompat.formats.pickle.stack import Assembler, Malformed
 
+if TYPE_CHECKING:
+    from xcompat.formats.pickle.plain_tensors import PlainTensors
+
 _LONGEST_NUMBER = 20_000
+_QUICK_FROM = 1 << 16
+"""For a smaller pickle, compiling the pattern of a tensor costs more than it saves."""
+_OBJECTS_IN_A_TENSOR = 6
+_MISREAD = object()
+_BYTES = {"BINBYTES": bytes, "BINBYTES8": bytes, "BYTEARRAY8": bytearray}
+_int32 = struct.Struct("<i").unpack_from
 _uint32 = struct.Struct("<I").unpack_from
 _double = struct.Struct(">d").unpack_from
 
 _LENGTH_BYTES = {
     "BINSTRING": 4,
     "SHORT_BINSTRING": 1,
+    "BINUNICODE": 4,
     "BINUNICODE8": 8,
     "BINBYTES": 4,
     "SHORT_BINBYTES": 1,
@@ -38,7 +61,11 @@ def unpickle(
     """Return the value of the pickle at `start`, and its end. Its names and opcodes are added to `into`."""
     reader = _Unpickler(blob, start, resolve)
     try:
-        value = reader.run()
+        value = reader.run_quickly()
+        if value is _MISREAD:
+            names, reader = reader.globals, _Unpickler(blob, start, resolve)
+            reader.globals = names  # The storages that were found so far refer to these nodes.
+            value = reader.run(None)
     except (LookupError, ValueError, Malformed) as error:
         position = reader.base + reader.position
         if isinstance(error, CutShort) or position > blob.size:
@@ -51,6 +78,7 @@ def unpickle(
     protocol = reader.protocol if "PROTO" in used else max(opcodes.PROTOCOLS[name] for name in used)
     into.protocol = max(into.protocol, protocol)
     into.globals += reader.globals.values()
+    into.large_bytes += reader.large_bytes
     into.strays += reader.attach_dropped(value)
     return value, reader.base + reader.position
 
@@ -61,8 +89,25 @@ class _Unpickler(Cursor, Assembler):
         Assembler.__init__(self)
         self.resolve = resolve
         self.used = [False] * 256
+        self.large_bytes: list[LargeBytes] = []
 
-    def run(self) -> Value:
+    def run_quickly(self) -> Value:
+        """Run the pickle with each plain tensor as one step. Return `_MISREAD` if that did not suit it."""
+        if not isinstance(self.resolve, Resolver) or self.blob.size < _QUICK_FROM:
+            return self.run(None)
+        from xcompat.formats.pickle.plain_tensors import PlainTensors
+
+        tensors = PlainTensors(self.memo, self.resolve)
+        try:
+            value = self.run(tensors)
+        except (LookupError, ValueError, Malformed):
+            if not tensors.has_skipped:
+                raise
+            return _MISREAD
+        # MEMOIZE numbers an entry by how many there are.
+        return _MISREAD if tensors.has_skipped and (self.used[0x94] or not tensors.were_unused()) else value
+
+    def run(self, tensors: PlainTensors | None) -> Value:
         """Run the pickle. This loop takes most of the time, so frequent opcodes are inlined and first."""
         memo, marks, used, resolve, call = self.memo, self.marks, self.used, self.resolve, self.call
         stack, window, at, safe = self.stack, self.window, 0, -1
@@ -76,6 +121,15 @@ class _Unpickler(Cursor, Assembler):
                 code = window[at]
                 used[code] = True
                 at += 1
+                if code == 0x58:  # BINUNICODE
+                    end = at + 4 + _uint32(window, at)[0]
+                    if end <= safe:
+                        text, at = window[at + 4 : end].decode("utf-8", "surrogatepass"), end
+                        stack.append(text)
+                        if window[end] == 0x72:  # A LONG_BINPUT follows nearly every string.
+                            at, used[0x72] = end + 5, True
+                            memo[_uint32(window, end + 1)[0]] = text
+                        continue
                 if code == 0x72:  # LONG_BINPUT
                     at += 4
                     memo[_uint32(window, at - 4)[0]] = stack[-1]
@@ -85,11 +139,19 @@ class _Unpickler(Cursor, Assembler):
                 elif code == 0x4B:  # BININT1
                     stack.append(window[at])
                     at += 1
+                elif code == 0x4A:  # BININT
+                    stack.append(_int32(window, at)[0])
+                    at += 4
                 elif code == 0x94:  # MEMOIZE
                     memo[len(memo)] = stack[-1]
                 elif code == 0x28:  # MARK
-                    marks.append(stack)
-                    stack = []
+                    end = tensors.read(window, at - 1, stack) if tensors and window[at] == 0x28 else 0
+                    if end:
+                        at = end
+                        self.made += _OBJECTS_IN_A_TENSOR
+                    else:
+                        marks.append(stack)
+                        stack = []
                 elif code == 0x74:  # TUPLE
                     marks[-1].append(Tuple(stack))
                     stack = marks.pop()
@@ -98,10 +160,6 @@ class _Unpickler(Cursor, Assembler):
                     args = stack.pop()
                     stack[-1] = call(stack[-1], args, REDUCE)
                     self.made += 1
-                elif code == 0x58 and at + 4 + _uint32(window, at)[0] <= safe:  # BINUNICODE
-                    first = at + 4
-                    at = first + _uint32(window, at)[0]
-                    stack.append(window[first:at].decode("utf-8", "surrogatepass"))
                 elif code == 0x85:  # TUPLE1
                     stack[-1] = Tuple([stack[-1]])
                     self.made += 1
@@ -125,9 +183,6 @@ class _Unpickler(Cursor, Assembler):
                 elif code == 0x4D:  # BININT2
                     stack.append(window[at] | window[at + 1] << 8)
                     at += 2
-                elif code == 0x4A:  # BININT
-                    stack.append(int.from_bytes(window[at : at + 4], "little", signed=True))
-                    at += 4
                 elif code == 0x47:  # BINFLOAT
                     stack.append(_double(window, at)[0])
                     at += 8
@@ -177,10 +232,8 @@ class _Unpickler(Cursor, Assembler):
             self.receiver(stack[-1]).states = (state,)
         elif name == "NEWOBJ":
             self.push(self.call(stack.pop(-2), stack.pop(), nodes.NEW))
-        elif name == "BINUNICODE":
-            stack.append(self.take(self.number(4)).decode("utf-8", "surrogatepass"))
         elif name in _LENGTH_BYTES:
-            stack.append(_counted(name, self.take(self.number(_LENGTH_BYTES[name]))))
+            stack.append(self.counted(name, self.number(_LENGTH_BYTES[name])))
         elif name == "GLOBAL":
             stack.append(self.named(self.line().decode(), self.line().decode()))
         elif name in ("INT", "LONG", "FLOAT", "STRING", "UNICODE"):
@@ -242,6 +295,16 @@ class _Unpickler(Cursor, Assembler):
             cls, *arguments = named + self.pop_mark()
             self.stack.append(self.call(cls, Tuple(arguments), nodes.INSTANCE))
 
+    def counted(self, name: str, length: int) -> Value:
+        """Read a value that comes after its length. Large bytes are left in the file."""
+        maker = self.stack[-1] if self.stack else None
+        is_for_bytes = name == "BINUNICODE" and type(maker) is Global and maker.path == nodes.ENCODE
+        stored = self.leave_in_place(length) if is_for_bytes or name in _BYTES else None
+        if stored is None:
+            return _counted(name, self.take(length))
+        self.large_bytes.append(LargeBytes(_BYTES.get(name, str), stored))
+        return self.large_bytes[-1]
+
     def push(self, node: Value) -> None:
         self.stack.append(node)
         self.made += 1
@@ -261,7 +324,7 @@ def _counted(name: str, data: bytes) -> Value:
         return Py2Str(data.decode("utf-8", "surrogateescape"))
     if name.startswith("LONG"):
         return int.from_bytes(data, "little", signed=True)
-    if name == "BINUNICODE8":
+    if name.startswith("BINUNICODE"):
         return data.decode("utf-8", "surrogatepass")
     return bytearray(data) if name == "BYTEARRAY8" else data
 

@@ -8,21 +8,39 @@ from typing import Callable, Iterator, Sequence
 
 from xcompat.errors import CannotConvert
 from xcompat.formats import damage, limits
+from xcompat.formats.io import latin1
+from xcompat.formats.io.blobs import Memory
+from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model import nodes
 from xcompat.formats.model.checkpoint import Nested
-from xcompat.formats.model.nodes import Call, Dict, FrozenSet, Global, List, Node, Py2Str, Set, Tuple, Value
+from xcompat.formats.model.nodes import (
+    Call,
+    Dict,
+    FrozenSet,
+    Global,
+    LargeBytes,
+    List,
+    Node,
+    Py2Str,
+    Set,
+    Tuple,
+    Value,
+)
 from xcompat.formats.model.values import call
 from xcompat.formats.pickle import opcodes
 
 LOWEST_PROTOCOL = 2
 _BATCH = 1000
 _TUPLES = (b")", b"\x85", b"\x86", b"\x87")
+_SHORT_LENGTH: dict[type, bytes] = {str: b"X", bytes: b"B"}
+_LONG_LENGTH: dict[type, bytes] = {bytes: b"\x8e", bytearray: b"\x96"}
+_with_number = struct.Struct("<cI").pack
 _CONSTANTS = {None: b"N", True: b"\x88", False: b"\x89"}
 
 
 def dump(
     value: Value, protocol: int, outside: Callable[[Node], Value], strays: Sequence[Value] = ()
-) -> bytearray:
+) -> PlannedFile:
     """Pickle `value`. `outside` gives the persistent id of a storage or view, and the bytes of a `Nested`."""
     pickler = _GraphPickler(protocol, outside)
     pickler.write(value)
@@ -30,7 +48,8 @@ def dump(
         pickler.write(stray)
         pickler.out += b"0"
     pickler.out += b"."
-    return pickler.out
+    pickler.flush()
+    return pickler.planned
 
 
 class _GraphPickler:
@@ -39,7 +58,11 @@ class _GraphPickler:
     def __init__(self, protocol: int, outside: Callable[[Node], Value]) -> None:
         self.protocol = protocol
         self.outside = outside
+        self.planned = PlannedFile()
         self.out = bytearray((0x80, protocol))
+        """What was written since the last large value."""
+        self.tensor_kinds: dict[object, tuple[bytes, bytes] | None] = {}
+        """For each kind of plain tensor, the opcodes before and after the key of its storage."""
         self.memo: dict[object, bytes] = {}
         """For each value that was written, the opcode that gets it from the memo."""
         self.count = 0
@@ -56,7 +79,7 @@ class _GraphPickler:
             for value in stack[-1]:
                 kind = type(value)
                 if kind is int:
-                    out += bytes((0x4B, value)) if 0 <= value < 256 else _integer(value)
+                    out += _integer(value)
                 elif kind is bool or value is None:
                     out += _CONSTANTS[value]
                 elif kind is float:
@@ -67,9 +90,10 @@ class _GraphPickler:
                         out += memo[key]
                     elif kind is str:
                         text = value.encode("utf-8", "surrogatepass")
-                        out += struct.pack("<cI", b"X", len(text)) + text
-                        self.put(value)
-                    else:
+                        out += _with_number(b"X", len(text)) + text
+                        if not value.isdigit():  # The keys of storages are many, and seldom repeated.
+                            self.put(value)
+                    elif kind is not Call or not self.plain_tensor(value):
                         stack.append(self.node(key) if key is value else self.buffer(value))
                         # A cycle through a call's arguments is entered twice.
                         if len(stack) > 3 * limits.MAX_NESTING:
@@ -78,12 +102,51 @@ class _GraphPickler:
             else:
                 stack.pop()
 
+    def flush(self) -> None:
+        self.planned.add(Memory(bytes(self.out)))
+        self.out.clear()
+
     def put(self, key: object) -> None:
         index = self.count
         self.count += 1
-        packed = bytes((index,)) if index < 256 else index.to_bytes(4, "little")
-        self.out += (b"q" if index < 256 else b"r") + packed
-        self.memo[key] = (b"h" if index < 256 else b"j") + packed
+        self.out += _with_number(b"r", index) if index > 255 else b"q%c" % index
+        self.memo[key] = _with_number(b"j", index) if index > 255 else b"h%c" % index
+
+    def plain_tensor(self, node: Call) -> bool:
+        """Write one of many like tensors in one step. Return False for the first, and for any other call."""
+        kind = node.tensor_kind()
+        around = self.tensor_kinds.get(kind)
+        if around is None and (kind is None or kind not in self.tensor_kinds):
+            self.tensor_kinds[kind] = None
+            return False
+        fields = self.outside(node.args[0]).items
+        if around is None:
+            # The first tensor of the kind has put the usual names and strings in the memo.
+            try:
+                before = b"%b((%b" % (self.memo[node.func], self.literals(fields[:2]))
+                after = b"%btQ%btR" % (self.literals(fields[3:]), self.literals(node.args[1:]))
+            except KeyError:
+                return False
+            around = self.tensor_kinds[kind] = before, after
+        key = fields[2].encode()
+        self.out += b"%bX%c\0\0\0%b%b" % (around[0], len(key), key, around[1])
+        self.put(node)
+        return True
+
+    def literals(self, values: Sequence[Value]) -> bytes:
+        """Return the opcodes for the arguments of a plain tensor."""
+        found = []
+        for value in values:
+            if type(value) is int:
+                found.append(_integer(value))
+            elif type(value) is Tuple:
+                count, items = len(value.items), self.literals(value.items)
+                found.append(items + _TUPLES[count] if count < len(_TUPLES) else b"(%bt" % items)
+            elif type(value) is Call and value.is_per_use:
+                found.append(self.memo[value.func] + b")R")
+            else:
+                found.append(_CONSTANTS.get(value) or self.memo[value])
+        return b"".join(found)
 
     def made(self, key: object) -> bool:
         """Memoize a value that was just built from its parts. Return False if a cycle built it already."""
@@ -97,7 +160,9 @@ class _GraphPickler:
         if isinstance(node, Tuple):
             return self.sequence(node.items, node)
         if isinstance(node, Call):
-            return self.call(node, node)
+            return self.call(node, object() if node.is_per_use else node)
+        if isinstance(node, LargeBytes):
+            return self.large(node)
         if isinstance(node, Global):
             return self.named(node)
         if isinstance(node, (Dict, List)) or (isinstance(node, Set) and self.protocol >= 4):
@@ -225,12 +290,32 @@ class _GraphPickler:
             yield call("_codecs.encode", value.decode("latin1"), "latin1")
         self.put(id(value))
 
+    def large(self, node: LargeBytes) -> Iterator[Value]:
+        """Write bytes that stay where they are. A protocol that lacks their type gets a call."""
+        size = node.stored.size
+        if node.type is bytearray and self.protocol < 5:
+            yield call("builtins.bytearray", LargeBytes(bytes, node.stored))
+        elif node.type is bytes and self.protocol < 3:
+            yield call(nodes.ENCODE, LargeBytes(str, latin1.as_text(node.stored)), "latin1")
+        elif size >= 1 << 32 and (node.type is str or self.protocol < 4):
+            cause = f"pickle protocol {self.protocol} cannot hold a value of {size:,} bytes"
+            raise CannotConvert(cause, "save it as a tensor")
+        else:
+            is_short = size < 1 << 32 and node.type is not bytearray
+            opcode = (_SHORT_LENGTH if is_short else _LONG_LENGTH)[node.type]
+            self.out += opcode + size.to_bytes(4 if is_short else 8, "little")
+            self.flush()
+            self.planned.add(node.stored)
+        self.put(node)
+
     def counted(self, data: bytes, short: bytes, long: bytes) -> None:
         self.out += short + bytes((len(data),)) if len(data) < 256 else struct.pack("<cI", long, len(data))
         self.out += data
 
 
 def _integer(value: int) -> bytes:
+    if 0 <= value < 256:
+        return bytes((0x4B, value))
     if 0 <= value < 1 << 16:
         return struct.pack("<cH", b"M", value)
     if -(1 << 31) <= value < 1 << 31:

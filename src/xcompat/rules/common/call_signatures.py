@@ -8,7 +8,7 @@ from xcompat.engine.findings import Finding
 from xcompat.engine.readers import Reader
 from xcompat.formats.model.nodes import Call, Dict, Global, List, Py2Str, Tuple, Value
 from xcompat.formats.model.traversal import Place
-from xcompat.formats.model.values import as_bytes, as_mapping
+from xcompat.formats.model.values import as_bytes, as_mapping, large_bytes
 from xcompat.profiles.encodings import ARGUMENT_KINDS, GLOBAL_KIND, OBJECT_KIND
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import is_call
@@ -58,7 +58,7 @@ def wrong_count(reader: Reader, path: str, places: list[Place]) -> Finding | Non
 
 
 def _kind(value: Value) -> str:
-    if as_bytes(value) is not None or is_call(value, "bytearray"):
+    if large_bytes(value) or as_bytes(value) is not None or is_call(value, "bytearray"):
         return ARGUMENT_KINDS[bytes]
     kind = _PYTHON_TYPES.get(type(value), type(value))
     return GLOBAL_KIND if kind is Global else ARGUMENT_KINDS.get(kind, OBJECT_KIND)

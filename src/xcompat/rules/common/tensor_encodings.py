@@ -50,20 +50,23 @@ class TensorIndex(NamedTuple):
 
 def index_tensors(file: FileIndex) -> TensorIndex:
     found = TensorIndex({}, {}, set())
-    for path, places in file.calls.items():
-        if is_known_function(path):
-            found.functions.add(path)
-            for place in places:
-                encodings = () if _is_dtensor(place.node) else _of_call(path, place.node)
-                if encodings is None:
-                    found.unrecognised.setdefault(path, []).append(place)
-                for encoding in encodings or ():
-                    found.places.setdefault(encoding, []).append(place)
+    for path in filter(is_known_function, file.calls):
+        found.functions.add(path)
+        for alike in file.distinct_calls(path):
+            encodings = () if _is_dtensor(alike[0].node) else _of_call(path, alike[0].node)
+            if encodings is None:
+                found.unrecognised.setdefault(path, []).extend(alike)
+            for encoding in encodings or ():
+                found.places.setdefault(encoding, []).extend(alike)
     untyped = [places for encoding, places in found.places.items() if encoding.startswith("untyped ")]
     under_tensors = {storage_under(place.node) for places in untyped for place in places}
+    by_class: dict[Global, list[Place]] = {}
     for place in file.storages:
-        if place.node not in under_tensors:
-            found.places.setdefault(_of_storage(place.node), []).append(place)
+        storage = place.node
+        if storage not in under_tensors:
+            if storage.type not in by_class:
+                by_class[storage.type] = found.places.setdefault(_of_storage(storage), [])
+            by_class[storage.type].append(place)
     return found
 
 

@@ -13,11 +13,11 @@ import struct
 from typing import Callable, NamedTuple
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.formats.io.blobs import Memory
+from xcompat.formats.io.blobs import Blob, Memory
 from xcompat.formats.model.dtypes import STORAGE_NAMES, word_size
 from xcompat.formats.model.nodes import Call, Collection, Dict, Global, List, Py2Str, Storage, Tuple, Value
 from xcompat.formats.model.transcode import swap_bytes
-from xcompat.formats.model.values import as_bytes, attributes, call
+from xcompat.formats.model.values import as_blob, as_bytes, attributes, call
 from xcompat.rules.common.edits import is_call, names_within
 from xcompat.rules.common.tensor_encodings import DENSE
 
@@ -135,7 +135,7 @@ def _empty_bytes(node: Call, byteorder: str | None) -> Value:
 
 def _numpy_scalar(node: Call, byteorder: str | None) -> Value:
     code, order = _numpy_dtype(node.args[0])
-    data = _numpy_bytes(node.args[1])
+    data = _numpy_bytes(node.args[1]).read()
     if code.startswith("U"):
         return _numpy_text(data, order)
     return struct.unpack(order + _NUMBERS[code][0], data)[0]
@@ -153,9 +153,9 @@ def _numpy_array(node: Call, byteorder: str | None) -> Value:
     (code, order), lengths = _numpy_dtype(dtype), list(shape.items)
     if code.startswith("O"):
         return _nested(list(raw.items), lengths)
-    data = _numpy_bytes(raw)
+    blob = _numpy_bytes(raw)
     if code.startswith("U") and not (is_fortran and len(lengths) > 1):
-        width = 4 * int(code[1:])
+        width, data = 4 * int(code[1:]), _listable(blob, lengths)
         return _nested([_numpy_text(data[n : n + width], order) for n in range(0, len(data), width)], lengths)
     letter, name = _NUMBERS[code]
     count, strides = 1, []
@@ -164,17 +164,24 @@ def _numpy_array(node: Call, byteorder: str | None) -> Value:
         count *= operator.index(length)
         if length < 0 or count > 1 << 63:
             raise ValueError
-    if count * struct.calcsize(order + letter) != len(data):
+    if count * struct.calcsize(order + letter) != blob.size:
         raise ValueError
     if not name:
         if is_fortran and len(lengths) > 1:
             raise ValueError
-        return _nested(list(struct.unpack(f"{order}{count}{letter}", data)), lengths)
-    storage = Storage(f"array{id(node)}", Global("torch", STORAGE_NAMES[name]), "cpu", count, Memory(data))
+        return _nested(list(struct.unpack(f"{order}{count}{letter}", _listable(blob, lengths))), lengths)
+    storage = Storage(f"array{id(node)}", Global("torch", STORAGE_NAMES[name]), "cpu", count, blob)
     if (order == ">") != (byteorder == "big"):
         swap_bytes(storage, word_size(name))
     steps = Tuple(list(strides if is_fortran else reversed(strides)))
     return call(DENSE, storage, 0, Tuple(lengths), steps, False, call("collections.OrderedDict"))
+
+
+def _listable(blob: Blob, lengths: list[int]) -> bytes:
+    """Read the bytes of an array that is to become a list, unless it has too many items for that."""
+    if functools.reduce(operator.mul, lengths, 1) > _MOST_LISTED:
+        raise ValueError
+    return blob.read()
 
 
 def _nested(items: list[Value], lengths: list[int]) -> Value:
@@ -194,12 +201,12 @@ def _numpy_dtype(node: Call) -> tuple[str, str]:
     return "".join([node.args[0]]), ">" if node.state.items[1] == ">" else "<"
 
 
-def _numpy_bytes(value: Value) -> bytes:
+def _numpy_bytes(value: Value) -> Blob:
     if is_call(value, "bytearray"):
         value = value.args[0] if value.args else b""
     if isinstance(value, (bytearray, Py2Str)):
-        return bytes(value) if isinstance(value, bytearray) else value.raw
-    data = as_bytes(value)
+        return Memory(bytes(value) if isinstance(value, bytearray) else value.raw)
+    data = as_blob(value)
     if data is None:
         raise TypeError
     return data

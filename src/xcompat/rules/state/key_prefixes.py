@@ -17,14 +17,13 @@ def detect(file: FileIndex, reader: Reader) -> list[Finding]:
 
 def _notes(file: FileIndex) -> list[Finding]:
     notes = []
-    for place in file.mappings:
+    for place in file.mappings_with(*WRAPPERS):
         first, value = place.node.entries[0]
         if not isinstance(first, str) or not is_tensor(value):
             continue
         keys = [key for key, _ in place.node.entries if isinstance(key, str)]
-        text = "".join(keys)
         flags = ""
-        for wrapper in (wrapper for wrapper in WRAPPERS if wrapper in text):
+        for wrapper in WRAPPERS:
             count = len(wrapped_keys(keys, wrapper))
             if count:
                 starts = all(key.startswith(wrapper) for key in keys)

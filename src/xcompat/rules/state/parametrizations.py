@@ -115,7 +115,7 @@ def _judges(evidence: Evidence) -> list[Provenance]:
 
 def _find(file: FileIndex) -> dict[_Utility, list[_Found]]:
     found: dict[_Utility, list[_Found]] = {}
-    for place in file.mappings:
+    for place in file.mappings_with("parametrizations.", "_orig"):
         groups: dict[tuple[str, str], dict[str, Value]] = {}
         ends: dict[str, set[str]] = {"_orig": set(), "_mask": set()}
         for key, value in place.node.entries:

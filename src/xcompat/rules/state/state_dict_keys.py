@@ -61,7 +61,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
 def _layers(file: FileIndex) -> list[tuple[Place, set[str], str]]:
     """For each such layer, give the place of its dict, the keys of that dict, and the layer's prefix."""
     found = []
-    for place in file.mappings:
+    for place in file.mappings_with(*_IDENTIFYING_KEYS):
         keys = [key for key, _ in place.node.entries if type(key) is str and key.endswith(_IDENTIFYING_KEYS)]
         if keys:
             names = {key for key, _ in place.node.entries if isinstance(key, str)}

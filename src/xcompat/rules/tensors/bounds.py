@@ -26,8 +26,8 @@ def _malformed(file: FileIndex) -> list[Finding]:
     found = list(_unhashable_keys(file))
     for path, places in file.calls.items():
         if makes_tensor(path):
-            for place in places:
-                found += of_tensor(place, path)
+            for alike in file.distinct_calls(path):
+                found += (item._replace(places=len(alike)) for item in of_tensor(alike[0], path))
         elif path in _CONSTRUCTORS:
             message = f"{path} is given values of another kind"
             filled = (place for place in places if place.node.args or place.node.items or place.node.entries)

@@ -43,7 +43,8 @@ class ZipFormat(Format):
         marked = [format for format in zips if members.keys() & format.marker_members]
         if not marked and "data.pkl" not in members:
             raise reader.no_pickle_error(checkpoint, listed, formats)
-        outside = next((name for name in listed if not name.startswith(checkpoint.archive + "/")), None)
+        others = listed if len(listed) > len(members) else ()
+        outside = next((name for name in others if not name.startswith(checkpoint.archive + "/")), None)
         if outside is not None:
             cause = f"the checkpoint was zipped again, and torch refuses it: {outside} is outside its folder"
             raise damage.wrapped(cause, f"unpack it, and zip only the folder {checkpoint.archive}")

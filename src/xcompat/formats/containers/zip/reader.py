@@ -8,7 +8,7 @@ from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.containers import writer_record
 from xcompat.formats.detection import may_be_checkpoint, without_checkpoint
-from xcompat.formats.io.blobs import Blob
+from xcompat.formats.io.blobs import Blob, Deflated
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.pickle.persistent_ids import Resolver
 from xcompat.formats.pickle.reader import unpickle
@@ -26,16 +26,20 @@ def gather(format: Format, source: Blob, listed: dict[str, Blob]) -> Checkpoint:
     checkpoint = Checkpoint(format, source)
     checkpoint.archive = next(iter(listed), "").partition("/")[0]
     prefix = checkpoint.archive + "/"
-    members = {name[len(prefix) :]: blob for name, blob in listed.items() if name.startswith(prefix)}
-    checkpoint.members = {name: blob for name, blob in members.items() if name and not name.endswith("/")}
+    skip = len(prefix)
+    members = {
+        name[skip:]: blob for name, blob in listed.items() if name[:skip] == prefix and name[-1] != "/"
+    }
+    checkpoint.members = members
     # torch writes zeros in place of all CRCs when told to compute none. Under `skip_data()` it does so for
     # the storages only, as it reserves their space for another program to fill.
-    storages = [blob for name, blob in members.items() if name.startswith("data/") and blob.size]
-    for group in (list(members.values()), storages):
-        if not any(blob.crc for blob in group):
-            for blob in group:
-                blob.crc = None
-    checkpoint.checksummed = {name: blob for name, blob in checkpoint.members.items() if blob.crc is not None}
+    checkpoint.checksummed = dict(members)
+    for folder in ("", "data/"):
+        if not any(blob.crc for name, blob in members.items() if name.startswith(folder)):
+            for name, blob in members.items():
+                if name.startswith(folder) and (blob.size or not folder):
+                    blob.crc = None
+                    checkpoint.checksummed.pop(name, None)
     return checkpoint
 
 
@@ -59,7 +63,8 @@ def read_records(checkpoint: Checkpoint) -> None:
 
 def parse_pickle(checkpoint: Checkpoint, member: Blob, name: str, is_scripted: bool = False) -> None:
     """Parse the pickle in `member` into `checkpoint`. Its storages get no bytes yet."""
-    member.require_small(f"the member {name}")
+    if type(member) is Deflated:
+        member.require_small(f"the member {name}")
     try:
         checkpoint.root, _ = unpickle(member, 0, checkpoint, Resolver(checkpoint, is_scripted))
     except Malformed as error:
@@ -70,7 +75,8 @@ def attach_storages(checkpoint: Checkpoint, members: dict[str, Blob], name: str,
     """Give each storage its bytes. The storages of the pickle `X.pkl` are the members `X/KEY`."""
     folder = name.rpartition(".")[0]
     for storage in checkpoint.storages:
-        found, place = storage_member(members, folder, storage.key), f"{folder}/{storage.key}"
+        place = f"{folder}/{storage.key}"
+        found = members.get(place) or storage_member(members, folder, storage.key)
         if found is None:
             raise damage.corrupt(f"it lacks the member {place}, which holds a tensor's values")
         needed = storage.nbytes

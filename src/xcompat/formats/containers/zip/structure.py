@@ -27,10 +27,15 @@ END64 = struct.Struct("<4sQ2H2I4Q")
 # magic, disk, offset of END64, disks
 LOCATOR = struct.Struct("<4sIQI")
 
+# The fields of LOCAL and CENTRAL that a reader needs.
+_LOCAL_FIELDS = struct.Struct("<4s22x2H").unpack_from
+_CENTRAL_FIELDS = struct.Struct("<4s4x2H4x3I4H6xI").unpack_from
+
 STORED, DEFLATED = 0, 8
 HAS_DESCRIPTOR = 0x8
 OVERFLOW = 0xFFFFFFFF
 _UNREADABLE_FLAGS = 0x2061  # encrypted or patched
+_LONGEST_ENTRY = CENTRAL.size + 3 * 0xFFFF
 _LONGEST_TAIL = END.size + 0xFFFF
 
 
@@ -55,15 +60,17 @@ def list_members(source: Blob) -> dict[str, Blob]:
     if shift:
         raise Shifted(shift)
     members: dict[str, Blob] = {}
-    packed_total = 0
+    packed_total, fixed, read = 0, LOCAL.size, source.read
     for name, method, crc, packed, length, offset in _directory_entries(source, count, start, size):
-        first = _data_start(source, offset, name)
+        text, header = decode_name(name), read(offset, fixed + len(name))
+        is_named = offset < start and header[fixed:] == name
+        magic, name_length, extra_length = _LOCAL_FIELDS(header) if is_named else (b"", 0, 0)
+        first = offset + len(header) + extra_length
         packed_total += packed
-        if first is None or first + packed > start:
-            raise damage.corrupt(f"the header of the member {decode_name(name)} is not where it should be")
+        if magic != LOCAL_MAGIC or name_length != len(name) or first + packed > start:
+            raise damage.corrupt(f"the header of the member {text} is not where it should be")
         if packed_total > start:
             raise damage.corrupt("its members overlap")
-        text = decode_name(name)
         if text in members:
             raise damage.corrupt(f"it has the member {text} twice")
         members[text] = member_blob(source, text, method, first, packed, length, crc)
@@ -86,15 +93,6 @@ def _unreadable(how: str) -> NotACheckpoint:
 
 def decode_name(name: bytes) -> str:
     return name.decode("utf-8", "surrogateescape")
-
-
-def _data_start(source: Blob, offset: int, name: bytes) -> int | None:
-    """Return where the data of the member `name` starts, or None if its header is not at `offset`."""
-    header = source.read(offset, LOCAL.size + len(name))
-    if header[:4] != LOCAL_MAGIC or header[LOCAL.size :] != name or len(header) < LOCAL.size:
-        return None
-    name_length, extra_length = struct.unpack_from("<2H", header, LOCAL.size - 4)
-    return int(offset + len(header) + extra_length) if name_length == len(name) else None
 
 
 def locate_directory(source: Blob) -> tuple[int, int, int, int]:
@@ -133,22 +131,23 @@ def _directory_entries(
 ) -> Iterator[tuple[bytes, int, int, int, int, int]]:
     """Yield the name, method, CRC, packed size, size and header offset of each member."""
     window, at, fetched, end = b"", 0, start, start + size
+    fixed, held = CENTRAL.size, 0
     for _ in range(count):
-        if len(window) - at < CENTRAL.size + 3 * 0xFFFF and fetched < end:
+        if held - at < _LONGEST_ENTRY and fetched < end:
             more = source.read(fetched, min(CHUNK, end - fetched))
             window, at, fetched = window[at:] + more, 0, fetched + len(more)
-        if window[at : at + 4] != CENTRAL_MAGIC or at + CENTRAL.size > len(window):
+            held = len(window)
+        if at + fixed > held:
             raise damage.corrupt("its directory of members is unreadable")
-        fields = CENTRAL.unpack_from(window, at)
-        flags, method, _, _, crc, packed, length = fields[3:10]
-        name_length, extra_length, comment_length, disk, _, _, offset = fields[10:]
-        at += CENTRAL.size + name_length
-        name = window[at - name_length : at]
+        magic, flags, method, crc, packed, length, named, extra, comment, disk, offset = _CENTRAL_FIELDS(
+            window, at
+        )
+        name_end = at + fixed + named
+        name, at = window[at + fixed : name_end], name_end + extra + comment
+        if magic != CENTRAL_MAGIC or at > held or disk > 1:
+            raise damage.corrupt("its directory of members is unreadable")
         if OVERFLOW in (packed, length, offset):
-            length, packed, offset = widened(window[at : at + extra_length], [length, packed, offset])
-        at += extra_length + comment_length
-        if at > len(window) or disk > 1:
-            raise damage.corrupt("its directory of members is unreadable")
+            length, packed, offset = widened(window[name_end : name_end + extra], [length, packed, offset])
         if flags & _UNREADABLE_FLAGS:
             raise _unreadable("encrypted")
         yield name, method, crc, packed, length, offset

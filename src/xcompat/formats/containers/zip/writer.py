@@ -9,6 +9,7 @@ from xcompat.formats.containers import writer_record
 from xcompat.formats.containers.saved_object import pickle_object
 from xcompat.formats.containers.zip import structure
 from xcompat.formats.containers.zip.reader import ALIGNMENT_RECORD
+from xcompat.formats.containers.zip.structure import LOCAL, OVERFLOW
 from xcompat.formats.io.blobs import Blob, Deflated, Memory
 from xcompat.formats.io.planned_file import PlannedFile, Summed, WithChecksums
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -25,13 +26,20 @@ _UTF8_NAME = 0x800
 _ZIP64_VERSION = 45
 _PLAIN_VERSION = 20
 _EARLIEST_DATE = 0x21  # 1980-01-01: equal content gives equal bytes
+_WIDE_SIZES = struct.pack("<2H2Q", 1, 16, 0, 0)
+# The fields that a member's header and its directory entry share, by whether it is large and has content.
+_SHARED_FIELDS = {
+    (is_large, has_content): (version, _UTF8_NAME | flag, structure.STORED, 0, _EARLIEST_DATE)
+    for is_large, version in ((False, _PLAIN_VERSION), (True, _ZIP64_VERSION))
+    for has_content, flag in ((False, 0), (True, structure.HAS_DESCRIPTOR))
+}
 
 
 def plan_checkpoint(checkpoint: Checkpoint, protocol: int, order: str, stamp: dict[str, str]) -> PlannedFile:
     """Plan the zip that torch.save would write, with its tensors in the byte order `order`."""
     alignment = alignment_of(checkpoint) or ALIGNMENT
     pickled, storages = pickle_object(checkpoint, protocol, order, is_legacy=False)
-    members = [("data.pkl", Memory(pickled)), ("byteorder", Memory(order.encode()))]
+    members = [("data.pkl", pickled), ("byteorder", Memory(order.encode()))]
     members += writer_record.as_members(stamp)
     if alignment != ALIGNMENT:
         members.append((ALIGNMENT_RECORD, Memory(b"%d" % alignment)))
@@ -68,7 +76,7 @@ def plan_zip(folder: str, members: Iterable[tuple[str, Blob]], alignment: int = 
         entry = _Entry(f"{folder}/{name}".encode("utf-8", "surrogateescape"), Summed(blob), planned.size)
         wanted = alignment if blob.size and name.startswith("data/") else ALIGNMENT
         # A header holds less than 64 KiB of padding, so any more goes in front of it.
-        while entry.padding(wanted) > _LONGEST_PADDING:
+        while wanted > ALIGNMENT and entry.padding(wanted) > _LONGEST_PADDING:
             planned.add(Memory(_GAP))
             entry = _Entry(entry.name, entry.content, planned.size)
         planned.add(Memory(entry.local(wanted)))
@@ -85,44 +93,40 @@ def plan_zip(folder: str, members: Iterable[tuple[str, Blob]], alignment: int = 
 class _Entry:
     """One member, with the three records that describe it: local header, descriptor and directory entry."""
 
-    __slots__ = ("content", "flags", "is_large", "name", "offset")
+    __slots__ = ("content", "is_large", "name", "offset", "shared_fields")
 
     def __init__(self, name: bytes, content: Summed, offset: int) -> None:
         self.name = name
         self.content = content
         self.offset = offset
-        self.is_large = max(content.size, offset) >= structure.OVERFLOW
-        self.flags = _UTF8_NAME | (structure.HAS_DESCRIPTOR if content.size else 0)
-
-    def shared_fields(self) -> tuple[int, ...]:
-        version = _ZIP64_VERSION if self.is_large else _PLAIN_VERSION
-        return version, self.flags, structure.STORED, 0, _EARLIEST_DATE
-
-    def wide_sizes(self) -> bytes:
-        return struct.pack("<2H2Q", 1, 16, 0, 0) if self.is_large else b""
+        self.is_large = content.size >= OVERFLOW or offset >= OVERFLOW
+        self.shared_fields = _SHARED_FIELDS[self.is_large, content.size > 0]
 
     def padding(self, alignment: int) -> int:
-        return -(self.offset + structure.LOCAL.size + len(self.name) + len(self.wide_sizes()) + 4) % alignment
+        return -(self.offset + LOCAL.size + len(self.name) + len(_WIDE_SIZES) * self.is_large + 4) % alignment
 
     def local(self, alignment: int) -> bytes:
-        extra, padding = self.wide_sizes(), self.padding(alignment)
-        extra += struct.pack("<2sH", b"FB", padding) + b"Z" * padding
-        head = structure.LOCAL.pack(
-            structure.LOCAL_MAGIC, *self.shared_fields(), 0, 0, 0, len(self.name), len(extra)
-        )
+        padding = self.padding(alignment)
+        extra = b"%bFB%b%b" % (_WIDE_SIZES * self.is_large, padding.to_bytes(2, "little"), b"Z" * padding)
+        head = LOCAL.pack(structure.LOCAL_MAGIC, *self.shared_fields, 0, 0, 0, len(self.name), len(extra))
         return head + self.name + extra
 
     def descriptor(self) -> bytes:
-        shape = "<4sI2Q" if self.is_large else "<4s3I"
-        return struct.pack(shape, structure.DESCRIPTOR_MAGIC, self.content.crc, *[self.content.size] * 2)
+        shape, size = "<4sI2Q" if self.is_large else "<4s3I", self.content.size
+        return struct.pack(shape, structure.DESCRIPTOR_MAGIC, self.content.crc, size, size)
 
     def central(self) -> bytes:
-        values = (self.content.size, self.content.size, self.offset)
-        wide = [value for value in values if value >= structure.OVERFLOW]
-        extra = struct.pack(f"<2H{len(wide)}Q", 1, 8 * len(wide), *wide) if wide else b""
-        size, offset = min(self.content.size, structure.OVERFLOW), min(self.offset, structure.OVERFLOW)
-        fields = (*self.shared_fields(), self.content.crc, size, size, len(self.name), len(extra), 0, 0, 0, 0)
-        return structure.CENTRAL.pack(structure.CENTRAL_MAGIC, 0, *fields, offset) + self.name + extra
+        size, offset, extra = self.content.size, self.offset, b""
+        if self.is_large:
+            wide = [value for value in (size, size, offset) if value >= OVERFLOW]
+            extra = struct.pack(f"<2H{len(wide)}Q", 1, 8 * len(wide), *wide)
+            size, offset = min(size, OVERFLOW), min(offset, OVERFLOW)
+        fields = (self.content.crc, size, size, len(self.name), len(extra), 0, 0, 0, 0, offset)
+        return (
+            structure.CENTRAL.pack(structure.CENTRAL_MAGIC, 0, *self.shared_fields, *fields)
+            + self.name
+            + extra
+        )
 
 
 def _end(count: int, start: int, size: int) -> bytes:
