@@ -19,6 +19,9 @@ from xcompat.formats.model.tensors import Tensor, as_tensor, embedded_storage, m
 from xcompat.formats.model.values import as_blob, as_bytes, as_mapping, large_bytes
 from xcompat.formats.reader import open_checkpoint
 
+_LITERAL_LATER = ("builtins.bytearray", "builtins.set", "builtins.frozenset")
+"""An old protocol calls these with their content, where a later one has an opcode for them."""
+
 
 class Leaf(NamedTuple):
     """A tensor with the byte order of its storage, or else a plain value."""
@@ -89,6 +92,8 @@ def _walk(checkpoint: Checkpoint) -> Iterator[tuple[str, Leaf]]:
             return
         name, holder, value, around = pending.pop()
         value = embedded_storage(value) or unwrapped(value)
+        if type(value) is Call and value.path in _LITERAL_LATER and len(value.args) == 1:
+            value = value.args[0]
         if type(value) is Storage:
             value = make_tensor(
                 value.dtype or "uint8", [value.numel if value.dtype else value.data.size], value.data

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Iterable
+from typing import Callable, Iterable
 
 from xcompat._check.check_file import FileChecker
 from xcompat._check.files import check_files
@@ -37,12 +37,13 @@ def check(
     config: Path | None = None,
     exclude: str | Iterable[str] = (),
     optimizer: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> CheckResult:
     """Check files, folders, globs and URLs on each target. Nothing that a file names is imported or called.
 
     `targets`, `evidence` and `provides` default from the config. `byteorder` is assumed for zip files that
     do not record theirs. `quick` skips the CRCs. `exclude` has globs for files to skip.
-    A damaged file gets the verdict `fails`.
+    `progress(done, total)` is called after each file. A damaged file gets the verdict `fails`.
     Raises `UsageError` if a path does not exist, or if no checkpoint is found.
     """
     if byteorder not in (None, "little", "big"):
@@ -52,7 +53,8 @@ def check(
     named = path_list(paths, "check takes paths", "save the object to a file, and pass the file's path")
     globs = [exclude] if isinstance(exclude, str) else list(exclude)
     is_given = config is None and None not in (targets, evidence, provides)
-    files, skipped = check_files(checker, named, globs, Config() if is_given else load_config(config))
+    settings = Config() if is_given else load_config(config)
+    files, skipped = check_files(checker, named, globs, settings, progress)
     options = _convert_flags(
         evidence, None if provides is None and not optimizer else scope.provides, byteorder, config
     )

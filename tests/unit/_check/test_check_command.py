@@ -213,3 +213,15 @@ def test_each_command_for_other_peoples_files_works_when_pasted(tmp_path):
             if result.ok:
                 assert xcompat.convert(link, tmp_path / "same", targets, dry_run=True).ok
     assert ran > 20
+
+
+def test_a_bar_is_drawn_on_a_terminal_and_wiped(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("xcompat.cli.meter._QUIET_SECONDS", 0)
+    put(tmp_path, {"run/a.pt": zip_file(), "run/b.pt": zip_file()})
+    main(["check", "run", "--targets", "x86-1.6"])
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    main(["check", "run", "--targets", "x86-1.6"])
+    drawn = capsys.readouterr().err
+    assert "[##########..........] checked 1 of 2 files (50%)" in drawn
+    assert drawn.endswith(" \r")

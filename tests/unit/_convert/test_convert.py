@@ -230,7 +230,7 @@ def test_the_command(tmp_path, capsys, data, arguments, code, outcome, written):
 
 
 def test_progress_is_drawn_on_a_terminal_and_wiped(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("xcompat.cli.commands.convert._QUIET_SECONDS", 0)
+    monkeypatch.setattr("xcompat.cli.meter._QUIET_SECONDS", 0)
     (tmp_path / "in").write_bytes(CUDA)
     words = ["convert", str(tmp_path / "in"), str(tmp_path / "out"), "--targets", "x86-1.3"]
     main(words)

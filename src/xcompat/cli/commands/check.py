@@ -18,6 +18,7 @@ from xcompat._gate.check import check
 from xcompat._gate.result import CheckResult
 from xcompat._util.extras import needing_lab
 from xcompat._util.files import write_atomically
+from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_quick, add_targets
 from xcompat.cli.output import note, say, say_commands, say_json, say_verdicts
 from xcompat.config import load_config
@@ -57,18 +58,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = check(
-        args.paths,
-        args.targets,
-        evidence=args.evidence,
-        provides=args.provides,
-        byteorder=args.byteorder,
-        quick=args.quick,
-        measured_only=args.measured_only,
-        config=args.config,
-        exclude=args.exclude or (),
-        optimizer=args.optimizer,
-    )
+    with Meter("checked", "files") as meter:
+        result = check(
+            args.paths,
+            args.targets,
+            evidence=args.evidence,
+            provides=args.provides,
+            byteorder=args.byteorder,
+            quick=args.quick,
+            measured_only=args.measured_only,
+            config=args.config,
+            exclude=args.exclude or (),
+            optimizer=args.optimizer,
+            progress=meter.show,
+        )
     if args.verify or args.smoke:
         result = _verified(result, args.config, args.smoke)
     is_json = args.json or args.format == "json"

@@ -15,8 +15,6 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import sys
-import time
 from typing import IO, Iterator
 
 from xcompat._convert.convert import convert
@@ -24,14 +22,12 @@ from xcompat._convert.plan.goal import make_goal
 from xcompat._convert.results import Change, Conversion, Refused, list_reasons
 from xcompat._util.extras import needing_lab
 from xcompat._util.text import inline
+from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import note, say, say_json
 from xcompat.config import Config, load_config
 from xcompat.engine.findings import Severity
 from xcompat.errors import Exit, NotACheckpoint
-
-_QUIET_SECONDS = 0.5
-_REDRAW_SECONDS = 0.1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -80,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     config = load_config(args.config)
     files = {"input": args.input, "output": args.output}
     try:
-        with _lowered(args, config) as (source, lowering), _Meter() as meter:
+        with _lowered(args, config) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
             result = convert(
                 source,
                 args.output,
@@ -93,7 +89,7 @@ def run(args: argparse.Namespace) -> int:
                 dry_run=args.dry_run,
                 evidence=args.evidence or config.evidence,
                 provides=args.provides or config.provides,
-                progress=meter.show if sys.stderr.isatty() else None,
+                progress=meter.show,
                 to=args.to,
                 weights=args.weights,
                 plain=args.plain,
@@ -159,28 +155,3 @@ def _lines(args: argparse.Namespace, result: Conversion) -> list[str]:
         lines += [f"  assumes: {text}" for text in verdict.assumptions]
     lines += list_reasons(result.verdicts, Severity.UNKNOWN)
     return lines + [f"note: {item.message}" for item in result.open_ranges]
-
-
-class _Meter:
-    """A progress line on a terminal. It appears only for a slow conversion, and is erased at the end."""
-
-    def __init__(self) -> None:
-        self._due = time.monotonic() + _QUIET_SECONDS
-        self._width = 0
-
-    def show(self, written: int, total: int) -> None:
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + _REDRAW_SECONDS
-            self._draw(f"writing {written >> 20:,} of {total >> 20:,} MiB ({written / total:.0%})")
-
-    def _draw(self, text: str) -> None:
-        sys.stderr.write(f"\r{text.ljust(self._width)}\r")
-        sys.stderr.flush()
-        self._width = len(text)
-
-    def __enter__(self) -> _Meter:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self._width:
-            self._draw("")

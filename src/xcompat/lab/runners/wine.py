@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from xcompat._util.cache_folder import cache_dir
+from xcompat._util.files import write_atomically
 from xcompat.errors import EnvironmentUnavailable
+from xcompat.lab.runners.forwarding_dll import forwarding_dll
 from xcompat.lab.runners.native import clean_environment
 from xcompat.lab.runners.process import Command, LocalProcess
 
@@ -34,6 +36,16 @@ def windows_path(path: os.PathLike[str] | str) -> str:
     return "Z:" + os.path.abspath(path).replace("/", "\\")
 
 
+def _wine_prefix() -> Path:
+    """Return the folder of Wine's own files, with the DLL that Wine 8 lacks and safetensors needs."""
+    prefix = cache_dir() / "wine"
+    path = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
+    if not path.exists():
+        # Both functions fill a buffer with random bytes. The second is known as RtlGenRandom.
+        write_atomically(path, forwarding_dll(path.name, "ProcessPrng", "advapi32.SystemFunction036"))
+    return prefix
+
+
 @dataclass(frozen=True)
 class WineRunner:
     """Starts `python.exe` of the prefix `root`. Wine keeps its own files in the cache folder."""
@@ -46,7 +58,7 @@ class WineRunner:
         if wine is None:
             raise EnvironmentUnavailable("Wine is not installed", INSTALL_WINE)
         paths = {
-            "WINEPREFIX": str(cache_dir() / "wine"),
+            "WINEPREFIX": str(_wine_prefix()),
             "WINEPATH": ";".join(map(windows_path, (self.root, self.root / "Library/bin"))),
         }
         variables = {**clean_environment(), **_VARIABLES, **paths, **env}
