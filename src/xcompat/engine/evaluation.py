@@ -37,9 +37,12 @@ def _verdict(file: FileIndex, readers: TargetReaders, select: SelectRules) -> Ev
         return Evaluation(readers.basis, (_merge([gap]),))
     assumptions = list(readers.assumptions)
     found = _agreed([(reader, _findings(file, reader, select, assumptions)) for reader in readers.versions])
-    if readers.architecture:
-        foreign, twin = (_findings(file, reader, select, []) for reader in readers.architecture)
-        found = _carried_over(found, foreign, twin, readers.architecture[0].environment.name)
+    carried = []
+    for pair in readers.architectures:
+        foreign, twin = (_findings(file, reader, select, []) for reader in pair)
+        carried.append((pair[0], _carried_over(found, foreign, twin, pair[0].environment.name)))
+    if carried:
+        found = _agreed(carried)
     reasons = sorted(map(_merge, found.values()), key=lambda reason: _ORDER.index(reason.severity))
     return Evaluation(readers.basis, _mark_weights_only(reasons), tuple(dict.fromkeys(assumptions)))
 

@@ -6,7 +6,7 @@ import functools
 import itertools
 from typing import Any, Dict, NamedTuple, TypeVar, cast
 
-from xcompat.evidence.basis import Basis, basis_of
+from xcompat.evidence.basis import Basis, basis_of, pairs_around
 from xcompat.evidence.model import Evidence, Section
 from xcompat.evidence.schema import Provenance
 from xcompat.profiles import sections
@@ -143,10 +143,10 @@ class TargetReaders(NamedTuple):
     basis: Basis
     versions: tuple[Reader, ...]
     """A result is certain only if all of these agree on it."""
-    architecture: tuple[Reader, ...]
-    """Empty, or a build for another platform and its x86 twin. Both get the target's Python and numpy.
+    architectures: tuple[tuple[Reader, Reader], ...]
+    """The platform's builds on either side of the target's version, each with its x86 twin.
 
-    For Windows each keeps its own numpy, which has other dtypes there.
+    They get the target's Python and numpy. For Windows each keeps its own numpy, which has other dtypes.
     """
     assumptions: tuple[str, ...]
 
@@ -163,10 +163,14 @@ def readers_of(target: Target, evidence: Evidence) -> TargetReaders:
         numpys = _sources("numpy", target, build, evidence, assumptions)
         for python, numpy in itertools.product(pythons, numpys):
             versions.append(Reader(target, evidence, build, machine, python, numpy))
-    pair = tuple(versions[0]._replace(environment=build) for build in basis.architecture or ())
-    if not target.traits.is_posix:
-        pair = tuple(item._replace(numpy=item.environment) for item in pair)
-    return TargetReaders(basis, tuple(versions), pair, tuple(dict.fromkeys(assumptions)))
+
+    def reader(build: Provenance) -> Reader:
+        return versions[0]._replace(
+            environment=build, numpy=versions[0].numpy if target.traits.is_posix else build
+        )
+
+    pairs = tuple((reader(build), reader(twin)) for build, twin in pairs_around(basis, evidence))
+    return TargetReaders(basis, tuple(versions), pairs, tuple(dict.fromkeys(assumptions)))
 
 
 def _sources(

@@ -165,6 +165,20 @@ def twins_of(build: Provenance, evidence: Evidence) -> list[tuple[Provenance, Pr
     return list(_builds_and_twins(target, target.platform, _measured(evidence)))
 
 
+def pairs_around(basis: Basis, evidence: Evidence) -> list[tuple[Provenance, Provenance]]:
+    """Return `basis.architecture`, and the nearest such pair on the other side of the target's version."""
+    if not basis.architecture:
+        return []
+    wanted, nearest = basis.target.version, parse_target(basis.architecture[0].name)
+    # libtorch gains features from version to version, so its builds are expected to differ.
+    if nearest.version == wanted or not basis.target.traits.has_python:
+        return [basis.architecture]
+    pairs = {parse_target(pair[0].name).version: pair for pair in twins_of(basis.architecture[0], evidence)}
+    beyond = sorted(version for version in pairs if (version < wanted) != (nearest.version < wanted))
+    others = beyond[:1] if nearest.version < wanted else beyond[-1:]
+    return [basis.architecture, *(pairs[version] for version in others)]
+
+
 def _builds_and_twins(
     target: Target, platform: str, measured: _Measured
 ) -> Iterator[tuple[Provenance, Provenance]]:
