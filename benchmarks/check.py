@@ -1,12 +1,14 @@
-"""`xcompat check` beside `torch.load` on one large file, and how it grows with the number of tensors.
+"""`xcompat check` beside `torch.load` and picklescan on one large file.
 
-    python benchmarks/check.py [--megabytes 2000] [--tensors 10000] [--env x86-2.13]
+    pip install picklescan
+    python benchmarks/check.py [--megabytes 2000] [--env x86-2.13]
 
 Each figure is the best of `--repeats`, with the file in the page cache. Each side runs in a new
 process, and is timed twice: the call alone, and the whole process with its start and imports.
 """
 
 import argparse
+import math
 import os
 import subprocess
 import sys
@@ -84,7 +86,6 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--megabytes", type=int, default=2000)
-    parser.add_argument("--tensors", type=int, default=10_000, help="this many, and ten times as many")
     parser.add_argument("--env", default="x86-2.13", help="the build that saves and loads")
     parser.add_argument("--targets", default="x86-1.6,x86-2.13")
     parser.add_argument("--repeats", type=int, default=5)
@@ -109,14 +110,8 @@ def main():
         show("check --quick", best(check, "", args.targets, path, "--quick"), baseline)
         show("check", best(check, "", args.targets, path), baseline)
         show("check, without libdeflate", best(check, WITH_ZLIB, args.targets, path), baseline)
-        times = []
-        for count in (args.tensors, 10 * args.tensors):
-            timed(python, "-c", SAVE, path, count, 16)
-            show(f"torch.load, {count:,} tensors", load(python, path))
-            figures = best(check, "", args.targets, path)
-            times.append(figures.call)
-            show(f"check, {count:,} tensors", figures)
-        print(f"ten times the tensors take check {times[1] / times[0]:.1f} times as long")
+        scan = (sys.executable, "-m", "picklescan", "--path", path)
+        show("picklescan", best(lambda: Figures(math.nan, *timed(*scan)[1:])), baseline)
 
 
 if __name__ == "__main__":

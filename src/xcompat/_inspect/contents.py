@@ -5,14 +5,18 @@ from __future__ import annotations
 import functools
 import json
 import operator
-from typing import NamedTuple, Sequence
+from typing import Iterator, NamedTuple, Sequence
 
 from xcompat.formats.containers.safetensors.reader import TORCH_DTYPES
 from xcompat.formats.folders import distributed
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
-from xcompat.formats.model.tensors import tensors
+from xcompat.formats.model.nodes import Call, Global
+from xcompat.formats.model.tensors import as_tensor, integers
+from xcompat.formats.model.traversal import Place, walk
 from xcompat.formats.registry import PT2, SAFETENSORS
+
+_META = "torch._utils._rebuild_meta_tensor_no_storage"
 
 
 class TensorSummary(NamedTuple):
@@ -57,7 +61,8 @@ def pickles_in(checkpoint: Checkpoint) -> list[Checkpoint]:
     if checkpoint.format.is_scripted:
         from xcompat.formats.torchscript.archive import Script
 
-        return list(Script(checkpoint).pickles.values())
+        checkpoint.content = Script(checkpoint)  # The rules then need not parse it again.
+        return list(checkpoint.content.pickles.values())
     found = [checkpoint]
     for outer in found:
         found += outer.nested
@@ -75,10 +80,26 @@ def needed_names(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[str]
 def list_tensors(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[TensorSummary] | None:
     if "model.json" in checkpoint.members:
         return None
-    # `tensors` also visits nested checkpoints, so only an exported model has several pickles to walk.
+    # `walk` also visits nested checkpoints, so only an exported model has several pickles to walk.
     has_many = checkpoint.format.is_scripted or checkpoint.format is PT2
-    return bare_tensors(checkpoint) + [
-        TensorSummary(place.path, tensor.dtype, list(tensor.shape), tensor.device, tensor.nbytes)
-        for pickled in (pickles if has_many else pickles[:1])
-        for tensor, place in tensors(pickled)
-    ]
+    walked = pickles if has_many else pickles[:1]
+    return bare_tensors(checkpoint) + [tensor for pickled in walked for tensor in _pickled_tensors(pickled)]
+
+
+def _pickled_tensors(pickled: Checkpoint) -> Iterator[TensorSummary]:
+    listed: dict[Place | None, TensorSummary] = {}
+    for node, place in walk(pickled):
+        if place.model in listed:
+            _, dtype, shape, device, size = listed[place.model]
+            yield TensorSummary(place.path, dtype, list(shape), device, size)
+        elif type(node) is Call:
+            tensor = as_tensor(node)
+            if tensor:
+                listed[place] = TensorSummary(
+                    place.path, tensor.dtype, list(tensor.shape), tensor.device, tensor.nbytes
+                )
+                yield listed[place]
+            elif node.path == _META and len(node.args) > 1 and type(node.args[0]) is Global:
+                yield TensorSummary(
+                    place.path, node.args[0].name, list(integers(node.args[1]) or ()), "meta", 0
+                )

@@ -26,6 +26,7 @@ from xcompat.evidence.scope import EvidenceSource, Names, Path, Scope, resolve
 from xcompat.formats.folders import distributed
 from xcompat.formats.io import paths
 from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import Reason, Verdict
 from xcompat.rules.registry import judge
@@ -104,7 +105,7 @@ def inspect(
         paths.remote().forget()
     if paths.is_folder(name) or distributed.is_member(name, ()):
         return _inspect_folder(name, scope, quick, load_config(config))
-    with open_as_named(name, plain_pickles=True) as checkpoint:
+    with reading_large_graph(), open_as_named(name, plain_pickles=True) as checkpoint:
         checksum = verify_checksums(checkpoint, quick)
         pickles = pickles_in(checkpoint)
         storages = [storage for pickled in pickles for storage in pickled.storages]
@@ -148,7 +149,7 @@ def _inspect_folder(path: str, scope: Scope, quick: bool, settings: Config) -> I
     for file in files:
         # The metadata of a distributed checkpoint describes what its shards hold.
         if not file.path.endswith(distributed.SHARD_SUFFIX):
-            with open_as_named(file.path, plain_pickles=True) as checkpoint:
+            with reading_large_graph(), open_as_named(file.path, plain_pickles=True) as checkpoint:
                 pickles = pickles_in(checkpoint)
                 own = (
                     whole_tensors(checkpoint)

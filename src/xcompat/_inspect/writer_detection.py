@@ -23,17 +23,19 @@ def likely_writers(
     if checkpoint.format.loader != ZIP.loader:
         # A build can read what it writes in these formats, so only a reader can be the writer.
         return [build for build in builds if build in readers]
+    is_old_folder = any(name.startswith("tensors/") for name in checkpoint.members)
+    folder = "zip tensors/" if is_old_folder else "zip data/"
     return [
         build
         for build in builds
         if (checkpoint.format.is_plain_pickle or checkpoint.format.name in build.containers)
-        and _could_write(checkpoint, readers_of(parse_target(build.name), evidence).versions[0])
+        and _could_write(checkpoint, folder, readers_of(parse_target(build.name), evidence).versions[0])
     ]
 
 
-def _could_write(checkpoint: Checkpoint, build: Reader) -> bool:
+def _could_write(checkpoint: Checkpoint, folder: str, build: Reader) -> bool:
     try:
-        if checkpoint.format.has_members and not _has_layout(checkpoint, build):
+        if checkpoint.format.has_members and not _has_layout(checkpoint, folder, build):
             return False
         # The writer may have had another numpy or Python than this build, so compare only torch's names.
         names = [name.path for name in checkpoint.globals if library_of(name.path) == "torch"]
@@ -42,15 +44,14 @@ def _could_write(checkpoint: Checkpoint, build: Reader) -> bool:
         return False
 
 
-def _has_layout(checkpoint: Checkpoint, build: Reader) -> bool:
+def _has_layout(checkpoint: Checkpoint, folder: str, build: Reader) -> bool:
     opens = build.torch_census["containers"]
     # A build that obeys the byte order record when it loads also writes that record.
     records_order = opens["zip big recorded"] == opens["zip little recorded"] == OK
-    is_old_folder = any(name.startswith("tensors/") for name in checkpoint.members)
     return (
         records_order == checkpoint.byteorder_recorded
         and opens.get(f"zip version {checkpoint.version}") == OK
-        and (not checkpoint.storages or opens.get("zip tensors/" if is_old_folder else "zip data/") == OK)
+        and (not checkpoint.storages or opens.get(folder) == OK)
     )
 
 

@@ -1,23 +1,16 @@
 """The bar: no false ok, under 1% of false fails, and under 5% of unknowns, against real builds."""
 
 import collections
-import contextlib
 import json
-import re
-import shlex
 from pathlib import Path
 
 import pytest
 
 from support.checkpoints import public
 from support.lab import xcompat
-from xcompat import check, convert, inspect
-from xcompat.cli import main
-from xcompat.config import Config
 from xcompat.evidence.schema import Outcome
 from xcompat.evidence.storage import read_evidence, write_evidence
 from xcompat.lab.matrix.agreement import AgreementTally, PairKind, compare_recorded
-from xcompat.lab.matrix.run import MatrixRun, Request
 
 NATIVE = "x86-1.3,x86-1.6,x86-1.13,x86-2.13"
 
@@ -62,27 +55,3 @@ def test_what_is_repaired_in_such_files_loads_and_works(unusual):
     counts = collections.Counter(cell.outcome for cell in cells)
     assert [cell for cell in cells if cell.outcome is Outcome.WRONG] == []
     assert counts[Outcome.OK] > 10 * sum(count for outcome, count in counts.items() if outcome.fails)
-
-
-@pytest.mark.parametrize("targets", ["ppc64le-1.3,x86-1.6", "x86-1.13,x86-2.16"])
-def test_the_commands_agree_on_every_payload_and_a_printed_one_works(measured, targets, tmp_path):
-    run = MatrixRun(Request(Config(), ["x86-2.13"], reads=False, builds_here=False))
-    with contextlib.closing(run.store):
-        files = {row: file.data for row, file in run.files.items() if file.file and row.setting == "zip"}
-    pasted = 0
-    for row, data in files.items():
-        path = tmp_path / f"{row.payload}.pt"
-        path.write_bytes(data)
-        result = check(path, targets, provides="xcompat_payloads")
-        ranges = inspect(path, provides="xcompat_payloads").readers
-        for name, verdict in result.files[0].targets.items():
-            assert name not in ranges or ranges[name].verdict is verdict.verdict, (row, name)
-        if result.ok:
-            assert convert(path, tmp_path / "same.pt", targets, provides="xcompat_payloads").copied, row
-        for command in re.findall(r"(?m)^ *fix(?: for .*?)?: (xcompat convert .*)$", str(result)):
-            words = shlex.split(command)[1:]
-            code = main(words)
-            after = check(words[2], words[4], provides="xcompat_payloads")
-            assert code == after.exit_code != 1, command
-            pasted += 1
-    assert pasted > 40

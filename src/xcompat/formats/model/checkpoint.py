@@ -94,7 +94,10 @@ class Checkpoint:
         The key of each storage is its position in `storages`. Such a checkpoint can only be laid out.
         """
         self.content: Any = None
-        """What a format with a loader of its own has read instead. That format's module defines the type."""
+        """What a format with a loader of its own has read instead. That format's module defines the type.
+
+        For TorchScript it is the `Script`, if a caller has parsed that already.
+        """
         self.strays: list[Value] = []
         """The values that the pickle builds and then drops. Loading still runs their calls."""
         self.protocol = 0

@@ -13,6 +13,7 @@ from xcompat.formats.model.values import attributes
 _MODULE_TABLES = ("_modules", "_parameters", "_buffers")
 _LONGEST_KEY = 200
 _LONGEST_PLACE = 60
+_AS_TYPED, _ESCAPED = json.JSONEncoder(ensure_ascii=False), json.JSONEncoder()
 
 
 class Place:
@@ -148,7 +149,7 @@ def _attribute(name: str) -> str:
 def _key(key: Value) -> str:
     if isinstance(key, str):
         text = key if len(key) <= _LONGEST_KEY else key[:_LONGEST_KEY] + "..."
-        return json.dumps(text, ensure_ascii=not text.isprintable())
+        return (_AS_TYPED if text.isprintable() else _ESCAPED).encode(text)
     if isinstance(key, Node):
         return key.path if isinstance(key, Global) else "..."
     if isinstance(key, int) and key.bit_length() > 128:

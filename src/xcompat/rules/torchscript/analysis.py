@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from typing import Callable, cast
 
@@ -34,7 +35,7 @@ class Analysis:
 
     def __init__(self, file: FileIndex) -> None:
         self.file = file
-        self.script = Script(file.checkpoint)
+        self.script: Script = file.checkpoint.content or Script(file.checkpoint)
         if self.script.is_flatbuffer:
             self.script.checkpoint.byteorder = file.byteorder
         self.version = self.script.checkpoint.version or 0
@@ -46,6 +47,7 @@ class Analysis:
         self.writers = functools.lru_cache(maxsize=1)(self._possible_writers)
         self.finder = functools.lru_cache(maxsize=1)(self._finder)
         self._inferences: dict[str, TypeInference] = {}
+        self._distinct: list[TypeInference] = []
 
     def _possible_writers(self, evidence: Evidence) -> list[str]:
         """The archive does not name its writer, so list the builds whose archives look most like it."""
@@ -85,7 +87,12 @@ class Analysis:
         if name not in self._inferences:
             others = [profile["operators"] for profile in reference_builds(reader.evidence).values()]
             calls = OperatorCalls(reader.torchscript["operators"], others[::-1], self.finder(reader.evidence))
-            self._inferences[name] = TypeInference(self.declared, calls)
+            # The types depend on the build only through what its operators return, which seldom differs.
+            alike = next((item for item in self._distinct[::-1] if calls.repeat(item.calls)), None)
+            if alike is None:
+                self._distinct.append(TypeInference(self.declared, calls))
+            self._inferences[name] = copy.copy(alike or self._distinct[-1])
+            self._inferences[name].calls = calls
         return self._inferences[name]
 
     def call_sites(self, reader: Reader) -> list[CallSite]:

@@ -27,7 +27,7 @@ class OperatorCalls:
         self._schemas, self._others, self._finder = schemas, others, finder
         self.sites: list[CallSite] = []
         """A call is listed once for each set of dtypes that its function is called with."""
-        self.site_of: dict[Syntax, CallSite] = {}
+        self._site_of: dict[Syntax, CallSite] = {}
         self.groups: dict[object, CallGroup] = {}
 
     def add(self, site: CallSite) -> Type:
@@ -40,8 +40,31 @@ class OperatorCalls:
             first = group.sites[0]
             group.sites.append(site._replace(binding=first.binding, fallback=first.fallback))
         self.sites.append(group.sites[-1])
-        self.site_of[site.call] = group.sites[-1]
         return group.result
+
+    def repeat(self, other: OperatorCalls) -> bool:
+        """Record the calls that another build saw, unless one gives another type here. Say if it did."""
+        groups = {}
+        for key, theirs in other.groups.items():
+            groups[key] = self._new_group(theirs.sites[0])
+            if groups[key].result != theirs.result:
+                return False
+        rebound: dict[int, CallSite] = {}
+        for group, theirs in zip(groups.values(), other.groups.values()):
+            bindings = group.sites[0][-2:]
+            if bindings == theirs.sites[0][-2:]:
+                group.sites[:] = theirs.sites
+            else:
+                group.sites[:] = (CallSite._make(site[:-2] + bindings) for site in theirs.sites)
+                rebound.update(zip(map(id, theirs.sites), group.sites))
+        self.groups, self.sites = groups, [rebound.get(id(site), site) for site in other.sites]
+        return True
+
+    @property
+    def site_of(self) -> dict[Syntax, CallSite]:
+        """The last site of each call."""
+        self._site_of = self._site_of or {site.call: site for site in self.sites}
+        return self._site_of
 
     def _new_group(self, site: CallSite) -> CallGroup:
         own, fallback = site.bind(self._schemas), None
