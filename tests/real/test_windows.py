@@ -1,5 +1,6 @@
 """The probe and the runtime on a real torch for Windows, under Wine."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,20 @@ def test_paths_cross_both_ways(tmp_path):
     run("x86-1.13", f"import pathlib, torch; {save}")
     run(BUILD, ROUND_TRIP, windows_path(Path(package.__file__).parents[1]), windows_path(tmp_path))
     run("x86-1.6", "import torch; assert str(torch.load('out.pt')['at']) == 'runs'")
+
+
+def test_a_distributed_checkpoint_crosses_both_ways(tmp_path):
+    def run(build, code, **options):
+        start = "import torch, torch.distributed.checkpoint as dcp; state = {'w': torch.zeros(2)}; "
+        xcompat(
+            "env", "run", build, "--", "python", "-B", "-c", start + code, cwd=tmp_path, input="", **options
+        )
+
+    for writer, reader in (("x86-2.4", "windows-2.4"), ("windows-2.4", "x86-2.4")):
+        load = "dcp.load(state, checkpoint_id={!r}); assert state['w'].tolist() == [1, 1]".format
+        run(writer, f"dcp.save({{'w': torch.ones(2)}}, checkpoint_id={writer!r})")
+        run(reader, load(writer), expect=1)
+        text = xcompat("check", writer, "--targets", reader, cwd=tmp_path, expect=1).stdout
+        (command,) = re.findall(r"fix: xcompat (convert .*)", text)
+        xcompat(*command.split(), cwd=tmp_path)
+        run(reader, load(f"{writer}-portable"))

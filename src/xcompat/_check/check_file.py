@@ -90,7 +90,7 @@ class FileChecker(NamedTuple):
             with checkpoint:
                 states.add(verify_checksums(checkpoint, self.quick))
                 for name, verdict in self._verdicts(checkpoint, loader).items():
-                    joined[name] = _joined(joined[name], verdict)
+                    joined[name] = _joined(joined[name], verdict, loader is Loader.DISTRIBUTED_ITEM)
         checksum = next((state for state in (ABSENT, NOT_READ) if state in states), VERIFIED)
         return FileResult(path, DISTRIBUTED_KIND, checksum, joined, loader=loader.label)
 
@@ -130,14 +130,14 @@ def verify_checksums(checkpoint: Checkpoint, quick: bool) -> str:
     return ABSENT if has_unsummed_tensors else VERIFIED
 
 
-def _joined(earlier: Verdict, later: Verdict) -> Verdict:
+def _joined(earlier: Verdict, later: Verdict, is_shard: bool) -> Verdict:
     """Combine the verdicts on two archives of one shard."""
     reasons = {(item.code, item.message): item for item in earlier.reasons}
     for item in later.reasons:
         key = (item.code, item.message)
         if key in reasons:
             item = reasons[key]._replace(places=reasons[key].places + item.places)
-        elif item.convertible:
+        elif item.convertible and (is_shard or item.loss):
             # `convert` cannot repair a shard, because the metadata records the offset of each archive in it.
             item = item._replace(convertible=False, loss="", fix=distributed.MERGE_FIX)
         reasons[key] = item

@@ -7,10 +7,11 @@ import os
 import re
 from typing import Iterator
 
-from xcompat._check.check_file import FileChecker
+from xcompat._check.check_file import DISTRIBUTED_KIND, FileChecker
 from xcompat._check.discovery import find_files
 from xcompat._check.files import check_files
 from xcompat._check.results import FileResult
+from xcompat._convert.distributed_metadata import convert_metadata
 from xcompat._convert.one_model import convert_model
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.request import Request
@@ -74,6 +75,15 @@ def convert_folder(
             results.append(
                 _placed(_converted(path, output, goal._replace(loader=loader), own), _relative(path, source))
             )
+        for path in [path for path in rest if _is_repairable_metadata(checked.get(path))]:
+            del rest[path]
+            name, loader = _relative(path, source), release.loader_of(path)
+            if not request.dry_run:
+                os.makedirs(os.path.dirname(os.path.join(draft, name)), exist_ok=True)
+            done = convert_metadata(
+                path, os.path.join(draft, name), goal._replace(loader=loader), request.dry_run
+            )
+            results.append(_placed(done, name))
         for path in rest:
             results.append(_placed(_unchanged(path, checked.get(path), goal), _relative(path, source)))
         for path in () if request.dry_run else rest:
@@ -138,6 +148,12 @@ def _jobs(
                 yield path, members, _renamed(path, False, False), own._replace(max_shard_size=largest)
             else:
                 yield from ((file.path, [file.path], os.path.basename(file.path), own) for file in files)
+
+
+def _is_repairable_metadata(file: FileResult | None) -> bool:
+    """Of a distributed checkpoint's files, only the metadata can have a reason that is convertible."""
+    verdicts = file.targets.values() if file and file.kind == DISTRIBUTED_KIND else ()
+    return any(reason.convertible for verdict in verdicts for reason in verdict.obstacles)
 
 
 def _holds_only_weights(path: str) -> bool:

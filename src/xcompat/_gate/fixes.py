@@ -6,6 +6,7 @@ import itertools
 import os
 from typing import Iterator, NamedTuple, Sequence
 
+from xcompat._check.check_file import DISTRIBUTED_KIND
 from xcompat._check.results import FileResult
 from xcompat._convert.one_model import convert_model
 from xcompat._convert.plan.goal import Goal
@@ -59,7 +60,8 @@ def plan_fixes(checked: Sequence[FileResult], options: Options) -> dict[str, Rep
 class _Fixer(Options):
     def source_of(self, file: FileResult) -> str:
         """Return what to convert for a file: itself, or the folder in which other files depend on it."""
-        if file.is_named and not (file.kind == "safetensors" and "-of-" in os.path.basename(file.path)):
+        is_shard = file.kind == "safetensors" and "-of-" in os.path.basename(file.path)
+        if file.is_named and not is_shard and file.kind != DISTRIBUTED_KIND:
             return file.path
         folders = (name for name in self.named if paths.is_folder(name))
         inside = (name for name in folders if paths.canonical(file.path).startswith(_as_folder(name)))

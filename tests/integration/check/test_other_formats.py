@@ -223,3 +223,16 @@ def test_no_edited_program_that_torch_refuses_is_ok(run_python, saved, tmp_path)
     works = ask(run_python, NEW, tmp_path, code)
     assert not any(works.values())
     assert [number for number in works if not said(tmp_path / f"{number}.pt2", NEW)] == []
+
+
+def test_the_path_in_distributed_metadata_is_repaired_for_windows(run_python, saved, tmp_path):
+    assert "fails path-class" in said(saved / "plain", "windows-2.16")
+    xcompat.convert(saved / "plain", tmp_path / "out", f"windows-2.16,{NEW}")
+    assert "path-class" not in said(tmp_path / "out", "windows-2.16")
+    code = """
+        import torch.distributed.checkpoint as dcp
+        state = {"model": {"w": torch.zeros(2, 3)}}
+        dcp.load(state, checkpoint_id="out")
+        answer["w"] = state["model"]["w"].tolist()
+    """
+    assert ask(run_python, NEW, tmp_path, code) == {"w": [[0, 1, 2], [3, 4, 5]]}
