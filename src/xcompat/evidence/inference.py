@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Sequence
 
 from xcompat.evidence.basis import Basis, twins_of
@@ -28,6 +29,7 @@ class Predictor:
         is_comparable = basis.architecture and basis.target.traits.has_python
         twins = twins_of(basis.architecture[0], evidence) if basis.architecture and is_comparable else []
         self._twins = twins if len(twins) > 1 else []
+        self._is_disputed = functools.lru_cache(maxsize=None)(self._builds_disagree)
 
     def result(self, row: Row) -> Result:
         """Return the result for a file from a measured writer."""
@@ -51,7 +53,7 @@ class Predictor:
                     return result
         return _NO_COMPARISON
 
-    def _is_disputed(self, payload: str, setting: str) -> bool:
+    def _builds_disagree(self, payload: str, setting: str) -> bool:
         """Whether a file that works on x86 works on some builds of the platform, and fails on others."""
         rows = ((Row(twin.name, payload, setting), build, twin) for build, twin in self._twins)
         outcomes = {

@@ -15,8 +15,9 @@ from xcompat.errors import UsageError
 from xcompat.lab.environments.base import Environment
 from xcompat.lab.runner_interface import Process
 from xcompat.lab.runners.native import NativeRunner
-from xcompat.lab.runners.process import Command, write_all
+from xcompat.lab.runners.process import Command, LocalProcess, write_all
 from xcompat.lab.runners.qemu import QemuRunner
+from xcompat.lab.runners.wine import WineRunner
 
 
 def run_attached(environment: Environment, command: Sequence[str]) -> int:
@@ -34,6 +35,9 @@ def run_attached(environment: Environment, command: Sequence[str]) -> int:
         raise UsageError(f"only `python` can be started in {environment.name}", "start the command with it")
     if isinstance(runner, NativeRunner | QemuRunner):
         return _become(runner.command(args, {}))
+    if isinstance(runner, WineRunner):
+        # Python under Wine needs pipes, so it cannot replace this process. It must still run in this folder.
+        return _relay(LocalProcess(runner.command(args, {}), detached=True))
     return _relay(runner.start(args, {}))
 
 
