@@ -52,7 +52,8 @@ def test_check_imports_only_what_it_uses(tmp_path):
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     imported = set(output.splitlines()[-1].split())
     assert {name for name in imported if name.startswith("xcompat.cli.")} == {
-        f"xcompat.cli.{name}" for name in ("commands", "commands.check", "options", "output", "parsers")
+        f"xcompat.cli.{name}"
+        for name in ("commands", "commands.check", "meter", "options", "output", "parsers")
     }
     unused = (
         *("concurrent", "dataclasses", "difflib", "glob", "inspect", "pathlib", "pickle", "shutil"),
