@@ -42,7 +42,7 @@ spec = importlib.util.spec_from_file_location("xcompat", {xcompat.__file__!r})
 xcompat = sys.modules["xcompat"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(xcompat)
 """
-LOAD = "state = torch.load(source, weights_only=False)"
+PLAIN, TRUSTING = "state = torch.load(source)", "state = torch.load(source, weights_only=False)"
 SYNC = "os.fsync(os.open(output, os.O_RDONLY))"
 XCOMPAT = (sys.executable, "-m", "xcompat")
 
@@ -82,18 +82,16 @@ def comparisons(name, args, python, folder):
         check = (*XCOMPAT, "check", folder, "--targets", new)
         yield {"check, on one core": ("taskset", "-c", min(os.sched_getaffinity(0)), *check), "check": check}
         return
+    load = TRUSTING if name == "array" else PLAIN  # A plain torch.load refuses numpy's arrays.
     if name != "script":
         scan = (sys.executable, "-m", "picklescan", "--path", source)
-        yield {
-            "torch.load": in_torch(LOAD),
-            "check": check,
-            **({"picklescan": scan} if name == "tensors" else {}),
-        }
+        others = {"with weights_only=False": in_torch(TRUSTING), "picklescan": scan}
+        yield {"torch.load": in_torch(load), **(others if name == "tensors" else {}), "check": check}
     yield {"check": check, "inspect": inspect}
     if name != "script":
         legacy = "torch.save(state, output, _use_new_zipfile_serialization=False)"
         yield {
-            "load and save again": in_torch(f"{LOAD}; {legacy}; {SYNC}"),
+            "load and save again": in_torch(f"{load}; {legacy}; {SYNC}"),
             "convert, for x86-1.3 too": (*XCOMPAT, "convert", source, output, "--targets", both),
         }
         yield {
