@@ -17,7 +17,8 @@ def assert_inspect_and_convert_agree(path, targets, **options):
     for name, verdict in file.targets.items():
         assert name not in readers or readers[name].verdict is verdict.verdict, (path, name)
     if result.ok:
-        assert convert(path, path.with_name("same"), targets, dry_run=True, **options).copied, path
+        same = convert(path, path.with_name(f"same{path.suffix}"), targets, dry_run=True, **options)
+        assert same.copied or (file.kind == "safetensors" and same.ok and not same.changes), path
     commands = re.findall(r"(?m)^ *fix(?: for .*?)?: (xcompat convert .*)$", str(result))
     for command in commands:
         words = shlex.split(command)[1:]

@@ -55,7 +55,7 @@ def test_inspect_and_convert_on_other_peoples_files(targets, tmp_path):
 def test_recommend_on_every_payload(measured, saved, path_of, targets):
     advice = recommend(targets, writer=WRITER)
     setting = "zip" if advice.save_kwargs.get("_use_new_zipfile_serialization", True) else "legacy"
-    losses = {loss.payload: loss.outcome for loss in advice.losses if loss.setting == setting}
+    losses = {loss.payload.name: loss.outcome for loss in advice.losses if loss.setting == setting}
     payloads = [payload for payload, own in saved if own == setting]
     for payload in payloads:
         verdict = check(path_of(payload, setting), targets, provides=PAYLOADS).verdict

@@ -8,7 +8,7 @@ from typing import Callable, cast
 
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity
-from xcompat.engine.readers import Reader
+from xcompat.engine.readers import Reader, section_of
 from xcompat.evidence.model import Evidence
 from xcompat.formats.model.traversal import Place
 from xcompat.formats.torchscript.archive import Script
@@ -35,6 +35,12 @@ class Analysis:
 
     def __init__(self, file: FileIndex) -> None:
         self.file = file
+        self.readers = [
+            reader
+            for reader in file.readers
+            if section_of(reader.evidence, reader.environment.name, sections.TORCHSCRIPT)
+        ]
+        """The builds that a repair must suit. One whose TorchScript is unmeasured stays unknown anyway."""
         self.script: Script = file.checkpoint.content or Script(file.checkpoint)
         if self.script.is_flatbuffer:
             self.script.checkpoint.byteorder = file.byteorder

@@ -321,6 +321,17 @@ def test_cudnn_cannot_be_moved():
         converted(archive(body), "x86-1.13")
 
 
+def test_an_unmeasured_target_does_not_hide_the_verdict_on_another():
+    profiles = {
+        key: item for key, item in EVIDENCE.profile_sources.items() if key != ("x86-1.9", "torchscript")
+    }
+    evidence = Evidence(EVIDENCE.environments.values(), [], [], {}, profiles)
+    arguments = "x, x, None, [1], [0], [1], False, [0], 1, False, False, True, True"
+    data = archive(f"return torch._convolution({arguments})")
+    found = judge(open_checkpoint(data), [parse_target("x86-1.6"), parse_target("x86-1.9")], evidence)
+    assert [str(item.answer) for item in found.values()] == ["fails", "unknown"]
+
+
 def test_quantized_weights_need_an_engine():
     data = archive("a = ops.quantized.linear_prepack(x, None)\nreturn x")
     assert said(data, "x86-1.13") == ("ok",)

@@ -73,7 +73,7 @@ class _Backport:
         self.edits: list[Edit] = []
         self.losses: dict[str, None] = {}
         try:
-            self.refusal = self._plan(file.readers)
+            self.refusal = self._plan(self.analysis.readers)
         except Unmeasured as gap:
             self.refusal = str(gap)
         self._is_applied = False

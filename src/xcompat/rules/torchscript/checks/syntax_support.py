@@ -71,7 +71,7 @@ def _would_miss_buffers(analysis: Analysis) -> bool:
     """Without `__buffers__`, old builds treat every tensor attribute as a buffer, and newer builds none."""
     lists = (analysis.declared.members(name).get("__buffers__") for name in analysis.script.definitions)
     return any(listed and listed.parts for listed in lists) and any(
-        reader.torchscript["features"][_BUFFERS] for reader in analysis.file.readers
+        reader.torchscript["features"][_BUFFERS] for reader in analysis.readers
     )
 
 

@@ -26,7 +26,7 @@ def rewrite_call(analysis: Analysis, site: CallSite) -> Edit | None:
     """Find an edit that leaves out or writes out default arguments, so that all targets accept the call."""
     if site.fallback is None or not site.call.operator:
         return None
-    readers = analysis.file.readers
+    readers = analysis.readers
     for positional, keywords in _spellings(site, site.fallback.overload.parameters):
         if all(_accepts(analysis, reader, site.call, positional, keywords) for reader in readers):
             named = [Syntax("keyword", name, [value]) for name, value in keywords.items()]
