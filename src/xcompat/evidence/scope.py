@@ -62,9 +62,12 @@ def path_list(paths: Any, message: str, fix: str) -> list[str]:
     """Turn one path or several into a list. For anything else, raise a `UsageError` with `message`."""
     is_one = isinstance(paths, (str, bytes, os.PathLike)) or hasattr(paths, "read")
     try:
-        return [os.fsdecode(path) for path in ([paths] if is_one else paths)]
-    except TypeError as error:
+        names = [os.fsdecode(path) for path in ([paths] if is_one else paths)]
+    except (TypeError, UnicodeError) as error:
         raise UsageError(message, fix) from error
+    if isinstance(paths, bytes) and b"\0" in paths:  # This is a file's content, and too long to quote.
+        raise UsageError(message, fix)
+    return names
 
 
 @functools.lru_cache(maxsize=4)

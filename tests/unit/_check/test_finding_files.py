@@ -94,6 +94,7 @@ def test_globs_reach_any_depth_and_a_real_name_is_no_glob(tmp_path):
         (".", r"no checkpoint in \., only files of other kinds \(onnx\)"),
         ([], "no path"),
         (io.BytesIO(), "takes paths"),
+        (b"PK\3\4\0\x80", "takes paths"),
     ],
 )
 def test_finding_nothing_is_an_error(tmp_path, paths, message):
