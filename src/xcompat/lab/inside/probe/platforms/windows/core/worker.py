@@ -13,7 +13,9 @@ import importlib
 import itertools
 import json
 import os
+import shutil
 import sys
+import tempfile
 import traceback
 import types
 from typing import Any, Callable, Iterable, Iterator
@@ -38,7 +40,11 @@ class Worker:
         ctypes.CDLL("ucrtbase")._set_abort_behavior(0, 3)
         faulthandler.enable()
         vars(self._forking)["_in_child"] = self._in_child
-        importlib.import_module("xcompat_probe.serve").serve(self._requests(), self, b"")
+        vars(importlib.import_module("xcompat_probe.formats.safetensors"))["load"] = _load_safetensors
+        serve = importlib.import_module("xcompat_probe.serve")
+        # Warming up pays only when children inherit it. Here it would double the cost of each restart.
+        vars(serve)["_warm_up"] = lambda: None
+        serve.serve(self._requests(), self, b"")
 
     def write(self, reply: bytes) -> None:
         self._send("", "reply", reply.decode())
@@ -84,6 +90,12 @@ class Worker:
             yield json.loads(self._send(key, "raised", traceback.format_exc()))[1:]
         finally:
             self._keys = outer
+
+
+def _load_safetensors(path: str, payload: Any) -> Any:
+    """Move the file out of the next job's way. The library maps it, so Windows cannot delete it."""
+    library = importlib.import_module("xcompat_probe.formats.safetensors")._library()
+    return library.load_file(shutil.move(path, tempfile.mkdtemp(dir=".")))
 
 
 def _keys(job: str) -> Iterator[str]:
