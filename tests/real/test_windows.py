@@ -1,5 +1,6 @@
 """The probe and the runtime on a real torch for Windows, under Wine."""
 
+import contextlib
 import re
 from pathlib import Path
 
@@ -9,6 +10,8 @@ import xcompat as package
 from support.lab import missing, outcomes, xcompat
 from xcompat.config import Config
 from xcompat.lab.environments import load_catalog
+from xcompat.lab.inside.probe_client import ProbeClient
+from xcompat.lab.probe_source import probe_sources
 from xcompat.lab.runners.wine import windows_path
 
 BUILD = "windows-1.13"
@@ -42,6 +45,22 @@ def hangs():
 def after():
     return 2
 """
+DAMAGING_SECTION = """
+import ctypes
+from ..forking import Done, each
+
+damage = []
+
+def harm(job):
+    damage.append(job)
+    return Done("ok")
+
+def suffer(job):
+    return ctypes.PyDLL("ucrtbase").abort() if damage else Done("ok")
+
+def measure():
+    return [str(result) for work in (harm, suffer) for result in each(work, [0], 60)]
+"""
 ROUND_TRIP = """
 import os, pathlib, sys
 sys.path.append(sys.argv[1])
@@ -69,6 +88,22 @@ def test_a_crash_or_a_hang_costs_one_cell(tmp_path):
     xcompat("matrix", "--envs", BUILD, *options, "--out", "out", cwd=tmp_path)
     found = {cell[1]: outcome for cell, outcome in outcomes(tmp_path / "out").items()}
     assert found == {"before": "ok", "crashes": "crash", "hangs": "crash", "after": "ok"}
+
+
+def test_a_job_is_not_blamed_for_damage_that_an_earlier_child_did():
+    build = load_catalog(Config())[BUILD]
+    build.build()
+    sources = {**probe_sources(), "xcompat_probe/profile/damaging.py": DAMAGING_SECTION}
+    with contextlib.closing(ProbeClient(build.runner(), sources, "windows")) as probe:
+        assert list(probe.ask("profile", 120, section="damaging")) == [["ok", "ok"]]
+
+
+def test_a_program_is_unknown_on_a_build_that_could_not_export(tmp_path):
+    code = "import torch.export as e, torch; e.save(e.export(torch.nn.ReLU(), (torch.ones(2),)), 'm.pt2')"
+    xcompat("env", "run", "x86-2.4", "--", "python", "-B", "-c", code, cwd=tmp_path, input="")
+    (file,) = package.check(tmp_path / "m.pt2", "windows-2.4").files
+    (reason,) = file.targets["windows-2.4"].obstacles
+    assert (reason.code, "could not export" in reason.message) == ("unmeasured", True)
 
 
 def test_paths_cross_both_ways(tmp_path):

@@ -30,6 +30,10 @@ def payloads_like(file: FileIndex) -> list[str]:
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
+    if "records" not in reader.export:
+        message = f"{reader.label} could not export a program, so the schema that it reads was not measured"
+        yield uncertain(ReasonCode.UNMEASURED, message, "load the archive there once to find out")
+        return
     walk = _Walk(reader.export)
     walk.visit(file.checkpoint.content.document, "ExportedProgram")
     for problem in walk.problems:

@@ -26,6 +26,7 @@ class Child:
         self.process: Any = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder)
         self.lines: "queue.Queue[bytes]" = queue.Queue()  # noqa: UP037
         self.fault = ""
+        self.used = False
         for target in (self.listen, self.watch):
             threading.Thread(target=target, daemon=True).start()
 
@@ -59,6 +60,9 @@ class Child:
             if cause and not running:
                 sys.exit(f"the worker {cause}")
             key, kind, value = (running[-1][0], "crashed", cause) if cause else json.loads(line)
+            if cause and self.used and key not in journal:
+                return  # A child's first job is blamed for its crash, so it needs a process that is new.
+            self.used |= kind == "value"
             if kind == "reply":
                 yield value
             elif kind == "begin":
