@@ -69,7 +69,7 @@ import torch, xcompat
 xcompat.save({"w": torch.ones(2), "at": pathlib.Path("runs")}, "out.pt", targets="x86-1.6,local", strict=True)
 assert xcompat.load("from-linux.pt")["at"] == pathlib.PurePosixPath("/data")
 assert not xcompat.check("from-*.pt", "local").ok
-assert not xcompat.convert("from-linux.pt", "from-linux.pt", "local").notes
+assert xcompat.convert("from-linux.pt", "from-linux.pt", "local").changes
 assert torch.load("from-linux.pt")["w"].tolist() == [1, 1]
 """
 
@@ -117,16 +117,15 @@ def test_paths_cross_both_ways(tmp_path):
 
 
 def test_a_distributed_checkpoint_crosses_both_ways(tmp_path):
-    def run(build, code, **options):
-        start = "import torch, torch.distributed.checkpoint as dcp; state = {'w': torch.zeros(2)}; "
-        xcompat(
-            "env", "run", build, "--", "python", "-B", "-c", start + code, cwd=tmp_path, input="", **options
-        )
+    def run(build, code, expect=0):
+        start = "import sys, torch, torch.distributed.checkpoint as dcp; sys.stderr = sys.stdout; "
+        program = ("python", "-B", "-c", start + "state = {'w': torch.zeros(2)}; " + code)
+        return xcompat("env", "run", build, "--", *program, cwd=tmp_path, input="", expect=expect).stdout
 
     for writer, reader in (("x86-2.4", "windows-2.4"), ("windows-2.4", "x86-2.4")):
         load = "dcp.load(state, checkpoint_id={!r}); assert state['w'].tolist() == [1, 1]".format
         run(writer, f"dcp.save({{'w': torch.ones(2)}}, checkpoint_id={writer!r})")
-        run(reader, load(writer), expect=1)
+        assert "cannot instantiate" in run(reader, load(writer), expect=1)
         text = xcompat("check", writer, "--targets", reader, cwd=tmp_path, expect=1).stdout
         (command,) = re.findall(r"fix: xcompat (convert .*)", text)
         xcompat(*command.split(), cwd=tmp_path)
