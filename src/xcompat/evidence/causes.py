@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Dict, Iterator, List, NamedTuple
+from typing import Any, Dict, Iterator, List, Mapping, NamedTuple
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Row, environment_of
@@ -27,6 +27,17 @@ def as_section(found: dict[tuple[Row, str], Cause]) -> Causes:
         files = grouped.setdefault(reader, {}).setdefault(cause, {})
         files.setdefault(f"{row.payload} {row.setting}", []).append(row.writer)
     return {reader: [[*cause, files] for cause, files in items.items()] for reader, items in grouped.items()}
+
+
+def from_section(section: Mapping[str, Any]) -> dict[tuple[Row, str], Cause]:
+    """Undo `as_section`."""
+    return {
+        (Row(writer, *file.split(" ", 1)), reader): Cause(*cause)
+        for reader, items in section.items()
+        for *cause, files in items
+        for file, writers in files.items()
+        for writer in writers
+    }
 
 
 def causes_of(evidence: Evidence, reader: str) -> Iterator[tuple[Cause, dict[str, list[str]]]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Sequence
 
+from xcompat.evidence import causes
 from xcompat.evidence.contradictions import SECTION, as_section, from_section
 from xcompat.evidence.model import Column, Evidence, Section
 from xcompat.evidence.schema import Outcome, Payload, Provenance, Result, Row
@@ -37,12 +38,16 @@ def overlay(layers: Sequence[Evidence]) -> Evidence:
 
 
 def _section(layers: Sequence[Evidence], environment: str, name: str) -> Section:
-    """Combine one section of a profile. The last layer that has it wins, with two exceptions."""
+    """Combine one section of a profile. The last layer that has it wins, with three exceptions."""
     having = [layer for layer in layers if (environment, name) in layer.profile_sources]
     if name == SECTION:
         # All contradictions are kept, since a later run may have measured other payloads.
         found = (item for layer in having for item in from_section(layer.profile(environment, name)))
         return as_section(dict.fromkeys(found))
+    if name == causes.SECTION:
+        # A later run may have had fewer writers, so each cell keeps its newest cause.
+        cells = (causes.from_section(layer.profile(environment, name) or {}) for layer in having)
+        return causes.as_section({cell: cause for found in cells for cell, cause in found.items()})
     newest_first = (layer.profile(environment, name) or {} for layer in reversed(having))
     last = next(newest_first)
     if name == "torchscript" and "results" not in last:

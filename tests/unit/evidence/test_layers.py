@@ -1,4 +1,5 @@
 from support.matrices import HOSTILE, matrix, only
+from xcompat.evidence import causes
 from xcompat.evidence.layers import overlay
 from xcompat.evidence.schema import Outcome, Provenance, Result, Row
 
@@ -16,3 +17,13 @@ def test_own_measurements_win_but_not_own_gaps():
     broken = overlay([sample(), matrix(["x86-1.6", Provenance("x86-2.6", "it did not start")])])
     assert broken.environments["x86-2.6"].measured
     assert broken.result(ROW, "x86-2.6") == WRONG
+
+
+def test_a_later_run_with_fewer_writers_keeps_the_causes_of_the_other_cells():
+    def run(found):
+        return sample().with_profiles({("x86-2.6", causes.SECTION): lambda: causes.as_section(found)})
+
+    old, new = causes.Cause("corrupt", "old", ""), causes.Cause("corrupt", "new", "")
+    again, once = (ROW, "x86-2.6"), (ROW._replace(writer="x86-2.6"), "x86-2.6")
+    joined = overlay([run({again: old, once: old}), run({again: new})])
+    assert causes.from_section(joined.profile("x86-2.6", causes.SECTION)) == {again: new, once: old}
