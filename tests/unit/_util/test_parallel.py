@@ -65,7 +65,11 @@ def test_a_process_with_other_threads_is_not_forked():
 @on_linux
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
 def test_busy_workers_end_with_their_parent(name):
-    code = "list(each(lambda n: (os.write(1, b'started\\n'), time.sleep(600)), 8))"
+    code = """
+    import signal
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores SIGINT.
+    list(each(lambda n: (os.write(1, b"started\\n"), time.sleep(600)), 8))
+    """
     with subprocess.Popen(command(code), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert [process.stdout.readline() for _ in range(2)] == [b"started\n"] * 2
         process.send_signal(getattr(signal, name))
