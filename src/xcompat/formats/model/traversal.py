@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from typing import Iterator, cast
+from typing import Iterator
 
 from xcompat.formats import damage, limits
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -60,7 +60,7 @@ def walk(start: Checkpoint | Value, atoms: bool = False) -> Iterator[tuple[Value
     With `atoms`, strings, numbers and the like are yielded too, at each use.
     """
     roots = [start.root, *start.strays] if isinstance(start, Checkpoint) else [start]
-    seen: set[Node] = set()
+    seen: set[Value] = set()
     models: dict[object, Place] = {}
     stack: list[tuple[Place | None, Iterator[tuple[int, Value]]]] = [(None, enumerate(roots))]
     while stack:
@@ -73,8 +73,9 @@ def walk(start: Checkpoint | Value, atoms: bool = False) -> Iterator[tuple[Value
                 seen.add(value)
                 place = Place(parent, index, value)
                 kind = value.tensor_kind() if type(value) is Call and not atoms else None
-                if kind and models.setdefault(kind, place) is not place:
-                    place.model, storage = models[kind], cast(Call, value).args[0]
+                model = models.setdefault(kind, place) if kind else place
+                if model is not place and type(value) is Call:
+                    place.model, storage = model, value.args[0]
                     yield value, place
                     if storage not in seen:  # Its other parts were visited with the model.
                         seen.add(storage)
