@@ -110,6 +110,7 @@ class ReasonCode(str, enum.Enum):
     WEIGHTS = "weights"
     PLAIN = "plain"
     DROPPED = "dropped"
+    TENSOR_LOST = "tensor-lost"
     NESTED_KEYS = "nested-keys"
     NOT_A_TENSOR = "not-a-tensor"
     TIED_TENSORS = "tied-tensors"
