@@ -41,12 +41,17 @@ class Verdict(NamedTuple):
     rests_on: tuple[str, ...]
     """The names of the measured builds that the verdict is based on."""
     assumptions: tuple[str, ...] = ()
+    """All that the verdict takes for granted, the conditions included."""
+    conditions: tuple[str, ...] = ()
+    """The assumptions that a user could well fail to meet. Each is worded to follow "ok if"."""
 
     @classmethod
     def of(cls, verdict: Evaluation) -> Verdict:
         """Copy the engine's result, without its repair functions."""
         reasons = tuple(Reason(*(getattr(item, name) for name in Reason._fields)) for item in verdict.reasons)
-        return cls(reasons, verdict.basis.kind, tuple(verdict.basis.rests_on), verdict.assumptions)
+        assumptions = tuple(item.text for item in verdict.assumptions)
+        conditions = tuple(item.text for item in verdict.assumptions if item.is_condition)
+        return cls(reasons, verdict.basis.kind, tuple(verdict.basis.rests_on), assumptions, conditions)
 
     @property
     def obstacles(self) -> list[Reason]:
@@ -79,6 +84,7 @@ class Verdict(NamedTuple):
             "rests_on": list(self.rests_on),
             "reasons": [reason.to_json() for reason in self.reasons],
             "assumptions": list(self.assumptions),
+            "conditions": list(self.conditions),
         }
 
 

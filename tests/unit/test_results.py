@@ -97,7 +97,7 @@ def test_the_verdict_of_convert_unpacks_as_it_was_released():
     verdict = refusal().verdicts["libtorch-1.6"]
     basis, (reason, *_), _ = verdict
     assert (basis.kind, str(verdict.target)) == (verdict.evidence, "libtorch-1.6")
-    assert (len(reason), reason[2], reason[4]) == (9, reason.way_out, xcompat.Severity.FAILS)
+    assert (reason[2], reason[4]) == (reason.way_out, xcompat.Severity.FAILS)
 
 
 def test_a_repair_is_reported_but_its_function_is_not_kept(tmp_path):

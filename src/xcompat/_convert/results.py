@@ -32,8 +32,13 @@ class ConversionVerdict(Evaluation, Verdict):  # type: ignore[misc]
     @classmethod
     def of(cls, verdict: Evaluation) -> ConversionVerdict:
         findings = (item._replace(repair=_no_op if item.repair else None) for item in verdict.reasons)
-        reasons: list[Any] = [ConversionReason(*item) for item in findings]
-        return cls(verdict.basis, tuple(reasons), verdict.assumptions)
+        reasons: list[Any] = [ConversionReason._make((*item[:-1], None)) for item in findings]
+        texts: list[Any] = [getattr(item, "text", item) for item in verdict.assumptions]
+        return cls(verdict.basis, tuple(reasons), tuple(texts))
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return ()
 
     @property
     def evidence(self) -> str | None:

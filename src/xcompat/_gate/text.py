@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Iterable, Iterator, Mapping, NamedTuple, Seque
 
 from xcompat._check.results import ABSENT, NOT_READ, ORDINARY_SKIPS, FileResult, Skipped
 from xcompat._util.text import counted, inline, one_line
-from xcompat.engine.findings import Answer, Condition, Severity
+from xcompat.engine.findings import Answer, Severity
 from xcompat.results import Reason, Verdict
 from xcompat.targets.runs import in_words, is_next
 
@@ -100,7 +100,7 @@ def _verdicts(files: Sequence[FileResult]) -> Iterator[Verdict]:
 
 
 def _is_shown(assumption: str, verdict: Verdict) -> bool:
-    return isinstance(assumption, Condition) and verdict.verdict is Answer.OK
+    return assumption in verdict.conditions and verdict.verdict is Answer.OK
 
 
 def _is_conditional(verdict: Verdict) -> bool:

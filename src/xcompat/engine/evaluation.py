@@ -35,7 +35,7 @@ def _verdict(file: FileIndex, readers: TargetReaders, select: SelectRules) -> Ev
     if not readers.versions:
         gap = uncertain(ReasonCode.UNMEASURED, readers.basis.why, readers.basis.fix or _MEASURE)
         return Evaluation(readers.basis, (_merge([gap]),))
-    assumptions = list(readers.assumptions)
+    assumptions = [Assumption(text) for text in readers.assumptions]
     found = _agreed([(reader, _findings(file, reader, select, assumptions)) for reader in readers.versions])
     carried = []
     for pair in readers.architectures:
@@ -47,11 +47,13 @@ def _verdict(file: FileIndex, readers: TargetReaders, select: SelectRules) -> Ev
     return Evaluation(readers.basis, _mark_weights_only(reasons), tuple(dict.fromkeys(assumptions)))
 
 
-def _findings(file: FileIndex, reader: Reader, select: SelectRules, assumptions: list[str]) -> Findings:
+def _findings(
+    file: FileIndex, reader: Reader, select: SelectRules, assumptions: list[Assumption]
+) -> Findings:
     found: Findings = {}
     for item in _detected(file, reader, select(file, reader)):
         if isinstance(item, Assumption):
-            assumptions.append(item.text)
+            assumptions.append(item)
         else:
             found.setdefault((item.code, item.subject or item.message), []).append(item)
     failing = [(key, item) for key, findings in found.items() if _fails(findings) for item in findings]
@@ -126,6 +128,7 @@ def _merge(findings: list[Finding]) -> MergedFinding:
         "; ".join(losses),
         sum(finding.places for finding in findings),
         all(finding.by_layout for finding in findings),
+        first.remedy,
     )
 
 

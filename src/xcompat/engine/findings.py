@@ -34,14 +34,26 @@ class Severity(str, enum.Enum):
         return str(self.value)
 
 
+class Remedy(enum.Enum):
+    """The flag of `convert` that gets around a finding which has no repair, by keeping less of the file."""
+
+    NONE = ""
+    PLAIN = "--plain"
+    WEIGHTS = "--weights"
+
+
 class Assumption(NamedTuple):
     """Something that the verdict depends on and xcompat cannot verify, such as `the target has numpy`."""
 
     text: str
+    """A clause that can follow "ok if"."""
+    is_condition: bool = False
+    """Whether a user could well fail to meet it. It then stands in the line of an `ok`."""
 
 
-class Condition(str):
-    """The text of an assumption that rests only on the user's word. An `ok` is then printed as `ok if`."""
+def condition(text: str) -> Assumption:
+    """Make an assumption that a user could well fail to meet. Keep it brief: it follows "ok if"."""
+    return Assumption(text, is_condition=True)
 
 
 class Finding(NamedTuple):
@@ -65,6 +77,7 @@ class Finding(NamedTuple):
     """Whether `convert` repairs it with no edit, by choosing another container, protocol or byte order."""
     explains: tuple[str, ...] = ()
     """The subjects of other findings that only follow from this one, and are not shown."""
+    remedy: Remedy = Remedy.NONE
 
 
 def uncertain(code: str, message: str, fix: str, place: Place | str = "", subject: str = "") -> Finding:
@@ -85,6 +98,7 @@ class MergedFinding(NamedTuple):
     loss: str = ""
     places: int = 1
     by_layout: bool = False
+    remedy: Remedy = Remedy.NONE
 
     @property
     def convertible(self) -> bool:
@@ -105,7 +119,7 @@ class Evaluation(NamedTuple):
 
     basis: Basis
     reasons: tuple[MergedFinding, ...] = ()
-    assumptions: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
 
     @property
     def target(self) -> Target:

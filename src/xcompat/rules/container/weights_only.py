@@ -7,7 +7,7 @@ import re
 from typing import Iterator
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding
+from xcompat.engine.findings import Assumption, Finding, Remedy
 from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.evidence.legacy_support import reads_legacy_restricted
 from xcompat.formats.loaders import Loader
@@ -111,7 +111,7 @@ def _globals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     if names:
         fix = f"{_TRUST}; or keep only its tensors and plain data with `xcompat convert --plain`"
         message = f"weights_only refuses {_listed(names)}"
-        yield Finding(_CODE, message, fix, unrepairable[names[0]], subject="names")
+        yield Finding(_CODE, message, fix, unrepairable[names[0]], subject="names", remedy=Remedy.PLAIN)
 
 
 def _listed(names: list[str]) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Iterator, Sequence
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Condition, Finding, Severity, uncertain
+from xcompat.engine.findings import Assumption, Finding, Remedy, Severity, condition, uncertain
 from xcompat.engine.readers import Reader
 from xcompat.formats.model.nodes import NEW, REDUCE, Call, Global
 from xcompat.formats.model.state_dicts import fields, is_module
@@ -36,13 +36,19 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
     for path, places in file.globals.items():
         name: Global = places[0].node
         if is_library(name.module) and not side_effects.may_act(file, name):
-            yield from judge.name(name, places, file.calls.get(path, []))
+            yield from map(_with_remedy, judge.name(name, places, file.calls.get(path, [])))
     for place in file.calls.get(side_effects.GETATTR, ()):
         holder, member = (*place.node.args, None, None)[:2]
         if type(holder) is not Global or type(member) is not str or not is_library(holder.module):
             continue
         if judge.lookup.find(holder.module, holder.name).kind is Kind.CLASS:
-            yield from judge.name(Global(holder.module, f"{holder.name}.{member}"), [place], [])
+            method = Global(holder.module, f"{holder.name}.{member}")
+            yield from map(_with_remedy, judge.name(method, [place], []))
+
+
+def _with_remedy(item: Finding | Assumption) -> Finding | Assumption:
+    """A state dict needs none of the library's classes."""
+    return item._replace(remedy=Remedy.WEIGHTS) if isinstance(item, Finding) else item
 
 
 def _lookup_in(installation: Installation) -> Lookup:
@@ -62,7 +68,7 @@ class _Judge:
         if found.kind in (Kind.ABSENT, Kind.UNCERTAIN):
             # `--provides` speaks only for a package that the environment itself does not have.
             if self.file.is_provided(name.path) and package not in self.installation.packages():
-                yield Assumption(Condition(f"the target has {package} from outside this environment"))
+                yield condition(f"it has {package} from outside this environment")
             else:
                 yield self._absent(name, found, places)._replace(place=place)
             return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import VERIFY, Assumption, Condition, Finding, uncertain
+from xcompat.engine.findings import VERIFY, Assumption, Finding, condition, uncertain
 from xcompat.engine.readers import Reader
 from xcompat.formats.model.nodes import Global
 from xcompat.formats.model.traversal import Place
@@ -89,10 +89,9 @@ def _unlisted(file: FileIndex, reader: Reader, name: Global, place: Place) -> Fi
     path, package = name.path, name.module.partition(".")[0]
     if file.is_provided(path):
         recorded = recorded_version(file, package)
-        wanted = f" {recorded}, which wrote the file, or" if recorded else ", in"
-        return Assumption(
-            Condition(f"the target has {package}{wanted} a version that reads what the writer's saved")
-        )
+        if recorded:
+            return condition(f"it has {package} {recorded} or a compatible version")
+        return condition(f"it has a version of {package} that is compatible with the writer's")
     if package == "__main__":
         message = f"{name.name} comes from the script that saved it, and the one that loads it must define it"
         fix = f"save a state_dict; or move the class, and convert with --rename {path}=PACKAGE.{name.name}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Iterator
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, Severity
+from xcompat.engine.findings import Assumption, Finding, Remedy, Severity
 from xcompat.engine.readers import Reader
 from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.reason_codes import ReasonCode
@@ -45,7 +45,7 @@ def _archive(analysis: Analysis, reader: Reader) -> Iterator[Finding | Assumptio
         if reader.target.platform in WITHOUT_PYTHON:
             message, severity = f"{message}, and its C++ loader is unmeasured", Severity.UNKNOWN
         fix = "load it with an older torch, or take its state dict out with `xcompat convert --weights`"
-        yield Finding(ReasonCode.NO_TORCHSCRIPT, message, fix, severity=severity)
+        yield Finding(ReasonCode.NO_TORCHSCRIPT, message, fix, severity=severity, remedy=Remedy.WEIGHTS)
         return
     yield from devices.detect(analysis, reader)
     yield from byte_order.detect(analysis, reader)

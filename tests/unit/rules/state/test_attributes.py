@@ -152,7 +152,7 @@ def test_state_that_two_classes_write_alike_is_judged_for_the_one_that_is_named(
 def test_naming_the_class_is_an_assumption_only_where_the_state_may_be_of_that_class():
     def assumed(**options):
         found = verdict(save_legacy(adam("2.13", **options)), "x86-1.6", provides=["torch.optim.AdamW"])
-        return any("resumed with AdamW" in text for text in found.assumptions)
+        return any("resumed with AdamW" in item.text for item in found.assumptions)
 
     assert assumed(decoupled_weight_decay=True)
     assert not assumed(decoupled_weight_decay=False)
@@ -239,7 +239,7 @@ def test_milestones_are_translated_either_way_and_dropped_for_both():
 def test_the_state_of_an_own_scheduler_is_left_alone():
     found = verdict(save_legacy(multi_step([30], warmup_iters=500)), "x86-1.6")
     assert not found.reasons
-    assert any("code of your own" in assumption for assumption in found.assumptions)
+    assert any("code of your own" in item.text for item in found.assumptions)
 
 
 def test_a_momentum_buffer_of_none_is_dropped_where_it_would_be_used():

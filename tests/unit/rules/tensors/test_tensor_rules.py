@@ -115,7 +115,7 @@ def test_byte_order(order, record, target, answer):
 
 
 def test_a_stated_byte_order_replaces_the_assumption():
-    assert any("little-endian" in text for text in verdict(save_zip(WEIGHTS), "x86-1.6").assumptions)
+    assert any("little-endian" in item.text for item in verdict(save_zip(WEIGHTS), "x86-1.6").assumptions)
     assert not verdict(save_zip(WEIGHTS), "x86-1.6", byteorder="little").assumptions
     assert said(save_zip(WEIGHTS, order=">"), "x86-2.13", byteorder="big") == "fails byte-order"
     assert said(save_zip(WEIGHTS, order=">"), "s390x-1.13", byteorder="big") == "ok"

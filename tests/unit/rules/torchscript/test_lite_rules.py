@@ -72,13 +72,13 @@ def test_the_bytecode_version_concerns_the_lite_interpreter_alone(version, targe
 
 
 def test_each_loader_is_named_as_an_assumption():
-    assert "torch.jit.load" in " ".join(verdict(lite(), "x86-1.13").assumptions)
-    assert "lite interpreter" in " ".join(verdict(lite(), "android-1.13").assumptions)
+    assert "torch.jit.load" in " ".join(item.text for item in verdict(lite(), "x86-1.13").assumptions)
+    assert "lite interpreter" in " ".join(item.text for item in verdict(lite(), "android-1.13").assumptions)
 
 
 def test_android_has_the_lite_interpreter_only_from_1_9():
     assert said(lite(12), "android-1.8") == ("ok",)
-    assert "torch.jit.load" in " ".join(verdict(lite(12), "android-1.8").assumptions)
+    assert "torch.jit.load" in " ".join(item.text for item in verdict(lite(12), "android-1.8").assumptions)
     assert said(lite(12), "android-1.9") == ("fails", "script-bytecode")
     assert said(lite(4), "android-1.8+lite") == ("unknown", "unmeasured")
 
@@ -183,7 +183,7 @@ def test_verdicts_on_a_flatbuffer(target, expected):
 
 
 def test_a_flatbuffer_is_taken_to_be_little_endian():
-    assert "little-endian" in " ".join(verdict(FLATBUFFER, "x86-2.13").assumptions)
+    assert "little-endian" in " ".join(item.text for item in verdict(FLATBUFFER, "x86-2.13").assumptions)
     assert not xcompat.check(SAMPLE, "x86-2.13", byteorder="big").ok
 
 

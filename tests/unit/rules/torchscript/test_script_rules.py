@@ -98,7 +98,7 @@ def test_a_provided_operator_is_an_assumption():
         archive("return torch.relu(ops.torchvision.nms(x, x, 0.5))"), "x86-1.13", provides=["torchvision"]
     )
     assert str(found.answer) == "ok"
-    assert "torchvision::nms" in found.assumptions[0]
+    assert "torchvision::nms" in found.assumptions[0].text
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,7 @@ def test_what_is_taken_for_granted_is_listed(body, assumed):
     found = verdict(archive(body, **WEIGHT), "x86-1.6")
     assert str(found.answer) == "ok"
     assert len(found.assumptions) == len(assumed)
-    assert all(part in text for part, text in zip(assumed, found.assumptions))
+    assert all(part in item.text for part, item in zip(assumed, found.assumptions))
 
 
 def test_buffers_are_a_loss_only_where_a_target_knows_them():
