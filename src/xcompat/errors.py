@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 
+from xcompat._redaction import redact
 from xcompat.reason_codes import ReasonCode
 
 
@@ -24,6 +25,7 @@ class XcompatError(Exception):
     exit_code = Exit.USAGE
 
     def __init__(self, cause: str, fix: str = "") -> None:
+        cause, fix = redact(cause), redact(fix)
         # Some subclasses are also an OSError, whose own constructor would treat the cause as an errno.
         Exception.__init__(self, cause, fix)
         self.cause = cause
@@ -35,6 +37,18 @@ class XcompatError(Exception):
 
 class UsageError(XcompatError):
     """A command or function was called wrongly."""
+
+
+class ReadFailed(UsageError):
+    """An input could not be read. This is no verdict on the file, and no sign that it is absent."""
+
+
+class RequestFailed(ReadFailed):
+    """A server refused a request, or gave no usable answer."""
+
+
+class InputChanged(ReadFailed):
+    """An input changed while it was read."""
 
 
 class TargetError(UsageError, ValueError):
@@ -86,7 +100,7 @@ class NotACheckpoint(XcompatError, RuntimeError):
 
     def __init__(self, code: ReasonCode, cause: str, fix: str = "", missing: int | None = None) -> None:
         super().__init__(cause, fix)
-        self.args = (code, cause, fix, missing)
+        self.args = (code, self.cause, self.fix, missing)
         self.code = code
         self.missing = missing
         """For a file that is cut short: a lower bound on the bytes that it lacks, where one is known."""
