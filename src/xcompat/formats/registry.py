@@ -6,16 +6,16 @@ A format that is a zip derives from `ZipFormat` and names its `marker_members`.
 
 from __future__ import annotations
 
-from xcompat.formats.containers.exported import PT2
 from xcompat.formats.containers.legacy import LEGACY
 from xcompat.formats.containers.plain_pickle import PICKLE
-from xcompat.formats.containers.safetensors.reader import SAFETENSORS
-from xcompat.formats.containers.scripted import FLATBUFFER, TORCHSCRIPT
+from xcompat.formats.containers.pt2 import PT2
+from xcompat.formats.containers.safetensors.format import SAFETENSORS
 from xcompat.formats.containers.tar import TAR
 from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.detection import find_format
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Format
+from xcompat.formats.torchscript.format import FLATBUFFER, TORCHSCRIPT
 
 __all__ = ["BY_NAME", "FORMATS", "LEGACY", "PICKLE", "PT2", "SAFETENSORS", "ZIP", "format_of"]
 

@@ -62,7 +62,5 @@ def planned_copy(checkpoint: Checkpoint) -> PlannedFile:
 def reread(planned: PlannedFile) -> Checkpoint:
     """Read a planned file as a checkpoint that refers to the original blobs, and not to the plan itself."""
     checkpoint = open_checkpoint(planned)
-    for storage in checkpoint.storages:
-        storage.data = planned.original(storage.data)
-    checkpoint.members = {name: planned.original(blob) for name, blob in checkpoint.members.items()}
+    checkpoint.use_blobs_of(planned)
     return checkpoint

@@ -24,7 +24,7 @@ def pickle_object(
         pickled.add(checkpoint.unparsed[1])
         return pickled, checkpoint.storages
     apply_replacements(checkpoint)
-    if not is_legacy and not checkpoint.format.has_members:
+    if not is_legacy and not checkpoint.members:
         # A zip has no views, so each tensor on a view moves to the same bytes of the whole storage.
         for tensor, _ in tensors(checkpoint):
             if type(tensor.args[0]) is StorageView:

@@ -2,18 +2,33 @@
 
 from __future__ import annotations
 
-from typing import IO, TYPE_CHECKING, Any, Sequence
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Sequence, TypeVar
 
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import EMPTY, Blob
 from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.nodes import Global, LargeBytes, Node, Storage, Value
+from xcompat.formats.model.values import as_mapping
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
     from typing import Protocol
 else:
     Protocol = object  # Python 3.7 has no `typing.Protocol`.
+
+T = TypeVar("T")
+
+
+class BareTensor(NamedTuple):
+    """A tensor that a file describes outside any pickle."""
+
+    name: str
+    dtype: str | None
+    """torch's name for it, or the format's own name if torch has none."""
+    shape: list[int]
+    device: str
+    nbytes: int | None
+    """None if xcompat does not know the size of the dtype."""
 
 
 class Format(Protocol):
@@ -36,6 +51,8 @@ class Format(Protocol):
     """It holds a TorchScript module, whose contents `formats.torchscript` reads on demand."""
     is_exported: bool = False
     """It holds a model's program along with its weights, as TorchScript and .pt2 do."""
+    holds_only_tensors: bool = False
+    """It holds named tensors and text metadata, and no other value."""
     is_plain_pickle: bool = False
     """It is a pickle with no container around it, so torch.load refuses it."""
     is_deprecated: bool = False
@@ -59,6 +76,27 @@ class Format(Protocol):
     def write(self, checkpoint: Checkpoint, protocol: int, order: str, stamp: dict[str, str]) -> PlannedFile:
         """Plan a file of this format. `order` is the tensors' byte order, if the format has a choice."""
         raise CannotConvert(f"xcompat does not write {self.name} files")
+
+    def as_saved(self, checkpoint: Checkpoint) -> Checkpoint:
+        """Return the content as torch.save would hold it. Raises `NotACheckpoint` for an exported model."""
+        return checkpoint
+
+    def state_dict(self, checkpoint: Checkpoint) -> Checkpoint | None:
+        """Return an exported model's state dict as torch.save would hold it, or None for any other file."""
+        return None
+
+    def keys(self, checkpoint: Checkpoint) -> list[str]:
+        """List the names in the file's top-level dict."""
+        mapping = as_mapping(checkpoint.root)
+        return [key for key, _ in mapping.entries if isinstance(key, str)] if mapping else []
+
+    def tensors(self, checkpoint: Checkpoint) -> list[BareTensor]:
+        """List the tensors that the file stores outside its `pickles`."""
+        return []
+
+    def pickles(self, checkpoint: Checkpoint) -> list[Checkpoint]:
+        """List the pickles that hold the file's content. Each lists its own `nested` checkpoints."""
+        return [checkpoint]
 
     def __hash__(self) -> int:  # mypy treats a protocol as hashable only if it has this method.
         return id(self)
@@ -98,6 +136,10 @@ class Checkpoint:
 
         For TorchScript it is the `Script`, if a caller has parsed that already.
         """
+        self.metadata: dict[str, str] = {}
+        """The text that a safetensors file keeps beside its tensors. A draft of that file keeps it too."""
+        self.is_draft = False
+        """Whether it was made from the content of other files, so that there is no file to copy."""
         self.strays: list[Value] = []
         """The values that the pickle builds and then drops. Loading still runs their calls."""
         self.protocol = 0
@@ -125,6 +167,17 @@ class Checkpoint:
     @property
     def size(self) -> int:
         return self.source.size
+
+    def content_as(self, kind: type[T]) -> T:
+        """Return `content`, which the caller knows to be a `kind`."""
+        assert isinstance(self.content, kind)
+        return self.content
+
+    def use_blobs_of(self, planned: PlannedFile) -> None:
+        """Refer to the blobs that `planned` was made of, and not to `planned`, from which this was read."""
+        for storage in self.storages:
+            storage.data = planned.original(storage.data)
+        self.members = {name: planned.original(blob) for name, blob in self.members.items()}
 
     def replace(self, old: Node, new: Value) -> None:
         """Have `new` written wherever `old` is used. `new` may hold `old`, to wrap it."""

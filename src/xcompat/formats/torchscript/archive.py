@@ -6,7 +6,6 @@ from typing import Any
 
 from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats import damage
-from xcompat.formats.containers.scripted import FLATBUFFER
 from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.containers.zip.reader import attach_storages, parse_pickle
 from xcompat.formats.io.blobs import Memory
@@ -39,7 +38,7 @@ class Script:
     """A parsed archive. Raises `NotACheckpoint` if it is damaged, and `LimitError` if it is past a limit."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self._flat = unpack(checkpoint.source) if checkpoint.format is FLATBUFFER else None
+        self._flat = None if checkpoint.format.has_members else unpack(checkpoint.source)
         self.is_flatbuffer = self._flat is not None
         self.checkpoint = checkpoint = self._flat.archive if self._flat else checkpoint
         self._bytecode: Checkpoint | None = self._flat.constants if self._flat else None

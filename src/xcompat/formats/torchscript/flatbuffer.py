@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from xcompat.errors import CannotConvert
 from xcompat.formats import damage
-from xcompat.formats.containers.scripted import FLATBUFFER, TORCHSCRIPT
+from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.io.blobs import Blob, Memory
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES, STORAGE_NAMES
@@ -53,7 +53,7 @@ class Unpacked(NamedTuple):
 
 def unpack(source: Blob) -> Unpacked:
     module = FlatBuffer(source).root
-    archive = Checkpoint(TORCHSCRIPT, source)
+    archive = Checkpoint(ZIP, source)
     archive.version = module.number(10, "I")
     archive.members["version"] = Memory(b"%d\n" % archive.version)
     for file in module.tables(8):
@@ -67,7 +67,7 @@ def unpack(source: Blob) -> Unpacked:
         raise damage.corrupt("the flatbuffer does not describe a module") from None
     for folder in ("constants", "data"):
         archive.members.update({f"{folder}/{key}": blob for key, blob in enumerate(values.storages)})
-    constants = Checkpoint(FLATBUFFER)
+    constants = Checkpoint(ZIP)
     constants.root = Tuple(values.constants)
     return Unpacked(archive, module.number(0, "I"), values.methods, constants)
 

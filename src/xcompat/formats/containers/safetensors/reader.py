@@ -10,13 +10,11 @@ import itertools
 import json
 import math
 from operator import itemgetter
-from typing import Any, Collection, NamedTuple, Sequence
+from typing import Any, Collection, NamedTuple
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.io.blobs import Blob
-from xcompat.formats.model.checkpoint import Checkpoint, Format
-from xcompat.reason_codes import ReasonCode
 
 SUFFIX = ".safetensors"
 MAX_HEADER_BYTES = 100_000_000
@@ -48,23 +46,8 @@ class Header(NamedTuple):
     """The position in the file that the offsets count from."""
 
 
-class SafetensorsFormat(Format):
-    name = "safetensors"
-    loader = "safetensors.torch.load_file"
-    not_for_torch_load = ReasonCode.SAFETENSORS
-    has_pickles = False
-
-    def recognises(self, head: bytes, source: Blob) -> bool:
-        starts_json = b"".join(head[8:].split(None, 2))[:2] in (b'{"', b"{}", b"{")
-        return starts_json and not any(head[4:8])
-
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
-        checkpoint = Checkpoint(self, source)
-        checkpoint.content, checkpoint.byteorder = _read_header(source), "little"
-        return checkpoint
-
-
-def _read_header(source: Blob) -> Header:
+def read_header(source: Blob) -> Header:
+    """Read and check the header, or raise `NotACheckpoint`."""
     length = int.from_bytes(source.read(0, 8), "little")
     if length > MAX_HEADER_BYTES:
         raise _corrupt(f"its header has {length:,} bytes, and safetensors reads up to {MAX_HEADER_BYTES:,}")
@@ -171,6 +154,3 @@ def _bad_entry(name: str, entry: Any) -> NotACheckpoint:
 
 def _corrupt(what: str) -> NotACheckpoint:
     return damage.corrupt(what, fix=damage.FRESH_COPY)
-
-
-SAFETENSORS = SafetensorsFormat()

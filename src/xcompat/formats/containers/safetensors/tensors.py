@@ -20,7 +20,7 @@ TAGS = {dtype: tag for tag, dtype in TORCH_DTYPES.items()}
 
 def read_tensors(checkpoint: Checkpoint) -> Iterator[tuple[str, Call]]:
     """Yield the name of each tensor, and the call with which torch.save would store it."""
-    header: Header = checkpoint.content
+    header = checkpoint.content_as(Header)
     for name, entry in header.tensors.items():
         tag, shape, (start, end) = entry["dtype"], list(entry["shape"]), entry["data_offsets"]
         if tag not in TORCH_DTYPES or (tag == "F4" and (shape or [1])[-1] % 2):
