@@ -68,6 +68,17 @@ class ReasonCode(str, enum.Enum):
     LOAD_FAILED = "load-failed"
     UNVERIFIED = "unverified"
 
+    # Model folders, as their libraries see them
+    MISSING_LIBRARY = "missing-library"
+    LIBRARY_ERROR = "library-error"
+    MISSING_WEIGHTS = "missing-weights"
+    UNUSED_WEIGHTS = "unused-weights"
+    WEIGHT_SHAPE = "weight-shape"
+    OTHER_TOKENS = "other-tokens"
+    CHAT_TEMPLATE = "chat-template"
+    OTHER_OUTPUTS = "other-outputs"
+    NOT_COMPARED = "not-compared"
+
     # Modules, optimizers and schedulers
     MISSING_ATTRIBUTE = "missing-attribute"
     IGNORED_OPTION = "ignored-option"

@@ -1,0 +1,193 @@
+"""A model folder in memory: its small files, and the names and shapes of its tensors.
+
+This is all that another environment is shown of a folder. Python files and pickles are never part of it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import posixpath
+import re
+from typing import Any, Iterator, Mapping, NamedTuple
+
+from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
+from xcompat.formats import damage
+from xcompat.formats.containers.safetensors.tensors import read_tensors
+from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import Mismatch, open_source
+from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.strided import Contiguous
+from xcompat.formats.model.tensors import Tensor, as_tensor
+from xcompat.formats.model.values import as_mapping
+from xcompat.formats.reader import open_checkpoint
+
+MAX_FILE_BYTES = 64 << 20
+MAX_TOTAL_BYTES = 256 << 20
+SMALL_MODEL_BYTES = 16 << 20
+"""A folder whose tensors take no more than this is shown with all their values."""
+
+# Constants of the architecture, such as positions and frequencies, are this small. No stand-in can replace them.
+_SMALL_FLOAT_ITEMS, _SMALL_INTEGER_BYTES = 128, 1 << 16
+_SMALL_FILE = r"(?i).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|bpe|vocab|tokenizer|src|tgt)"
+_WEIGHTS = r".*\.safetensors|(?:(?:diffusion_)?pytorch|adapter)_model(?:[.-].*)?\.bin"
+_NOT_LOADED = r"(?:trainer_state|.*_results)\.json"
+_TEMPLATES = "additional_chat_templates"
+
+
+class Stored(NamedTuple):
+    """A tensor of the folder on disk. It stays the same when a repair renames or moves the tensor."""
+
+    file: str
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+    nbytes: int
+
+
+class Weights(NamedTuple):
+    """One file of tensors. The file's name says whether it is safetensors or a pickle."""
+
+    tensors: Mapping[str, Stored]
+    metadata: Mapping[str, str]
+
+
+class Contents(NamedTuple):
+    """What the libraries read in a folder. Files are named from the root, with `/`.
+
+    A repair makes a changed copy with `_replace`, which can be judged before anything is written.
+    """
+
+    root: str
+    files: Mapping[str, bytes]
+    """Configs, vocabularies, templates and the indexes of shards."""
+    weights: Mapping[str, Weights]
+    values: Mapping[Stored, bytes]
+    """The little-endian values of the small tensors."""
+    unread: Mapping[str, NotACheckpoint | LimitError | None]
+    """The files that cannot be shown, with the error. It is None for a pickle with more than tensors."""
+
+    def json(self, name: str) -> Any:
+        """Parse a file. Return None if it is absent or is not JSON."""
+        try:
+            return json.loads(self.files.get(name, b""))
+        except (ValueError, RecursionError):
+            return None
+
+    def table(self, name: str) -> dict[str, Any]:
+        """Parse a file that should hold a JSON object. Anything else gives an empty dict."""
+        document = self.json(name)
+        return document if isinstance(document, dict) else {}
+
+
+def read_contents(root: str) -> Contents:
+    """Read a local folder or a URL, with the folders of the components that it lists."""
+    files: dict[str, bytes] = {}
+    weights: dict[str, Weights] = {}
+    unread: dict[str, NotACheckpoint | LimitError | None] = {}
+    tensors: dict[Stored, tuple[Tensor, str]] = {}
+    contents = Contents(root, files, weights, {}, unread)
+    with contextlib.ExitStack() as stack:
+        for name in _names(contents):
+            path, base = paths.join(root, name), posixpath.basename(name)
+            try:
+                if re.fullmatch(_WEIGHTS, base) and paths.is_file(path):
+                    checkpoint = stack.enter_context(open_checkpoint(path, other_loaders=True))
+                    found = tensors_in(checkpoint)
+                    if found is None:
+                        unread[name] = None
+                        continue
+                    stored = {key: _stored(name, key, tensor) for key, tensor in found.items()}
+                    weights[name] = Weights(stored, getattr(checkpoint.content, "metadata", {}))
+                    order = checkpoint.byteorder or "little"
+                    tensors.update((stored[key], (tensor, order)) for key, tensor in found.items())
+                elif re.fullmatch(_SMALL_FILE, base) and not re.fullmatch(_NOT_LOADED, base):
+                    if paths.is_file(path):
+                        files[name] = _read_small(path, MAX_TOTAL_BYTES - sum(map(len, files.values())))
+            except (NotACheckpoint, LimitError) as error:
+                unread[name] = error
+        return contents._replace(values=_small_values(tensors, unread))
+
+
+def tensors_in(checkpoint: Checkpoint) -> dict[str, Tensor] | None:
+    """Return a file's tensors by name, or None if it is anything but a dict of dense tensors."""
+    if checkpoint.format.has_pickles:
+        mapping = as_mapping(checkpoint.root)
+        if mapping is None or checkpoint.strays or not all(map(_is_for_tensors, checkpoint.globals)):
+            return None
+        entries = list(mapping.entries)
+    else:
+        try:
+            entries = list(read_tensors(checkpoint))
+        except (CannotConvert, AttributeError):
+            return None
+    found = {}
+    for key, value in entries:
+        tensor = as_tensor(value, unwrap=True)
+        if not isinstance(key, str) or tensor is None or tensor.nbytes is None:
+            return None
+        found[key] = tensor
+    return found
+
+
+def _is_for_tensors(name: Any) -> bool:
+    return bool(
+        re.fullmatch(
+            r"collections\.OrderedDict|torch\._utils\._rebuild_(?:tensor(?:_v[23])?|parameter)"
+            r"|torch\.(?:storage\.)?\w*Storage|torch\.(?:Size|(?:float|u?int)[0-9]\w*)",
+            name.path,
+        )
+    )
+
+
+def _stored(file: str, name: str, tensor: Tensor) -> Stored:
+    return Stored(file, name, tensor.dtype or "", tensor.shape, tensor.nbytes or 0)
+
+
+def _names(contents: Contents) -> Iterator[str]:
+    """Yield the names in the root, and then those in the folders that the files read so far call for."""
+    names = paths.names_in(contents.root)
+    yield from (name for name in names if not name.startswith("."))
+    modules = contents.json("modules.json")
+    listed = [_TEMPLATES, *contents.table("model_index.json")]
+    if isinstance(modules, list):
+        listed += [module.get("path") for module in modules if isinstance(module, dict)]
+    for name in names:
+        # The modules of a router are listed in its own config, and are named like the others.
+        is_module = bool(modules) and re.fullmatch(r"\w*[0-9]+_[A-Z]\w+", name)
+        is_wanted = name in listed or is_module or name.endswith("_tokenizer")
+        if is_wanted and paths.is_folder(paths.join(contents.root, name)):
+            yield from (f"{name}/{inner}" for inner in paths.names_in(paths.join(contents.root, name)))
+
+
+def _read_small(path: str, room: int) -> bytes:
+    blob, stream = open_source(path)
+    with stream or contextlib.nullcontext():
+        if blob.size > MAX_FILE_BYTES:
+            raise damage.past_limit("it has too many bytes", MAX_FILE_BYTES)
+        if blob.size > room:
+            raise damage.past_limit(
+                "the folder's configs and vocabularies have too many bytes", MAX_TOTAL_BYTES
+            )
+        return bytes(blob.read())
+
+
+def _small_values(
+    tensors: Mapping[Stored, tuple[Tensor, str]], unread: dict[str, NotACheckpoint | LimitError | None]
+) -> dict[Stored, bytes]:
+    is_small_model = sum(stored.nbytes for stored in tensors) <= SMALL_MODEL_BYTES
+    values, room = {}, SMALL_MODEL_BYTES
+    for stored, (tensor, order) in tensors.items():
+        if "float" in stored.dtype:
+            is_small = tensor.numel <= _SMALL_FLOAT_ITEMS
+        else:
+            is_small = stored.nbytes <= _SMALL_INTEGER_BYTES
+        if (is_small_model or is_small) and stored.nbytes <= room:
+            room -= stored.nbytes
+            try:
+                values[stored] = b"".join(map(bytes, Contiguous(tensor, order, set()).chunks()))
+            except Mismatch:
+                unread[stored.file] = damage.corrupt("a tensor fails its CRC", fix=damage.FRESH_COPY)
+            except (NotACheckpoint, LimitError) as error:
+                unread[stored.file] = error
+    return values
