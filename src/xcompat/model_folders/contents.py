@@ -27,11 +27,10 @@ MAX_TOTAL_BYTES = 256 << 20
 SMALL_MODEL_BYTES = 16 << 20
 """A folder whose tensors take no more than this is shown with all their values."""
 
-# Constants of the architecture, such as positions and frequencies, are this small. No stand-in can replace them.
+# No stand-in can replace the constants of an architecture, such as its frequencies. They are this small.
 _SMALL_FLOAT_ITEMS, _SMALL_INTEGER_BYTES = 128, 1 << 16
-_SMALL_FILE = r"(?i).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|bpe|vocab|tokenizer|src|tgt)"
+_SMALL_FILE = r"(?i)(?!trainer_state\.json).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|vocab|tokenizer)"
 _WEIGHTS = r".*\.safetensors|(?:(?:diffusion_)?pytorch|adapter)_model(?:[.-].*)?\.bin"
-_NOT_LOADED = r"(?:trainer_state|.*_results)\.json"
 _TEMPLATES = "additional_chat_templates"
 
 
@@ -101,9 +100,8 @@ def read_contents(root: str) -> Contents:
                     weights[name] = Weights(stored, getattr(checkpoint.content, "metadata", {}))
                     order = checkpoint.byteorder or "little"
                     tensors.update((stored[key], (tensor, order)) for key, tensor in found.items())
-                elif re.fullmatch(_SMALL_FILE, base) and not re.fullmatch(_NOT_LOADED, base):
-                    if paths.is_file(path):
-                        files[name] = _read_small(path, MAX_TOTAL_BYTES - sum(map(len, files.values())))
+                elif re.fullmatch(_SMALL_FILE, base) and paths.is_file(path):
+                    files[name] = _read_small(path, MAX_TOTAL_BYTES - sum(map(len, files.values())))
             except (NotACheckpoint, LimitError) as error:
                 unread[name] = error
         return contents._replace(values=_small_values(tensors, unread))
