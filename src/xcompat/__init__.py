@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from xcompat._convert.convert import convert
     from xcompat._convert.live.local_torch import CompatibilityWarning
     from xcompat._convert.load import load
-    from xcompat._convert.results import Change, Conversion, ConversionReason, ConversionVerdict, Refused
+    from xcompat._convert.results import Change, Conversion, Refused
     from xcompat._convert.save import save
     from xcompat._diff.diff import Diff, Difference, diff
     from xcompat._explain.explain import Diagnosis, explain
@@ -42,10 +42,10 @@ if TYPE_CHECKING:
     from xcompat._inspect.inspection import Inspection, inspect
     from xcompat._recommend.recommend import recommend
     from xcompat._recommend.recommendation import Loss, Recommendation
-    from xcompat.engine.findings import Answer, Severity
+    from xcompat.engine.findings import Answer, Remedy, Severity
     from xcompat.evidence.basis import Basis
     from xcompat.evidence.schema import Outcome, Payload, Provenance
-    from xcompat.results import Reason, Verdict
+    from xcompat.results import ConversionReason, ConversionVerdict, Reason, Verdict
     from xcompat.targets.alternatives import Alternatives
     from xcompat.targets.names import Target
     from xcompat.targets.selection import OpenRange
@@ -84,6 +84,7 @@ __all__ = [
     "ReasonCode",
     "Recommendation",
     "Refused",
+    "Remedy",
     "Severity",
     "Skipped",
     "StorageError",
@@ -113,7 +114,7 @@ _HOMES = {
     "xcompat._convert.convert": ["convert"],
     "xcompat._convert.live.local_torch": ["CompatibilityWarning"],
     "xcompat._convert.load": ["load"],
-    "xcompat._convert.results": ["Change", "Conversion", "ConversionReason", "ConversionVerdict", "Refused"],
+    "xcompat._convert.results": ["Change", "Conversion", "Refused"],
     "xcompat._convert.save": ["save"],
     "xcompat._diff.diff": ["Diff", "Difference", "diff"],
     "xcompat._explain.explain": ["Diagnosis", "explain"],
@@ -122,10 +123,10 @@ _HOMES = {
     "xcompat._inspect.inspection": ["Inspection", "inspect"],
     "xcompat._recommend.recommend": ["recommend"],
     "xcompat._recommend.recommendation": ["Loss", "Recommendation"],
-    "xcompat.engine.findings": ["Answer", "Severity"],
+    "xcompat.engine.findings": ["Answer", "Remedy", "Severity"],
     "xcompat.evidence.basis": ["Basis"],
     "xcompat.evidence.schema": ["Outcome", "Payload", "Provenance"],
-    "xcompat.results": ["Reason", "Verdict"],
+    "xcompat.results": ["ConversionReason", "ConversionVerdict", "Reason", "Verdict"],
     "xcompat.targets.alternatives": ["Alternatives"],
     "xcompat.targets.names": ["Target"],
     "xcompat.targets.selection": ["OpenRange"],

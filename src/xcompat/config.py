@@ -14,7 +14,18 @@ from xcompat.targets.selection import split_targets
 if TYPE_CHECKING:
     from pathlib import Path
 
-_KEYS = ("targets", "evidence", "provides", "payloads", "environments", "trusted", "skip", "optimizer")
+_KEYS = (
+    "targets",
+    "evidence",
+    "provides",
+    "payloads",
+    "environments",
+    "trusted",
+    "skip",
+    "optimizer",
+    "paths",
+    "allow_unknown",
+)
 _OPTIMIZERS = {name.lower(): name for name in ("Adam", "AdamW", "NAdam", "RAdam", "SGD", "RMSprop")}
 
 
@@ -32,7 +43,10 @@ class Config(NamedTuple):
     trusted: tuple[str, ...] = ()
     """Globs for the files that are loaded with `weights_only=False`."""
     skip: tuple[str, ...] = ()
-    """Globs for the files that `check` leaves out."""
+    """Globs for the files that are not read."""
+    paths: tuple[str, ...] = ()
+    """What `check` checks when it is given no path."""
+    allow_unknown: bool = False
 
 
 def load_config(path: os.PathLike[str] | str | None = None) -> Config:
@@ -62,7 +76,7 @@ def known_keys(table: object, keys: tuple[str, ...], where: str) -> dict[str, An
         raise ConfigError(f"{where} must be a table", f"give it keys from: {', '.join(keys)}")
     lowered: dict[str, Any] = {}
     for written, value in table.items():
-        key = str(written).strip().lower()
+        key = str(written).strip().lower().replace("-", "_")
         if key not in keys:
             guess = nearest(key, keys)
             fix = f"did you mean {guess!r}?" if guess else f"the keys are: {', '.join(keys)}"
@@ -114,13 +128,18 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
             f"`environments` in {path} must be a table", 'write one table each: [environments."x86-1.9"]'
         )
 
+    allow_unknown = values.get("allow_unknown", False)
+    if not isinstance(allow_unknown, bool):
+        raise ConfigError(f"`allow_unknown` in {path} must be true or false", "write it without quotes")
+
     def paths(key: str) -> tuple[Path, ...]:
         return tuple(path.parent / os.path.expanduser(item) for item in _strings(values, key, path))
 
     return Config(
         path=path,
         targets=tuple(
-            _from_folder(text, path.parent) for text in split_targets(_strings(values, "targets", path))
+            _target_from_folder(text, path.parent)
+            for text in split_targets(_strings(values, "targets", path))
         ),
         evidence=paths("evidence"),
         provides=(
@@ -131,15 +150,23 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
         environments=environments,
         trusted=tuple(_strings(values, "trusted", path)),
         skip=tuple(_strings(values, "skip", path)),
+        paths=tuple(_from_folder(text, path.parent) for text in _strings(values, "paths", path)),
+        allow_unknown=allow_unknown,
     )
 
 
-def _from_folder(target: str, folder: Path) -> str:
-    """A relative path after `env:` starts at the config's folder. From there, it stays as it was typed."""
-    source = os.path.expanduser(target[4:].strip())
-    if not target.lower().startswith("env:") or os.path.isabs(source) or os.path.samefile(folder, os.curdir):
+def _from_folder(path: str, folder: Path) -> str:
+    """A relative path starts at the config's folder. From there, it stays as it was typed."""
+    expanded = os.path.expanduser(path.strip())
+    if "://" in path or os.path.isabs(expanded) or os.path.samefile(folder, os.curdir):
+        return path
+    return os.path.relpath(folder / expanded)
+
+
+def _target_from_folder(target: str, folder: Path) -> str:
+    if not target.lower().startswith("env:"):
         return target
-    return f"env:{os.path.relpath(folder / source)}"
+    return target[:4] + _from_folder(target[4:], folder)
 
 
 def _child(table: object, name: str) -> Any:

@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from typing import Any, Iterable, NamedTuple
 
-from xcompat.engine.findings import Answer, Evaluation, Severity
+from xcompat.engine.findings import Answer, Evaluation, Remedy, Severity
+from xcompat.evidence.basis import Basis
 from xcompat.reason_codes import ReasonCode
+from xcompat.targets.names import Target
 
 
 class Reason(NamedTuple):
@@ -26,9 +28,16 @@ class Reason(NamedTuple):
     """Whether `xcompat convert` repairs it."""
     loss: str = ""
     """What that repair would lose."""
+    way_out: str = ""
+    """The part of `fix` that does not use `convert`."""
+    by_layout: bool = False
+    """Whether another container, protocol or byte order repairs it."""
+    remedy: Remedy = Remedy.NONE
+    """The option of `convert` that gets around it by keeping less of the file."""
 
     def to_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "severity": str(self.severity)}
+        keys = ("code", "message", "fix", "severity", "place", "places", "convertible", "loss")
+        return {**{key: getattr(self, key) for key in keys}, "severity": str(self.severity)}
 
 
 class Verdict(NamedTuple):
@@ -44,6 +53,12 @@ class Verdict(NamedTuple):
     """All that the verdict takes for granted, the conditions included."""
     conditions: tuple[str, ...] = ()
     """The assumptions that a user could well fail to meet. Each is worded to follow "ok if"."""
+    target: Target | None = None
+
+    @classmethod
+    def on(cls, basis: Basis, *reasons: Reason) -> Verdict:
+        """Make a verdict from reasons that no rule found, such as damage to the file."""
+        return cls((), basis.kind, tuple(basis.rests_on), target=basis.target).adding(*reasons)
 
     @classmethod
     def of(cls, verdict: Evaluation) -> Verdict:
@@ -51,7 +66,7 @@ class Verdict(NamedTuple):
         reasons = tuple(Reason(*(getattr(item, name) for name in Reason._fields)) for item in verdict.reasons)
         assumptions = tuple(item.text for item in verdict.assumptions)
         conditions = tuple(item.text for item in verdict.assumptions if item.is_condition)
-        return cls(reasons, verdict.basis.kind, tuple(verdict.basis.rests_on), assumptions, conditions)
+        return cls.on(verdict.basis, *reasons)._replace(assumptions=assumptions, conditions=conditions)
 
     @property
     def obstacles(self) -> list[Reason]:
@@ -77,15 +92,26 @@ class Verdict(NamedTuple):
         ordered = sorted((*self.reasons, *reasons), key=lambda item: list(Severity).index(item.severity))
         return self._replace(reasons=tuple(ordered))
 
+    def joined(self, other: Verdict) -> Verdict:
+        """Return the verdict on both files together, for the same target."""
+        return self.adding(*other.reasons)._replace(
+            assumptions=tuple(dict.fromkeys(self.assumptions + other.assumptions)),
+            conditions=tuple(dict.fromkeys(self.conditions + other.conditions)),
+        )
+
     def to_json(self) -> dict[str, Any]:
         return {
             "verdict": str(self.verdict),
-            "basis": None if self.verdict is Answer.UNKNOWN else self.evidence,
+            "basis": self.basis,
             "rests_on": list(self.rests_on),
             "reasons": [reason.to_json() for reason in self.reasons],
             "assumptions": list(self.assumptions),
             "conditions": list(self.conditions),
         }
+
+
+ConversionReason = Reason
+ConversionVerdict = Verdict
 
 
 def worst(answers: Iterable[Answer]) -> Answer:

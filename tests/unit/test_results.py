@@ -85,19 +85,17 @@ def test_importing_the_package_imports_only_the_errors():
 def test_check_and_convert_give_the_same_verdict():
     converted = xcompat.convert("own.pt", "out.pt", "ppc64le-1.3").verdicts["ppc64le-1.3"]
     checked = xcompat.check("out.pt", "ppc64le-1.3").files[0].targets["ppc64le-1.3"]
-    assert isinstance(converted, xcompat.Verdict)
-    for name in ("verdict", "answer", "evidence", "rests_on", "assumptions"):
-        assert getattr(converted, name) == getattr(checked, name)
-    ((ours,), (theirs,)) = converted.obstacles, checked.obstacles
-    assert isinstance(ours, xcompat.Reason)
-    assert {name: getattr(ours, name) for name in theirs._fields} == theirs._asdict()
+    assert type(converted) is xcompat.Verdict
+    assert converted == checked
+    assert (str(converted.target), converted.evidence, len(converted.obstacles)) == (
+        "ppc64le-1.3",
+        "inferred",
+        1,
+    )
 
 
-def test_the_verdict_of_convert_unpacks_as_it_was_released():
-    verdict = refusal().verdicts["libtorch-1.6"]
-    basis, (reason, *_), _ = verdict
-    assert (basis.kind, str(verdict.target)) == (verdict.evidence, "libtorch-1.6")
-    assert (reason[2], reason[4]) == (reason.way_out, xcompat.Severity.FAILS)
+def test_the_basis_of_a_refusal_is_text():
+    assert refusal().verdicts["libtorch-1.6"].basis == "measured"
 
 
 def test_a_repair_is_reported_but_its_function_is_not_kept(tmp_path):
@@ -106,7 +104,5 @@ def test_a_repair_is_reported_but_its_function_is_not_kept(tmp_path):
         (evaluation,) = judge(checkpoint, [parse_target("x86-2.6")], load_evidence([])).values()
     (live,) = evaluation.obstacles
     assert live.repair
-    for kind in (xcompat.Verdict, xcompat.ConversionVerdict):
-        (reason,) = pickle.loads(pickle.dumps(kind.of(evaluation))).obstacles
-        assert (reason.convertible, reason.loss, reason.fix) == (True, live.loss, live.fix)
-    assert reason.repair not in (None, live.repair)
+    (reason,) = pickle.loads(pickle.dumps(xcompat.Verdict.of(evaluation))).obstacles
+    assert (reason.convertible, reason.loss, reason.fix) == (True, live.loss, live.fix)

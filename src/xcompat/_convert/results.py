@@ -5,52 +5,10 @@ from __future__ import annotations
 from typing import Any, Iterable, Mapping, NamedTuple, Sequence
 
 from xcompat._util.text import inline
-from xcompat.engine.findings import Evaluation, MergedFinding, Severity
+from xcompat.engine.findings import MergedFinding, Severity
 from xcompat.errors import CannotConvert
 from xcompat.results import Reason, Verdict
 from xcompat.targets.selection import OpenRange
-
-
-# `convert` was released with other tuple fields than `check`. So that indexing and unpacking keep working,
-# the next two classes take their fields from the engine's types, and all else from the public types.
-class ConversionReason(MergedFinding, Reason):  # type: ignore[misc]
-    """A `Reason` that also has `way_out`, `by_layout` and `repair`. Calling `repair` does nothing."""
-
-    __slots__ = ()
-
-    def to_json(self) -> dict[str, Any]:
-        keys = ("code", "severity", "place", "places", "message", "fix")
-        values = {key: getattr(self, key) for key in keys}
-        return {**values, "severity": str(self.severity)}
-
-
-class ConversionVerdict(Evaluation, Verdict):  # type: ignore[misc]
-    """A `Verdict` that also has `target`, and whose `basis` is a `Basis` object instead of a string."""
-
-    __slots__ = ()
-
-    @classmethod
-    def of(cls, verdict: Evaluation) -> ConversionVerdict:
-        findings = (item._replace(repair=_no_op if item.repair else None) for item in verdict.reasons)
-        reasons: list[Any] = [ConversionReason._make((*item[:-1], None)) for item in findings]
-        texts: list[Any] = [getattr(item, "text", item) for item in verdict.assumptions]
-        return cls(verdict.basis, tuple(reasons), tuple(texts))
-
-    @property
-    def conditions(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def evidence(self) -> str | None:
-        return self.basis.kind
-
-    @property
-    def rests_on(self) -> tuple[str, ...]:
-        return tuple(self.basis.rests_on)
-
-
-def _no_op() -> None:
-    """Replaces a repair function, which would keep the file's whole model alive."""
 
 
 class Change(NamedTuple):
@@ -80,7 +38,7 @@ class Conversion(NamedTuple):
     container: str
     protocol: int | None
     size: int
-    verdicts: Mapping[str, ConversionVerdict]
+    verdicts: Mapping[str, Verdict]
     """The verdicts on the output, by target name. Each is `ok` or `unknown`."""
     changes: tuple[Change, ...] = ()
     lost: tuple[str, ...] = ()
@@ -117,7 +75,7 @@ class Conversion(NamedTuple):
 class Refused(CannotConvert):
     """No single file can satisfy all the targets."""
 
-    verdicts: Mapping[str, ConversionVerdict] = {}
+    verdicts: Mapping[str, Verdict] = {}
     """The verdicts on the best file that was possible, by target name."""
     losses: Sequence[Change] = ()
     """The lossy repairs in that file."""
@@ -152,11 +110,9 @@ def without_repeats(changes: Iterable[Change]) -> tuple[Change, ...]:
 
 def combined(results: Sequence[Conversion], open_ranges: tuple[OpenRange, ...]) -> Conversion:
     """Describe several files as one output."""
-    verdicts: dict[str, ConversionVerdict] = {}
+    verdicts: dict[str, Verdict] = {}
     for name, verdict in (item for result in results for item in result.verdicts.items()):
-        earlier = verdicts.get(name, ConversionVerdict(verdict.basis))
-        assumptions = tuple(dict.fromkeys(earlier.assumptions + verdict.assumptions))
-        verdicts[name] = ConversionVerdict(verdict.basis, earlier.reasons + verdict.reasons, assumptions)
+        verdicts[name] = verdicts[name].joined(verdict) if name in verdicts else verdict
     changes: dict[tuple[str, str, str], Change] = {}
     for change in dict.fromkeys(change for result in results for change in result.changes):
         first = changes.get((change.code, change.message, change.loss), change._replace(places=0))
@@ -173,19 +129,20 @@ def combined(results: Sequence[Conversion], open_ranges: tuple[OpenRange, ...]) 
     )
 
 
-def describe(item: Change | MergedFinding) -> str:
+def describe(item: Change | Reason | MergedFinding) -> str:
     """Format the code, the place and the message as one line."""
     more = f" and {item.places - 1:,} more" if item.places > 1 and item.place else ""
     return inline(f"{item.code}  {item.place}{more}{': ' if item.place else ''}{item.message}")
 
 
-def list_reasons(verdicts: Mapping[str, ConversionVerdict], severity: Severity) -> list[str]:
+def list_reasons(verdicts: Mapping[str, Verdict], severity: Severity) -> list[str]:
     """Format each reason of this severity once, with the targets that have it and its manual fix."""
     targets_by_reason: dict[tuple[str, str], list[str]] = {}
     for name, verdict in verdicts.items():
         for reason in verdict.reasons:
             if reason.severity is severity:
-                targets_by_reason.setdefault((describe(reason), reason.way_out), []).append(name)
+                way_out = reason.way_out if reason.convertible else reason.fix
+                targets_by_reason.setdefault((describe(reason), way_out), []).append(name)
     lines = []
     for (text, way_out), names in targets_by_reason.items():
         lines += [f"  on {', '.join(names)}: {text}", *([f"    {way_out}"] if way_out else [])]

@@ -15,14 +15,13 @@ from xcompat._convert.distributed_metadata import convert_metadata
 from xcompat._convert.one_model import convert_model
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.request import Request
-from xcompat._convert.results import Conversion, ConversionVerdict, Refused, combined, list_reasons
+from xcompat._convert.results import Conversion, Refused, combined, list_reasons
 from xcompat._util.files import write_file
 from xcompat._util.new_folder import new_folder
 from xcompat._util.text import inline
 from xcompat.config import load_config
-from xcompat.engine.findings import Answer, Evaluation, MergedFinding, Severity
+from xcompat.engine.findings import Answer, Severity
 from xcompat.errors import CannotConvert, NotACheckpoint, UsageError
-from xcompat.evidence.basis import basis_of
 from xcompat.formats.folders import shards
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
@@ -183,15 +182,7 @@ def _converted(path: str, output: str, goal: Goal, request: Request) -> Conversi
 
 def _unchanged(path: str, file: FileResult | None, goal: Goal) -> Conversion:
     """Describe a file that is copied. Raises `Refused` if it fails on a target, and nothing can repair it."""
-    verdicts = {}
-    for target in goal.targets if file else ():
-        verdict = file.targets[str(target)]  # type: ignore[union-attr]
-        reasons = (
-            MergedFinding(r.code, r.message, r.fix, r.place, r.severity, places=r.places)
-            for r in verdict.reasons
-        )
-        evaluation = Evaluation(basis_of(target, goal.evidence), tuple(reasons), verdict.assumptions)
-        verdicts[str(target)] = ConversionVerdict.of(evaluation)
+    verdicts = dict(file.targets) if file else {}
     if file and file.verdict is Answer.FAILS:
         lines = [
             f"{path} cannot be converted for {', '.join(verdicts)}",
@@ -214,7 +205,7 @@ def _placed(result: Conversion, name: str) -> Conversion:
     verdicts = {}
     for target, verdict in result.verdicts.items():
         reasons = tuple(item._replace(place=name + item.place) for item in verdict.reasons)
-        verdicts[target] = ConversionVerdict(verdict.basis, reasons, verdict.assumptions)
+        verdicts[target] = verdict._replace(reasons=reasons)
     changes = tuple(change._replace(place=name + change.place) for change in result.changes)
     return result._replace(verdicts=verdicts, changes=changes)
 

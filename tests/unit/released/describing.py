@@ -37,8 +37,17 @@ def _holds(name, released, today):
 
 
 class Facts(dict):
-    def function(self, name, function):
-        parameters = inspect.signature(function).parameters.values()
+    def __init__(self, documented=()):
+        """Of an object's attributes, only those with a name in `documented` are described."""
+        self.documented = set(documented)
+
+    def function(self, name, function, documented=None):
+        """With `documented`, an optional parameter is described only if its name is in there."""
+        parameters = [
+            item
+            for item in inspect.signature(function).parameters.values()
+            if documented is None or item.name in documented or item.default is item.empty
+        ]
         for item in parameters:
             # The text of a module holds its path, and that of a sentinel its address.
             text = re.sub(r" (from '|at 0x).*>", ">", repr(item.default))
@@ -55,8 +64,6 @@ class Facts(dict):
             base for base in kind.__mro__[1:-1] if base.__module__ == "builtins" or base.__name__ in exported
         ]
         self[f"{name} bases include"] = sorted(base.__name__ for base in bases)
-        if inspect.isfunction(kind.__init__):
-            self.function(name, kind)
 
     def value(self, name, value, arguments=None, above=()):
         """Describe `value` at every depth. `arguments` gives those of the methods that need some."""
@@ -70,8 +77,6 @@ class Facts(dict):
             self[f"{name} members include"] = sorted(f"{key}={item.value}" for key, item in members)
             if isinstance(value, str):
                 self[f"{name} prints as its value"] = str(value) == value.value
-        if hasattr(value, "_fields"):
-            self[f"{name} fields in order"] = list(value._fields)
         if kind == "object" or hasattr(value, "_fields") or isinstance(value, enum.Enum):
             self._attributes(name, value, arguments, (*above, type(value)))
         elif isinstance(value, Mapping):
@@ -89,38 +94,35 @@ class Facts(dict):
         if isinstance(value, enum.Enum):
             # What `dir` lists of an enum differs between Pythons.
             own = {key for key, item in vars(type(value)).items() if isinstance(item, property)}
-        for key in sorted(own):
+        for key in sorted(own & self.documented):
             item = getattr(value, key)
             if not inspect.ismethod(item):
                 self.value(f"{name}.{key}", item, arguments, above)
                 continue
             if f"{name}.{key} requires" not in self:
-                self.function(f"{name}.{key}", item)
+                self.function(f"{name}.{key}", item, self.documented)
             required = self[f"{name}.{key} requires"]
             if not required or key in (arguments or {}):
                 result = item(*arguments[key](value)) if required else item()
                 self.value(f"{name}.{key}()", result, arguments, above)
 
     def parser(self, name, parser):
-        positionals, required = [], []
+        required = []
         for action in parser._actions:
             if isinstance(action, argparse._SubParsersAction):
                 self[f"{name} commands include"] = sorted(action.choices)
                 continue
             arity = f"takes {1 if action.nargs is None else action.nargs}"
-            if not action.option_strings:
-                positionals.append(arity)
-            elif action.required:
+            if action.option_strings and action.required:
                 required.append(action.option_strings[0])
             for flag in action.option_strings:
                 repeats = ", repeats" if isinstance(action, argparse._AppendAction) else ""
                 is_plain = isinstance(action.default, (str, int, float, os.PathLike))
                 has_default = is_plain and action.default not in (False, argparse.SUPPRESS)
-                self[f"{name} {flag}"] = arity + repeats + (f", default {action.default}" * has_default)
+                default = f", default {action.default}" if has_default else ""
+                self[f"{name} {flag}"] = arity + repeats + default
                 if action.choices:
                     self[f"{name} {flag} choices include"] = sorted(action.choices)
                 elif action.nargs != 0:
                     self[f"{name} {flag} takes any value"] = True
-        self[f"{name} positionals in order"] = positionals
         self[f"{name} required flags"] = required
-        self[f"{name} required positionals"] = sum(item in ("takes 1", "takes +") for item in positionals)

@@ -1,6 +1,7 @@
 """Prints the public surface of the xcompat that Python finds, as JSON: `surface.py runtime` or `lab`.
 
-It uses only public imports and the command line, in a temporary folder with a cache of its own.
+It describes what the user docs show. It uses only public imports and the command line, in a temporary folder
+with a cache of its own.
 """
 
 import argparse
@@ -43,6 +44,7 @@ RUNTIME_COMMANDS = (
     "",
     "check",
     "convert",
+    "diff",
     "recommend",
     "inspect",
     "explain",
@@ -55,7 +57,6 @@ ENV_ACTIONS = ("list", "lock", "build", "doctor", "run", "remove")
 ARGUMENTS = {
     "load_call": lambda advice: [next(iter(advice.targets))],
     "load_kwargs": lambda advice: [list(advice.targets)[-1]],
-    "reader": lambda basis: [basis.versions[0] if basis.versions else mock.Mock(readers=["x86-1.6"])],
 }
 RUNTIME_LINES = f"""
     check models --targets {KNOWN},{UNKNOWN} --json
@@ -76,6 +77,10 @@ RUNTIME_LINES = f"""
     convert models/cut.pt out.pt --targets x86-1.6 --json
     convert flipped.pt out.pt --targets x86-1.6 --salvage --json
     convert absent.pt out.pt --targets x86-1.6
+    convert good.pt out.safetensors --weights --json
+    convert whole whole-old --targets x86-1.3 --json
+    diff good.pt prefixed.pt --json
+    diff whole whole-old --json
     recommend --targets {KNOWN} --from x86-2.6 --json
     recommend --targets x86-1.3,{UNKNOWN} --from x86-1.3 --json
     recommend --targets x86-1.6,s390x-1.13 --from x86-1.6 --json
@@ -229,8 +234,9 @@ def write_files():
 
 def describe_names(facts):
     for module in (xcompat, xcompat.testing):
-        facts[f"{module.__name__}.__all__ include"] = sorted(module.__all__)
-        for key in module.__all__:
+        names = sorted(facts.documented.intersection(module.__all__))
+        facts[f"{module.__name__}.__all__ include"] = names
+        for key in names:
             name, item = f"{module.__name__}.{key}", getattr(module, key)
             if isinstance(item, type) and issubclass(item, BaseException):
                 facts.exception(name, item, xcompat.__all__)
@@ -276,6 +282,9 @@ def describe_results(facts):
     call("recommend()", xcompat.recommend, f"x86-1.3,{UNKNOWN}", writer="ppc64le-1.3")
     call("recommend()", xcompat.recommend, "x86-1.6,s390x-1.13", writer="x86-1.6")
     call("recommend()", xcompat.recommend, "x86-1.3,x86-1.6", writer=WRITERS)
+    call("diff()", xcompat.diff, "good.pt", "prefixed.pt")
+    call("inspect()", xcompat.inspect, "stamped.pt")
+    call("explain()", xcompat.explain, "invalid load key, 'v'")
     error = call("check()", xcompat.check, "good.pt", "nonsense")
     facts["a malformed target raises a ValueError"] = isinstance(error, ValueError)
 
@@ -315,8 +324,8 @@ def describe_source(facts):
     strings = set(re.findall(r'"([\w-]+)"', "".join(sources.values())))
     pages = "".join(path.read_text(encoding="utf-8") for path in CHECKOUT.glob("docs/**/reason-codes.md"))
     for code in re.findall(r"^#+ `([\w-]+)`", pages, re.MULTILINE):
-        facts[f"reason code {code}"] = "documented" + " and in the source" * (code in strings)
-    for name in strings:
+        facts[f"reason code {code} is in the source"] = code in strings
+    for name in strings & facts.documented:
         if re.fullmatch(r"XCOMPAT_\w+|TORCH_FORCE_\w+", name):
             facts[f"environment variable {name}"] = "in the source"
     for path, text in sources.items():
@@ -443,8 +452,15 @@ def lab(facts):
     describe_pipelines(facts)
 
 
+def documented_words():
+    """Every word that the pages on the Python API and on the config show as code."""
+    pages = [CHECKOUT / "docs" / "reference" / name for name in ("api.md", "config.md")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    return re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", text)))
+
+
 def main(part):
-    facts = Facts()
+    facts = Facts(documented_words())
     for name in [name for name in os.environ if name.startswith("XCOMPAT_")]:
         del os.environ[name]
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(sys.stderr):

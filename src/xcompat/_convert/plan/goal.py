@@ -8,7 +8,6 @@ from typing import Mapping, NamedTuple
 from xcompat._version import __version__
 from xcompat.engine.findings import Evaluation, Severity
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.scope import EvidenceSource, Names, resolve
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Dict
@@ -16,6 +15,7 @@ from xcompat.formats.registry import ZIP
 from xcompat.formats.writer import Layout, lay_out, layouts_for, reread
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.registry import judge
+from xcompat.settings import EvidenceSource, Names, Settings, resolve
 from xcompat.targets.names import Target
 from xcompat.targets.selection import OpenRange
 
@@ -39,6 +39,10 @@ class Goal(NamedTuple):
     loader: Loader = Loader.PLAIN
     finds_alternatives: bool = True
     """Whether a refusal says which other targets would work. That takes many more plans."""
+
+    @classmethod
+    def of(cls, settings: Settings, allow_loss: bool = False) -> Goal:
+        return cls(settings.targets, settings.evidence, settings.provides, settings.open_ranges, allow_loss)
 
     def allows(self, code: str) -> bool:
         return self.allow_loss or code in self.allowed
@@ -77,8 +81,10 @@ def make_goal(
     optimizer: str | None = None,
 ) -> Goal:
     """Make a goal from a caller's arguments. Those that are None come from the config."""
-    scope = resolve(targets, evidence, provides, targets_optional=not needs_targets, optimizer=optimizer)
-    return Goal(scope.targets, scope.evidence, scope.provides, scope.open_ranges, allow_loss)
+    settings = resolve(
+        targets, evidence=evidence, provides=provides, needs_targets=needs_targets, optimizer=optimizer
+    )
+    return Goal.of(settings, allow_loss)
 
 
 @functools.lru_cache(maxsize=1024)

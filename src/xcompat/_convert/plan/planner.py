@@ -10,7 +10,7 @@ import functools
 from typing import Iterable, Mapping, NamedTuple
 
 from xcompat._convert.plan.goal import Goal
-from xcompat._convert.results import Change, ConversionVerdict, Refused, list_reasons, without_repeats
+from xcompat._convert.results import Change, Refused, list_reasons, without_repeats
 from xcompat._util.text import inline
 from xcompat.engine.findings import CHANGES_OF_MEANING, Evaluation, MergedFinding, Severity
 from xcompat.errors import CannotConvert
@@ -21,6 +21,7 @@ from xcompat.formats.model.edits import substitute
 from xcompat.formats.model.tensors import embedded_storage
 from xcompat.formats.writer import Layout, lay_out, planned_copy, reread
 from xcompat.reason_codes import ReasonCode
+from xcompat.results import Verdict
 from xcompat.targets.alternatives import Alternatives, find_alternatives
 from xcompat.targets.names import Target
 
@@ -39,8 +40,8 @@ class Plan(NamedTuple):
     changes: tuple[Change, ...] = ()
 
     @property
-    def verdicts_by_name(self) -> dict[str, ConversionVerdict]:
-        return {str(target): ConversionVerdict.of(verdict) for target, verdict in self.verdicts.items()}
+    def verdicts_by_name(self) -> dict[str, Verdict]:
+        return {str(target): Verdict.of(verdict) for target, verdict in self.verdicts.items()}
 
     @property
     def losses(self) -> list[Change]:
