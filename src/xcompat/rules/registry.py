@@ -16,7 +16,14 @@ from xcompat.formats.registry import PT2, SAFETENSORS
 from xcompat.rules import contradictions, distributed, safetensors
 from xcompat.rules.container import byte_order, layout, legacy_load_order, weights_only
 from xcompat.rules.objects import calls, dill_functions, imports, numpy_rng, python2_strings, quantization
-from xcompat.rules.state import attributes, hollow_state, key_prefixes, parametrizations
+from xcompat.rules.state import (
+    attributes,
+    hollow_state,
+    hollow_weights,
+    key_prefixes,
+    layer_versions,
+    parametrizations,
+)
 from xcompat.rules.tensors import bounds, devices, dtypes, rebuilds, torch_rng
 from xcompat.targets.names import Target
 from xcompat.targets.platforms import WITHOUT_PYTHON
@@ -45,6 +52,8 @@ TORCH_SAVE_RULES: tuple[Rule, ...] = (
     parametrizations,
     key_prefixes,
     hollow_state,
+    hollow_weights,
+    layer_versions,
     distributed,
     contradictions,
 )

@@ -60,7 +60,7 @@ def test_legacy_mmap(written, run_python, tmp_path):
 
 def test_meta_state_dict(written):
     path = written("meta_state_dict")
-    assert answers(path, NEW) == {NEW: "ok unusable-state"}
+    assert answers(path, NEW) == {NEW: "fails unusable-state"}
     assert [(item.dtype, item.device) for item in xcompat.inspect(path).tensors] == [("float32", "meta")] * 2
     assert explained("Cannot copy out of meta tensor; no data!").code == "unusable-state"
 

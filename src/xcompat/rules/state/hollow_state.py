@@ -1,4 +1,4 @@
-"""Notes state that loads but cannot be used: meta tensors, an empty GradScaler, an old CUDA RNG state."""
+"""Notes state that loads but cannot be used: an empty GradScaler, and an old CUDA RNG state."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from xcompat.formats.model.nodes import Dict, Value
 from xcompat.formats.model.tensors import as_tensor
 from xcompat.formats.model.traversal import Place
 from xcompat.reason_codes import ReasonCode
-from xcompat.rules.common.tensor_encodings import META
 
 # Until torch 2.0, this many bytes: 800 that were never used, the seed and the offset.
 _OLD_CUDA_STATE = 816
@@ -31,14 +30,9 @@ def _notes(file: FileIndex) -> list[Finding]:
                 Finding(ReasonCode.UNUSABLE_STATE, message, fix, places[0], Severity.NOTE, places=len(places))
             )
 
-    note(
-        file.calls.get(META, []),
-        "a meta tensor has no values, so load_state_dict cannot copy from it",
-        "load or initialise the model's weights before saving it",
-    )
-    scalers = [""] * (
-        os.path.basename(file.checkpoint.name) == "scaler.pt" and _is_empty(file.checkpoint.root)
-    )
+    scalers = []
+    if os.path.basename(file.checkpoint.name) == "scaler.pt" and _is_empty(file.checkpoint.root):
+        scalers.append("")
     for place in (place for place in file.mappings if len(place.node.entries) <= _MOST_KEYS):
         keys = [key for key, value in place.node.entries if _is_empty(value) and "scaler" in str(key).lower()]
         scalers += [
