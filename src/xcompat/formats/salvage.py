@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats.containers.legacy import COUNT_BYTES, count_matches, read_structure
+from xcompat.formats.containers.safetensors.reader import read_header
 from xcompat.formats.containers.zip import reader as zip_reader
 from xcompat.formats.containers.zip import structure
 from xcompat.formats.containers.zip.recovery import scan
-from xcompat.formats.io.blobs import Blob, crc_of
+from xcompat.formats.detection import count_newlines
+from xcompat.formats.io.blobs import Blob, Slice, crc_of
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.edits import substitute
 from xcompat.formats.model.nodes import Call, Keyed, Node, Storage, StorageView, Tuple, Value
 from xcompat.formats.model.traversal import Place, walk
 from xcompat.formats.reader import open_nested
-from xcompat.formats.registry import LEGACY, ZIP, format_of
+from xcompat.formats.registry import LEGACY, SAFETENSORS, ZIP, format_of
+from xcompat.reason_codes import ReasonCode
 
 _REBUILDERS = (
     "torch._utils._rebuild",
@@ -27,21 +30,41 @@ def salvage(source: Blob, error: NotACheckpoint) -> tuple[Checkpoint, list[str]]
     """Return the checkpoint without its lost tensors, and their places. `error` says what is wrong.
 
     A lost tensor's key is removed. Where it has no key, as in a list, None takes its place.
+    Where salvage cannot help, this raises `error`, or the same error with a better fix.
     """
+    if error.code not in (ReasonCode.TRUNCATED, ReasonCode.CORRUPT):
+        raise error
     format = format_of(source)
+    if format is SAFETENSORS:
+        return _without_extra_bytes(source, error), []
     reader = _salvage_zip if format is ZIP else _salvage_legacy if format is LEGACY else None
     try:
         found = reader(source) if reader else None
     except NotACheckpoint:
         found = None
     if found is None:
-        why = "its pickle, which names the tensors, is lost" if reader else "it is not a zip or legacy file"
+        why = "it has no intact pickle from torch.save" if reader else "it is not a zip or legacy file"
         raise NotACheckpoint(error.code, error.cause, f"nothing can be salvaged, as {why}: get a fresh copy")
     checkpoint, lost = found
     if lost and len(lost) == len(checkpoint.storages):
         raise NotACheckpoint(error.code, error.cause, "none of its tensors is intact: get a fresh copy")
     open_nested(checkpoint)
     return checkpoint, _remove(checkpoint, lost)
+
+
+def _without_extra_bytes(source: Blob, error: NotACheckpoint) -> Checkpoint:
+    """Read a safetensors file up to the end of its last tensor."""
+    try:
+        end = read_header(source, allow_extra_bytes=True).data_end
+    except NotACheckpoint:
+        raise error from None
+    tensors = Slice(source, 0, end)
+    # If a transfer put a CR before each LF, the extra bytes lie among the values, and not behind them.
+    newlines, converted = count_newlines(tensors)
+    if 0 < converted == newlines <= source.size - end:
+        fix = "each LF in it has become CR LF, so its values have moved: copy it again in binary mode"
+        raise NotACheckpoint(error.code, error.cause, fix)
+    return SAFETENSORS.read(tensors, ())
 
 
 def _salvage_zip(source: Blob) -> tuple[Checkpoint, list[Storage]] | None:

@@ -10,7 +10,7 @@ import itertools
 import json
 import math
 from operator import itemgetter
-from typing import Any, Collection, NamedTuple
+from typing import Any, Collection, NamedTuple, Tuple
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
@@ -21,6 +21,7 @@ MAX_HEADER_BYTES = 100_000_000
 _METADATA = "__metadata__"
 _FIELDS = ("dtype", "shape", "data_offsets")
 _MAX_JSON_DEPTH = 125
+_Pairs = Tuple[Tuple[str, Any], ...]
 _NAMES = {
     1: "BOOL:bool U8:uint8 I8:int8 F8_E4M3:float8_e4m3fn F8_E5M2:float8_e5m2 F8_E4M3FNUZ:float8_e4m3fnuz "
     "F8_E5M2FNUZ:float8_e5m2fnuz F8_E8M0:float8_e8m0fnu",
@@ -44,9 +45,11 @@ class Header(NamedTuple):
     metadata: dict[str, str]
     data_start: int
     """The position in the file that the offsets count from."""
+    data_end: int
+    """The position at which the last tensor ends."""
 
 
-def read_header(source: Blob) -> Header:
+def read_header(source: Blob, allow_extra_bytes: bool = False) -> Header:
     """Read and check the header, or raise `NotACheckpoint`."""
     length = int.from_bytes(source.read(0, 8), "little")
     if length > MAX_HEADER_BYTES:
@@ -61,32 +64,74 @@ def read_header(source: Blob) -> Header:
     metadata = {} if metadata is None else metadata
     if type(metadata) is not dict or any(type(value) is not str for value in metadata.values()):
         raise _corrupt("its metadata is not a table of strings")
-    extra = source.size - 8 - length - _data_size(tensors)
+    end = 8 + length + _data_size(tensors)
+    extra = source.size - end
     if extra < 0:
         raise damage.truncated("within its tensors", -extra, exact=True, fix=damage.COPY_AGAIN)
-    if extra:
-        raise _corrupt(f"{extra:,} bytes follow its last tensor")
-    return Header(tensors, metadata, 8 + length)
+    if extra and not allow_extra_bytes:
+        fix = f"{damage.FRESH_COPY}, or cut those bytes off with `xcompat convert IN OUT --salvage`"
+        raise damage.corrupt(f"{extra:,} bytes follow its last tensor", fix)
+    return Header(tensors, metadata, 8 + length, end)
 
 
 def _parse(text: str) -> dict[str, Any]:
     # Python would read `-0` as an integer. The hook for that is slow, so it is used only where it may matter.
     integer = (lambda word: -0.0 if word == "-0" else int(word)) if "-0" in text else None
-    header = json.loads(text, parse_int=integer, parse_float=_finite, parse_constant=_finite)
+    loads = functools.partial(
+        json.loads, text, parse_int=integer, parse_float=_finite, parse_constant=_finite
+    )
+    header = loads()
     if type(header) is not dict:
         raise ValueError("it is not an object")
     # Each key has a colon, so a repeated key is possible only if there are more colons than keys.
     are_tables = set(map(type, header.values())) <= {dict}
     if not are_tables or text.count(":") != len(header) + sum(map(len, header.values())):
-        json.loads(text, object_pairs_hook=_refuse_repeats)
+        header = _with_last_of_each_key(loads(object_pairs_hook=tuple))
     if "\\u" in text:
         json.dumps(header, ensure_ascii=False).encode()  # This refuses half of a surrogate pair.
     return header
 
 
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("a key is there twice")
+def _with_last_of_each_key(pairs: _Pairs) -> dict[str, Any]:
+    """Build the header as the library does, from JSON whose objects are tuples of their pairs.
+
+    Of a repeated name the last value counts, though the earlier ones must be well formed too.
+    """
+    header: dict[str, Any] = {}
+    for name, value in pairs:
+        if name != _METADATA:
+            if name in header and not _is_well_formed(header[name]):
+                raise _bad_entry(name, header[name])
+            header[name] = _entry(value)
+        elif name in header:
+            raise ValueError(f"{_METADATA} is there twice")
+        elif type(value) is tuple and all(type(text) is str for _, text in value):
+            header[name] = dict(value)
+        else:
+            header[name] = value
+    return header
+
+
+def _entry(value: Any) -> Any:
+    """Return a tensor's entry as a dict. The library also takes its three fields as a list."""
+    if type(value) is list and len(value) == len(_FIELDS):
+        return dict(zip(_FIELDS, value))
+    if type(value) is not tuple:
+        return value
+    fields = [key for key, _ in value if key in _FIELDS]
+    if len(set(fields)) < len(fields):
+        raise ValueError("a tensor has one of its fields twice")
+    return {key: _with_dicts(item) for key, item in value}
+
+
+def _with_dicts(value: Any) -> Any:
+    if type(value) is tuple:
+        return {key: _with_dicts(item) for key, item in value}
+    return [_with_dicts(item) for item in value] if type(value) is list else value
+
+
+def _is_well_formed(entry: Any) -> bool:
+    return _are_typed([entry]) and all(0 <= n < 1 << 64 for n in entry["shape"] + entry["data_offsets"])
 
 
 def _finite(word: str) -> float:
