@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import _thread
 import contextlib
 import os
 import re
 import stat
 import sys
+import weakref
 import zlib
 from typing import IO, Callable, Iterator
 
 PARTIAL_FLAG = getattr(os, "O_NONBLOCK", 0)
 """Tells an open partial file from the caller's open files. It has no effect on a regular file."""
 _LONGEST_STEM = 48  # A character takes up to four bytes, and a file name is limited to 255.
+
+# What a process that is forked during a write must not inherit.
+_open_partials: weakref.WeakSet[IO[bytes]] = weakref.WeakSet()
+_handlers: set[object] = set()
+_opening = _thread.RLock()
+"""Makes a fork wait until a file that is being opened is listed in `_open_partials`."""
 
 
 def is_partial(path: str) -> bool:
@@ -35,7 +43,9 @@ def create_partial(partial: str, mode: int) -> IO[bytes]:
         return os.open(name, flags | PARTIAL_FLAG, mode)
 
     while True:
-        stream = open(partial, "xb+", buffering=0, opener=opener)  # noqa: SIM115
+        with _opening:
+            stream = open(partial, "xb+", buffering=0, opener=opener)  # noqa: SIM115
+            _open_partials.add(stream)
         # Another writer may remove the file in the moment before it is locked.
         if not _lock(stream, wait=True) or os.path.exists(partial):
             return stream
@@ -65,7 +75,7 @@ def removing_on_sigterm(partial: str, is_finished: Callable[[], bool]) -> Iterat
 
     def on_sigterm(*_: object) -> None:
         nonlocal is_pending
-        # A child that was forked meanwhile inherits this handler, but does not own the file.
+        # A child that C code has forked still has this handler, but does not own the file.
         if os.getpid() == owner:
             if is_finished():
                 is_pending = True
@@ -81,14 +91,36 @@ def removing_on_sigterm(partial: str, is_finished: Callable[[], bool]) -> Iterat
         # signal.getsignal would miss a handler that a C library or faulthandler has set.
         current = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.c_int)(("PyOS_getsig", ctypes.pythonapi))
         if owner != 1 and not current(signal.SIGTERM):
+            _handlers.add(on_sigterm)
             signal.signal(signal.SIGTERM, on_sigterm)
     try:
         yield
     finally:
         if signal.getsignal(signal.SIGTERM) is on_sigterm:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _handlers.discard(on_sigterm)
         if is_pending:
             os.kill(owner, signal.SIGTERM)
+
+
+def _disown_in_child() -> None:
+    """Give up the parent's partial files and handlers. A worker would otherwise keep each file locked."""
+    _opening.release()
+    for stream in list(_open_partials):
+        with contextlib.suppress(OSError):
+            stream.close()
+    if _handlers:
+        import signal
+
+        if signal.getsignal(signal.SIGTERM) in list(_handlers):
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _handlers.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_opening.acquire, after_in_parent=_opening.release, after_in_child=_disown_in_child
+    )
 
 
 def remove_quietly(path: str) -> None:

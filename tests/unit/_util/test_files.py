@@ -219,6 +219,34 @@ def test_sigterm_leaves_no_partial_file_and_does_what_the_job_chose(path, setup,
     assert (done.returncode, contents(path.parent)) == (status, {"model.pt": content}), done.stderr
 
 
+FORKED = """
+import fcntl, gc, os, signal, sys
+from xcompat._util.files import write_file
+from xcompat.formats.model.gc_pause import collector_paused
+wait, release = os.pipe()
+def fork_a_worker(stream):
+    stream.write(b"new")
+    ready, tell = os.pipe()
+    if not os.fork():
+        is_clean = gc.isenabled() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+        os.close(tell), os.close(release), os.read(wait, 1)
+        os._exit(not is_clean)
+    os.close(tell), os.read(ready, 1)
+with collector_paused():
+    write_file(sys.argv[1], fork_a_worker)
+    assert not gc.isenabled()
+fcntl.flock(open(sys.argv[1]), fcntl.LOCK_EX | fcntl.LOCK_NB)
+os.close(release)
+assert os.wait()[1] == 0
+"""
+
+
+@not_on_windows("fork")
+def test_a_worker_that_is_forked_meanwhile_inherits_no_lock_handler_or_pause(path):
+    done = subprocess.run([sys.executable, "-c", FORKED, path], stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr, contents(path.parent)) == (0, b"", {"model.pt": b"new"})
+
+
 def test_another_thread_can_write(path):
     thread = threading.Thread(target=write_new, args=[path])
     thread.start()

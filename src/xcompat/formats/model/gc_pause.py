@@ -4,21 +4,40 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import os
 from typing import Iterator
 
 from xcompat.errors import LimitError
+
+_pauses: set[object] = set()
+"""A token for each block that has turned the collector off, and must turn it on again."""
 
 
 @contextlib.contextmanager
 def collector_paused() -> Iterator[None]:
     """Pause the cycle collector, which would scan the growing graph again and again and free nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if not gc.isenabled():
+        yield
+        return
+    token = object()
     try:
+        _pauses.add(token)
+        gc.disable()
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
+        _pauses.discard(token)
+
+
+def _resume_in_child() -> None:
+    """A forked process has none of the other threads, which would have ended their pauses."""
+    if _pauses:
+        _pauses.clear()
+        gc.enable()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_resume_in_child)
 
 
 @contextlib.contextmanager
