@@ -15,12 +15,12 @@ from xcompat._convert.live import local_torch
 from xcompat._convert.live.load_errors import as_torch_raises
 from xcompat._convert.live.local_torch import CompatibilityWarning, call_loader, load_takes
 from xcompat._convert.live.streams import as_stream
-from xcompat._convert.plan.goal import Goal, make_goal
+from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.planner import byteorder_doubt, lacks_byteorder, plan_file, refusal
 from xcompat._convert.plan.user_edits import Prefixes, Renames, UserEdits
 from xcompat._convert.results import Change, describe
+from xcompat.engine.findings import CHANGES_OF_MEANING
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
-from xcompat.evidence.scope import EvidenceSource, Names
 from xcompat.formats.checksums import verify_structure, verifying
 from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -30,10 +30,17 @@ from xcompat.formats.reader import open_checkpoint
 from xcompat.formats.registry import ZIP, format_of
 from xcompat.formats.writer import Layout, lay_out, planned_copy, reread
 from xcompat.reason_codes import ReasonCode
+from xcompat.settings import EvidenceSource, Names, Path, resolve
+from xcompat.targets.names import Target
 
 # torch.load itself raises an error for these. The process may have removed the cause, with add_safe_globals
 # or by defining the name, and the evidence cannot know that.
 _TORCH_DECIDES = frozenset({ReasonCode.WEIGHTS_ONLY, ReasonCode.MISSING_GLOBAL})
+# torch.load reads such a file, and the caller may know how to use it, so this only gives a warning.
+_ONLY_WARNED = frozenset({ReasonCode.UNUSABLE_STATE})
+# A torch that is newer than the evidence may have learnt to read anything, but not what an old file meant.
+_A_NEWER_TORCH_DECIDES = frozenset(ReasonCode).difference(CHANGES_OF_MEANING)
+_warned_of: set[str] = set()
 _ANY_GPU = 1 << 16
 _NO_BYTEORDER = "the zip states no byte order, and is read as little-endian unless byteorder= says big"
 
@@ -52,6 +59,8 @@ def load(
     checksums: bool | None = None,
     evidence: EvidenceSource = None,
     provides: Names = None,
+    config: Path | None = None,
+    optimizer: str | None = None,
     **pickle_load_args: Any,
 ) -> Any:
     """Load `f`, and convert it in memory if the running torch would not read it correctly.
@@ -85,8 +94,10 @@ def load(
 
     with checkpoint:
         verify_structure(checkpoint)
-        goal = make_goal((), evidence, provides, allow_loss, needs_targets=False)
-        goal = _local_goal(torch, checkpoint, goal, is_restricted, options)
+        settings = resolve(
+            evidence=evidence, provides=provides, config=config, optimizer=optimizer, needs_targets=False
+        )
+        goal = _local_goal(torch, checkpoint, Goal.of(settings, allow_loss), is_restricted, options)
         with reading_large_graph():
             planned, remarks = _prepare(checkpoint, goal, user_edits, is_restricted, pickle_load_args)
             planned = _avoid_legacy(torch, checkpoint, planned, is_restricted)
@@ -166,11 +177,16 @@ def _local_goal(
 ) -> Goal:
     """Make the running torch the goal's target.
 
-    No rule runs for an unmeasured build. Its absent devices are mapped to the CPU in `options` instead.
+    The newest known build stands in for a torch that is newer than the evidence. Where none can stand in, no
+    rule runs, and absent devices are mapped to the CPU in `options` instead.
     """
     tags = {storage.device for part in (checkpoint, *checkpoint.nested) for storage in part.storages}
     devices = ("cuda", "mps") if checkpoint.format.is_scripted else tags
-    target = local_torch.measured_local(torch, goal.evidence, devices, trusted=not is_restricted)
+    running = local_torch.running_target(torch, devices, trusted=not is_restricted)
+    target = local_torch.nearest_known(running, goal.evidence)
+    is_covered = target is not None and target == running
+    if not is_covered:
+        _warn_of_unmeasured(torch, target)
     mapping = options.get("map_location")
     if isinstance(mapping, dict) or (target is None and mapping is None):
         absent = {tag: "cpu" for tag in tags if _is_absent(torch, tag)}
@@ -179,7 +195,22 @@ def _local_goal(
     # Leave the device tags to `map_location`, unless the file has nested checkpoints, which ignore it.
     if target is not None and mapping is not None and not checkpoint.nested:
         target = target._replace(cuda=_ANY_GPU, mps=True)
-    return goal._replace(targets=(target,) if target else (), tolerated=_TORCH_DECIDES)
+    tolerated = _TORCH_DECIDES | _ONLY_WARNED if is_covered else _A_NEWER_TORCH_DECIDES
+    return goal._replace(targets=(target,) if target else (), tolerated=tolerated)
+
+
+def _warn_of_unmeasured(torch: Any, stand_in: Target | None) -> None:
+    """Say, once in a process, that the evidence does not cover the running torch."""
+    result = (
+        f"repairs files as for {stand_in.bare}" if stand_in else "repairs nothing but devices and containers"
+    )
+    remark = (
+        f"the evidence does not cover torch {torch.__version__} on this machine, so xcompat.load {result}; "
+        "upgrade xcompat, or pass evidence= that measures this torch"
+    )
+    if remark not in _warned_of:
+        _warned_of.add(remark)
+        warnings.warn(remark, CompatibilityWarning, stacklevel=4)
 
 
 def _is_absent(torch: Any, tag: str) -> bool:
@@ -218,7 +249,11 @@ def _prepare(
     plan = plan_file(checkpoint, goal, verdicts, edits)
     if not plan.satisfies(goal):
         raise refusal(checkpoint.name or "the checkpoint", plan, goal)
-    remarks += dict.fromkeys(f"{describe(risk)}\n  fix: {risk.way_out}" for risk in plan.risks)
+    # These come from the file as it was, because a rewritten file no longer shows that it was never filled.
+    unusable = [
+        item for verdict in verdicts.values() for item in verdict.obstacles if item.code in _ONLY_WARNED
+    ]
+    remarks += dict.fromkeys(f"{describe(item)}\n  fix: {item.way_out}" for item in (*unusable, *plan.risks))
     if plan.losses:
         remarks.append("\n  ".join(["it was loaded with loss", *map(str, plan.losses)]))
     return plan.file if plan.layout else None, remarks

@@ -14,8 +14,9 @@ from typing import IO, Any, Callable, Iterator
 from xcompat._util.files import Write, sync, write_file
 from xcompat._util.write_errors import storage_error
 from xcompat.errors import StorageError, UsageError
-from xcompat.formats.io.blobs import Buffer, FileBlob
-from xcompat.formats.io.planned_file import PlannedFile
+from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import CHUNK, Buffer, FileBlob
+from xcompat.formats.io.planned_file import PlannedFile, WithChecksums
 
 Progress = Callable[[int, int], None]
 """Called with the number of bytes written so far, and the total."""
@@ -23,6 +24,7 @@ Progress = Callable[[int, int], None]
 _SYNC_EVERY = 64 << 20
 _READ_BACK = 16 << 20
 _MAX_QUEUED_JOBS = 4
+_LARGEST_SNAPSHOT = 64 << 20
 
 
 def is_path(destination: object) -> bool:
@@ -61,10 +63,12 @@ def write_planned_file(
     progress: Progress | None = None,
     may_overwrite: bool = False,
     close_input: Callable[[], None] = lambda: None,
+    is_live: bool = False,
 ) -> list[str]:
     """Write `planned`, and return any warnings. Damaged content raises `Mismatch`, and replaces no file.
 
     `close_input` is called before the destination is replaced, because Windows cannot replace an open file.
+    `is_live` says that the content may change meanwhile, so that none of it can be read twice.
     """
 
     def pieces() -> Iterator[Buffer]:
@@ -76,9 +80,12 @@ def write_planned_file(
                 progress(written, planned.size)
 
     def write_in_order(stream: IO[bytes]) -> None:
-        planned.sum_in_advance()
-        for piece in pieces():
-            _write_all(stream, piece)
+        if is_live and planned.ahead:
+            _write_in_one_pass(planned, planned.ahead, stream)
+        else:
+            planned.sum_in_advance()
+            for piece in pieces():
+                _write_all(stream, piece)
         if hasattr(stream, "flush"):
             stream.flush()
 
@@ -105,14 +112,38 @@ def write_planned_file(
             if syncer.is_idle:
                 syncer.run(sync, stream.fileno())
             _reread(stream, written, os.fsdecode(destination))
+        paths.before_replacing(os.fsdecode(destination))
         close_input()
 
     return write_to(destination, write_in_order, write_partial, may_overwrite)
 
 
+def _write_in_one_pass(planned: PlannedFile, header: WithChecksums, stream: IO[bytes]) -> None:
+    """Write a file whose header holds the CRCs of its content, and read that content only once.
+
+    Only memory is sure to let us go back to the header: a file may be open for appending, or on a mount that
+    takes writes only in order. So a file that is too large to pass through memory gets no CRCs.
+    """
+    is_memory = type(stream) is io.BytesIO
+    if not is_memory and planned.size > _LARGEST_SNAPSHOT:
+        for piece in planned.without_checksums().pieces():
+            _write_all(stream, piece)
+        return
+    memory = stream if is_memory else io.BytesIO()
+    start = memory.tell()
+    memory.writelines(planned.pieces())
+    memory.seek(start)
+    memory.write(header.render())
+    memory.seek(start + planned.size)
+    if not is_memory:
+        memory.seek(0)
+        for piece in iter(lambda: memory.read(CHUNK), b""):
+            _write_all(stream, piece)
+
+
 def _write_all(stream: IO[bytes], data: Buffer) -> None:
     if not isinstance(stream, io.RawIOBase):
-        # Copy the data: the user's stream may keep what it is given, and a tensor's memory can change.
+        # The user's stream may keep what it is given, or take nothing but bytes.
         stream.write(bytes(data))
         return
     rest = memoryview(data)

@@ -13,17 +13,17 @@ from xcompat._convert.live.from_live_object import as_checkpoint, capture
 from xcompat._convert.live.local_torch import CompatibilityWarning, original
 from xcompat._convert.live.streams import ErrorDelayingStream
 from xcompat._convert.output import is_path, write_planned_file, write_to
-from xcompat._convert.plan.goal import Goal, make_goal
+from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.planner import Plan, best_plan, refusal
 from xcompat._convert.results import Refused, list_reasons
 from xcompat._util.files import is_device
 from xcompat.engine.findings import Severity
 from xcompat.errors import XcompatError
-from xcompat.evidence.scope import EvidenceSource, Names
 from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.gc_pause import collector_paused, reading_large_graph
 from xcompat.formats.registry import LEGACY, ZIP
+from xcompat.settings import EvidenceSource, Names, Path, resolve
 from xcompat.targets.names import Target
 
 KEPT_SUFFIX = ".local"
@@ -56,6 +56,8 @@ def save(
     allow_loss: bool = False,
     evidence: EvidenceSource = None,
     provides: Names = None,
+    config: Path | None = None,
+    optimizer: str | None = None,
 ) -> None:
     """Save `obj` so that plain `torch.load` reads it on each of `targets`. `obj` is never changed.
 
@@ -68,7 +70,13 @@ def save(
     subject = path or "the checkpoint"
     wanted = ZIP if _use_new_zipfile_serialization else LEGACY
     # It is made once, but an error in it is raised only after the object has been pickled.
-    goal_of = functools.lru_cache(None)(lambda: make_goal(targets, evidence, provides, allow_loss))
+    options: dict[str, Any] = {
+        "evidence": evidence,
+        "provides": provides,
+        "config": config,
+        "optimizer": optimizer,
+    }
+    goal_of = functools.lru_cache(None)(lambda: Goal.of(resolve(targets, **options), allow_loss))
     captured = capture(torch, obj, pickle_module, pickle_protocol, _likely_container(goal_of, wanted))
     try:
         goal = goal_of()
@@ -95,7 +103,7 @@ def save(
     if choice.file is None:
         remarks += write_to(destination, save_with_torch)
     else:
-        remarks += write_planned_file(choice.file, destination, may_overwrite=True)
+        remarks += write_planned_file(choice.file, destination, may_overwrite=True, is_live=True)
     if choice.problem and strict:
         raise _with_kept(choice.problem, kept)
     if choice.problem:

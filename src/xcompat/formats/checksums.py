@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 import zlib
 from typing import Callable, Iterable, Iterator
 
-from xcompat._util.parallel import usable_cores
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.io.blobs import CHUNK, Blob, Slice, crc_of
@@ -91,9 +91,13 @@ def _pieces(blob: Blob) -> list[Blob]:
     return [Slice(blob, start, min(_PIECE, blob.size - start)) for start in range(0, blob.size, _PIECE)]
 
 
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _sum_in_threads(pieces: list[Blob], spare_cores: int) -> dict[Blob, int]:
     """Compute the CRC of each piece. Threads help, as reading and summing both release the GIL."""
-    threads = min(usable_cores() - spare_cores, _MOST_THREADS)
+    threads = min(_usable_cores() - spare_cores, _MOST_THREADS)
     if sum(piece.size for piece in pieces) <= _PIECE:
         return {piece: crc_of(piece) for piece in pieces}
     from concurrent.futures import ThreadPoolExecutor

@@ -7,6 +7,7 @@ import os
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, detection, limits
 from xcompat.formats.containers.zip import structure
+from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, Slice, Source, open_source
 from xcompat.formats.model.checkpoint import Checkpoint, Nested
 from xcompat.formats.model.edits import substitute
@@ -43,7 +44,7 @@ def open_checkpoint(
             stream.close()
         raise
     checkpoint.stream = stream
-    checkpoint.name = os.fsdecode(source) if isinstance(source, (str, os.PathLike)) else ""
+    checkpoint.name = paths.shown(os.fsdecode(source)) if isinstance(source, (str, os.PathLike)) else ""
     return checkpoint
 
 

@@ -185,3 +185,70 @@ def test_load_never_weakens_weights_only(run_python, tmp_path):
     answer = ask(run_python, "x86-1.3", tmp_path, code.replace("OPTIONS", "{'weights_only': True}"))
     assert set(answer.values()) == {"UsageError"}
     assert not (tmp_path / "ran").exists()
+
+
+def test_save_writes_sound_files_while_another_thread_trains(run_python, tmp_path):
+    code = """
+        import threading
+        from xcompat._convert import output
+        state, stop = {"small": torch.zeros(1000), "large": torch.zeros(600_000)}, threading.Event()
+        def train():
+            while not stop.is_set():
+                for tensor in state.values():
+                    tensor.add_(1)
+        def to_file(targets):
+            with open("m.pt", "wb") as stream:
+                xcompat.save(state, stream, targets=targets, strict=True)
+        def to_path(targets):
+            xcompat.save(state, "m.pt", targets=targets, strict=True)
+        def to_memory(targets):
+            stream = io.BytesIO()
+            xcompat.save(state, stream, targets=targets, strict=True)
+            open("m.pt", "wb").write(stream.getvalue())
+        threading.Thread(target=train, daemon=True).start()
+        for size in ("small", "large"):
+            if size == "large":
+                output._SYNC_EVERY = output._LARGEST_SNAPSHOT = 1
+            for save in (to_path, to_file, to_memory):
+                for targets in ("x86-1.3", "x86-2.13"):
+                    save(targets)
+                    (file,) = xcompat.check("m.pt", targets).files
+                    assert file.verdict == "ok" and len(torch.load("m.pt")["large"]) == 600_000, file
+                    assert b"torch=2.13" in open("m.pt", "rb").read()
+                    answer.setdefault(file.checksum, []).append([size, save.__name__, targets])
+        stop.set()
+    """
+    answer = ask(run_python, "x86-2.13", tmp_path, code)
+    assert (len(answer.pop("verified")), answer) == (11, {"absent": [["large", "to_file", "x86-1.3"]]})
+
+
+def test_load_on_a_torch_newer_than_the_evidence_repairs_and_warns_once(run_python, tmp_path):
+    code = """
+        old = torch.nn.GELU()
+        del old.approximate
+        torch.save(old, "old.pt")
+        torch.__version__ = "2.99.0"
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            answer["loaded"] = [xcompat.load("old.pt", **TRUSTED).approximate for _ in range(2)]
+        answer["warnings"] = [str(item.message) for item in caught]
+    """
+    answer = ask(run_python, "x86-2.13", tmp_path, code)
+    (warning,) = answer["warnings"]
+    assert answer["loaded"] == ["none", "none"]
+    assert "does not cover torch 2.99.0" in warning
+
+
+def test_load_warns_of_weights_that_hold_no_data(run_python, tmp_path):
+    code = """
+        with torch.serialization.skip_data():
+            torch.save({"module.w": torch.ones(64)}, "skipped.pt")
+        torch.save(torch.nn.Linear(2, 2, device="meta").state_dict(prefix="module."), "meta.pt")
+        torch.save({"module.w": torch.zeros(64)}, "zeros.pt")
+        for name in ("skipped.pt", "meta.pt", "zeros.pt"):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                assert xcompat.load(name) and xcompat.load(name, strip_prefix="module.")
+            answer[name] = sum(item.category is xcompat.CompatibilityWarning for item in caught)
+    """
+    assert ask(run_python, "x86-2.13", tmp_path, code) == {"skipped.pt": 2, "meta.pt": 2, "zeros.pt": 0}

@@ -25,7 +25,5 @@ def test_a_gpu_storage_is_on_the_host_only_while_it_is_read():
 
     live = StorageBlob(types.SimpleNamespace(device=types.SimpleNamespace(type="cuda"), cpu=cpu), 7)
     assert not copies
-    (chunk,) = live.chunks()
-    assert (bytes(chunk), len(copies)) == (b"weights", 1)
-    del chunk
+    assert [(chunk, len(copies)) for chunk in live.chunks()] == [(b"weights", 1)]
     assert not copies

@@ -38,7 +38,11 @@ class _Pickled(BaseException):
 
 
 class StorageBlob(Blob):
-    """The memory of a torch storage. A GPU storage is copied to the host only while it is being read."""
+    """The memory of a torch storage. A GPU storage is copied to the host only while it is being read.
+
+    Another thread may update the tensor meanwhile. So each piece is copied once, and that copy is what
+    gets checksummed, written and compared.
+    """
 
     __slots__ = ("_storage",)
 
@@ -46,24 +50,17 @@ class StorageBlob(Blob):
         self.size, self.crc, self._storage = size, None, storage
 
     def render(self) -> bytes:
-        storage = self._on_the_host()
-        return ctypes.string_at(storage.data_ptr(), self.size)
+        return self._read(0, self.size)
 
-    def chunks(self) -> Iterator[memoryview]:
-        memory = self._memory()
+    def chunks(self) -> Iterator[bytes]:
+        storage = self._on_the_host()
         for start in range(0, self.size, CHUNK):
-            yield memory[start : start + CHUNK]
+            # The address is asked for each time, because `resize_` and `share_memory_` move a storage.
+            yield ctypes.string_at(storage.data_ptr() + start, min(CHUNK, self.size - start))
 
     def _read(self, start: int, length: int) -> bytes:
-        return bytes(self._memory()[start : start + length])
-
-    def _memory(self) -> memoryview:
-        if not self.size:
-            return memoryview(b"")
         storage = self._on_the_host()
-        array: Any = (ctypes.c_char * self.size).from_address(storage.data_ptr())
-        array.owner = storage
-        return memoryview(array).cast("B")
+        return ctypes.string_at(storage.data_ptr() + start, length)
 
     def _on_the_host(self) -> Any:
         return self._storage if self._storage.device.type == "cpu" else self._storage.cpu()

@@ -19,7 +19,7 @@ from typing import Any, Callable, Iterable, Iterator
 
 from xcompat._version import __version__
 from xcompat.errors import TargetError, UsageError
-from xcompat.evidence.basis import basis_of
+from xcompat.evidence.basis import basis_of, measured_targets
 from xcompat.evidence.model import Evidence
 from xcompat.formats.containers.zip.writer import alignment_of
 from xcompat.formats.io.blobs import Slice
@@ -45,17 +45,31 @@ def import_torch(caller: str) -> Any:
     return torch
 
 
-def measured_local(torch: Any, evidence: Evidence, devices: Iterable[str], trusted: bool) -> Target | None:
-    """The running torch as a target, or None if it is unmeasured. `devices` are the file's device tags."""
+def running_target(torch: Any, devices: Iterable[str], trusted: bool) -> Target | None:
+    """The running torch as a target, or None on an unknown platform. `devices` are the file's device tags."""
     try:
         target = local_target()._replace(trusted=trusted)
     except TargetError:
         return None
     kinds = {tag.partition(":")[0] for tag in devices}
-    target = target._replace(
+    return target._replace(
         cuda=gpu_count(torch) if "cuda" in kinds else 0, mps="mps" in kinds and has_mps(torch)
     )
-    return target if basis_of(target, evidence).kind else None
+
+
+def nearest_known(target: Target | None, evidence: Evidence) -> Target | None:
+    """Return `target` if the evidence covers it, or the newest covered version if `target` is newer still."""
+    if target is None or basis_of(target, evidence).kind:
+        return target
+    older = {known.version for known in measured_targets(evidence) if known.version < target.version}
+    stand_ins = (target._replace(version=version) for version in sorted(older, reverse=True))
+    return next((stand_in for stand_in in stand_ins if basis_of(stand_in, evidence).kind), None)
+
+
+def measured_local(torch: Any, evidence: Evidence, devices: Iterable[str], trusted: bool) -> Target | None:
+    """The running torch as a target, or None if the evidence does not cover it."""
+    target = running_target(torch, devices, trusted)
+    return target if target and basis_of(target, evidence).kind else None
 
 
 def gpu_count(torch: Any) -> int:

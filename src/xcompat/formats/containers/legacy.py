@@ -70,17 +70,19 @@ class LegacyFormat(Format):
         pickled.add(Memory(pickle_of(List(list(map(str, range(len(storages))))))))
         summed = [Summed(pickled), *(Summed(storage.data) for storage in storages)]
 
-        def header() -> bytes:
+        def header(record: dict[str, str]) -> bytes:
             sizes = {"short": 2, "int": 4, "long": 4}
             facts = {"protocol_version": VERSION, "little_endian": True, "type_sizes": sizes}
-            if stamp:
-                sums = [zlib.crc32(text.encode()), *(part.crc for part in summed)]
-                facts[writer_record.KEY] = text
-                facts[writer_record.CHECKSUM_KEY] = struct.pack(f">{len(sums)}I", *sums).hex()
-            return b"".join(map(pickle_of, (MAGIC, VERSION, facts)))
+            return b"".join(map(pickle_of, (MAGIC, VERSION, {**facts, **record} if stamp else facts)))
+
+        def header_with_checksums() -> bytes:
+            sums = [zlib.crc32(text.encode()), *(part.crc for part in summed)]
+            digits = struct.pack(f">{len(sums)}I", *sums).hex()
+            return header({writer_record.KEY: text, writer_record.CHECKSUM_KEY: digits})
 
         planned = PlannedFile()
-        planned.ahead = WithChecksums(header)
+        planned.ahead = WithChecksums(header_with_checksums)
+        planned.bare_ahead = header({writer_record.BARE_KEY: text})
         planned.add(planned.ahead)
         planned.add(summed[0])
         for storage, content in zip(storages, summed[1:]):
@@ -166,6 +168,8 @@ def read_structure(source: Blob) -> tuple[Checkpoint, list[Storage], int]:
 def _read_stamp(checkpoint: Checkpoint, facts: Dict, stored: list[Storage], first: int, end: int) -> None:
     text, digits = facts.get(writer_record.KEY), facts.get(writer_record.CHECKSUM_KEY)
     if text is None and digits is None:
+        bare = facts.get(writer_record.BARE_KEY)
+        checkpoint.stamp = writer_record.decode(bare) if type(bare) is str else {}
         return
     try:
         sums = struct.unpack(f">{len(digits) // CRC_DIGITS}I", bytes.fromhex(digits))

@@ -1,7 +1,8 @@
 """Encodes the stamp: the versions that xcompat records in a file, where torch does not look.
 
 In a zip it is the member `.xcompat`, with lines of `name=value`. In a legacy file the same text is under the
-key `xcompat` of the header's dict, and the key `xcompat_crc32` follows it (see `legacy.writer`).
+key `xcompat` of the header's dict, and the key `xcompat_crc32` follows it. A legacy file that has no
+checksums has the text under `xcompat_versions`, so that a missing `xcompat_crc32` always means damage.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ from xcompat.formats.io.blobs import Memory
 MEMBER = ".xcompat"
 KEY = "xcompat"
 CHECKSUM_KEY = "xcompat_crc32"
+BARE_KEY = "xcompat_versions"
 LONGEST = 4096
 
 

@@ -10,7 +10,7 @@ import bisect
 import zlib
 from typing import Callable, Iterator
 
-from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Mismatch, Slice, crc_of, in_chunks
+from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Memory, Mismatch, Slice, crc_of, in_chunks
 
 _LARGE = CHUNK // 16
 
@@ -70,6 +70,8 @@ class PlannedFile(Blob):
         self.starts: list[int] = []
         self.ahead: WithChecksums | None = None
         """The first part, if it is a header that holds the CRCs of the content after it."""
+        self.bare_ahead = b""
+        """That header as it would be without the CRCs."""
 
     def add(self, part: Blob) -> None:
         if part.size:
@@ -91,6 +93,14 @@ class PlannedFile(Blob):
         for part in self.parts if self.ahead else ():
             if type(part) is Summed:
                 part.crc = crc_of(part.content) if part.content.crc is None else part.content.crc
+
+    def without_checksums(self) -> PlannedFile:
+        """Return the same file with `bare_ahead` as its header, so that it can be written in one pass."""
+        bare = PlannedFile()
+        bare.add(Memory(self.bare_ahead))
+        for part in self.parts[1:]:
+            bare.add(part.content if type(part) is Summed else part)
+        return bare
 
     def pieces(self) -> Iterator[Buffer]:
         """Yield the whole file, with small parts joined as a bytearray. Raises `Mismatch` on damage."""

@@ -6,7 +6,7 @@ import contextlib
 import struct
 from typing import Iterator
 
-from xcompat.errors import NotACheckpoint, XcompatError
+from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats import damage, limits
 from xcompat.formats.containers.zip import reader, structure
 from xcompat.formats.detection import count_newlines
@@ -142,7 +142,7 @@ def _missing(format: Format, source: Blob, found: Scan) -> int | None:
         return None
     try:
         reader.parse_pickle(checkpoint, checkpoint.members["data.pkl"], "data.pkl")
-    except XcompatError:
+    except (NotACheckpoint, LimitError):
         return None
     folder = "tensors" if any("/tensors/" in name for name in (*found.members, found.cut)) else "data"
     sizes = {f"{folder}/{item.key}": item.nbytes or 0 for item in checkpoint.storages}
