@@ -6,6 +6,8 @@ import codecs
 import re
 from typing import Iterable
 
+from xcompat._redaction import redact
+
 # Control characters other than tab and newline, the characters that reorder text on screen,
 # and the code points that UTF-8 or XML cannot hold.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -25,11 +27,11 @@ def decoded(data: bytes, errors: str = "strict") -> str:
 
 
 def printable(text: str) -> str:
-    """Escape everything in `text` that a terminal or a CI runner would act on.
+    """Escape everything in `text` that a terminal or a CI runner would act on, and hide the secrets in URLs.
 
     CI commands are escaped as in JSON, so a JSON document keeps its meaning.
     """
-    text = _without_controls(text)
+    text = _without_controls(redact(text))
     if text.count(":") > 1:
         text = re.sub(_LINE_COMMAND, r"\1\\u003a", text)
     return re.sub(_INLINE_COMMAND, r"\\u0023", text) if "#" in text else text
@@ -54,7 +56,7 @@ def one_line(text: str, limit: int = 0) -> str:
 
 def xml(text: str) -> str:
     """Escape `text` for an XML element or a quoted attribute."""
-    escaped = _without_controls(text).translate(_XML)
+    escaped = _without_controls(redact(text)).translate(_XML)
     return re.sub(_INLINE_COMMAND, "&#35;", escaped) if "#" in text else escaped
 
 

@@ -1,53 +1,30 @@
-"""`check` and `inspect` on URLs, against a web server of the test's own and a published model."""
+"""The commands on URLs, against a web server of the test's own and a published model."""
 
-import functools
-import http.server
-import re
-import threading
+import os
+import traceback
 
+import fsspec
 import pytest
 
 import xcompat
 from support.checkpoints import put, save_legacy, save_zip, state_dict
 from support.lab import xcompat as command
 from support.releases import SHARDS, sharded_model
+from support.web_server import web_server
+from xcompat.errors import InputChanged, RequestFailed
+from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import open_source
+from xcompat.formats.io.remote import asking
 
 TARGET = "x86-2.13"
 
 
-class Handler(http.server.SimpleHTTPRequestHandler):
-    """Serves ranges, counts their bytes, and misbehaves as the server's `fault` says."""
-
-    def log_message(self, *arguments):
-        pass
-
-    def send_head(self):
-        fault = self.server.fault if self.path.endswith(SHARDS[1]) else ""
-        wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))
-        if fault == "fails" or (wanted and fault == "fails on reading"):
-            return self.send_error(503)
-        if not wanted or fault == "ignores ranges":
-            return super().send_head()
-        with open(self.translate_path(self.path), "rb") as stream:
-            stream.seek(int(wanted[1]))
-            data = stream.read(int(wanted[2]) + 1 - int(wanted[1]) - (fault == "sends too little"))
-        self.send_response(206)
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.server.sent += len(data)
-        self.wfile.write(data[:-1] if fault == "hangs up" else data)
-        return None
-
-
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, monkeypatch):
+    monkeypatch.setattr(asking, "PAUSES", (0, 0, 0))
     put(tmp_path / "model", sharded_model(length=1_000_000))
-    handler = functools.partial(Handler, directory=str(tmp_path))
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
-        running.fault, running.sent, running.url = "", 0, f"http://127.0.0.1:{running.server_port}"
-        threading.Thread(target=running.serve_forever, daemon=True).start()
+    with web_server(tmp_path) as running:
         yield running
-        running.shutdown()
 
 
 @pytest.mark.parametrize("suffix", ["", "/", "/model.safetensors.index.json"])
@@ -78,13 +55,92 @@ def test_without_quick_a_flipped_bit_is_found(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "fault", ["fails", "fails on reading", "sends too little", "hangs up", "ignores ranges"]
+    "fault", [503, 403, 404, "sends too little", "sends another range", "hangs up", "ignores ranges"]
 )
 @pytest.mark.parametrize("suffix", ["/", "/model.safetensors.index.json"])
 def test_a_failed_read_is_an_error_and_no_verdict(server, fault, suffix):
-    server.fault = fault
-    with pytest.raises(xcompat.UsageError, match=f"cannot read .*{SHARDS[1]}"):
+    server.fault = lambda asked: (
+        fault if asked.path.endswith(SHARDS[1]) and "Range" in asked.headers else None
+    )
+    with pytest.raises(InputChanged if fault == 404 else RequestFailed, match=SHARDS[1]):
         xcompat.check(f"{server.url}/model{suffix}", TARGET)
+
+
+def test_no_failed_request_changes_a_verdict(server, tmp_path):
+    put(tmp_path / "small", sharded_model())
+    (tmp_path / "small" / SHARDS[1]).unlink()
+
+    @paths.reading()
+    def verdicts():
+        server.requests.clear()
+        return [file.verdict for file in xcompat.check(f"{server.url}/small/", TARGET).files]
+
+    assert verdicts() == ["ok", "fails"]
+    for number in range(1, len(server.requests) + 1):
+        server.fault = lambda asked, number=number: 500 if len(server.requests) == number else None
+        assert verdicts() == ["ok", "fails"]
+        server.fault = lambda asked, number=number: 500 if len(server.requests) >= number else None
+        with pytest.raises(RequestFailed, match="status 500"):
+            verdicts()
+
+
+def test_a_stalled_server_is_given_up(server, monkeypatch):
+    monkeypatch.setattr(asking, "STALL_SECONDS", 0.05)
+    server.fault = lambda asked: "stalls"
+    with pytest.raises(RequestFailed, match="stopped answering"):
+        paths.exists(f"{server.url}/model")
+
+
+def test_only_a_folder_that_was_never_seen_may_have_no_listing(server):
+    server.fault = lambda asked: 403 if asked.path.endswith("/model/") else None
+    with paths.reading():
+        assert paths.names_in(f"{server.url}/model") == []
+        assert paths.names_in(server.url) == ["model"]
+        with pytest.raises(RequestFailed, match="does not list it"):
+            paths.names_in(f"{server.url}/model")
+
+
+def test_listed_names_are_kept_and_a_signature_is_sent_as_it_is(server, tmp_path):
+    names = ["a b.pt", "a%20b.pt", "a&amp;b.pt", "run#1.pt", "what?.pt", "é+.pt"]
+    put(tmp_path / "odd #", {name: name.encode() for name in names})
+    server.fault = lambda asked: None if asked.path.endswith("?sig=a%2Fb") and asked.command == "GET" else 403
+    folder = f"{server.url}/odd%20%23/?sig=a%2Fb"
+    assert paths.names_in(folder) == names
+    for name in names:
+        assert open_source(paths.join(folder, name))[0].read() == name.encode()
+
+
+@pytest.mark.parametrize("mark", ["ETag", "Last-Modified"])
+def test_a_file_that_changes_on_the_server_is_not_converted(server, tmp_path, mark):
+    def touch(done, total):
+        os.utime(tmp_path / "model" / SHARDS[0], (done, done))
+
+    server.mark = mark
+    with pytest.raises(InputChanged, match="changed while it was read"):
+        xcompat.convert(f"{server.url}/model/{SHARDS[0]}", tmp_path / "out.pt", to="zip", progress=touch)
+    assert os.listdir(tmp_path) == ["model"]
+
+
+def test_a_file_that_changes_in_a_store_is_noticed(tmp_path):
+    url, store = f"memory://{tmp_path.name}/m.pt", fsspec.filesystem("memory")
+    store.pipe(url, b"a" * 5000)
+    blob, _ = open_source(url)
+    assert blob.read(0, 2) == b"aa"
+    store.pipe(url, b"b" * 5000)
+    with pytest.raises(InputChanged):
+        blob.read(4000, 2)
+    store.rm(url)
+
+
+@pytest.mark.parametrize("login", ["me:SECRET", "SECRET", "me:SEC/SECRET", "me:SECRET@SECRET"])
+@pytest.mark.parametrize("fault", [404, 503, "hangs up"])
+def test_no_error_holds_a_secret(server, login, fault):
+    server.fault = lambda asked: fault
+    url = server.url.replace("//", f"//{login}@") + f"/model/{SHARDS[0]}?sig=SECRET"
+    with pytest.raises(xcompat.UsageError) as caught:
+        xcompat.check(url, TARGET)
+    assert caught.value.__context__ is None
+    assert "SECRET" not in repr(caught.value) + "".join(traceback.format_exception_only(caught.value))
 
 
 @pytest.mark.parametrize(
@@ -98,3 +154,14 @@ def test_a_model_on_the_hub():
     url = "hf://sentence-transformers/all-MiniLM-L6-v2"
     assert xcompat.check(url, TARGET, quick=True).ok
     assert len(xcompat.inspect(f"{url}/model.safetensors").tensors) > 100
+
+
+def test_the_hub_is_read_at_one_commit(monkeypatch):
+    from huggingface_hub import HfApi, HfFileSystem
+
+    repository, read = "sentence-transformers/all-MiniLM-L6-v2", []
+    monkeypatch.setattr(
+        HfFileSystem, "cat_file", lambda _, path, start, end, **rest: read.append(path) or b"{" * end
+    )
+    open_source(f"hf://{repository}/config.json")[0].read()
+    assert read == [f"{repository}@{HfApi().repo_info(repository).sha}/config.json"]

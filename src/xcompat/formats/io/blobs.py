@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import _thread
 import io
 import os
-import stat
 import zlib
-from typing import IO, Any, Callable, Iterable, Iterator, Union
+from typing import IO, Any, Callable, Iterable, Iterator, Union, cast
 
-from xcompat.errors import NotACheckpoint, UsageError
+from xcompat.errors import ReadFailed, UsageError
 from xcompat.formats import damage, limits
-from xcompat.formats.io import paths
-from xcompat.reason_codes import ReasonCode
+from xcompat.formats.io import paths, pins
+from xcompat.formats.io.local import LocalFile, SharedStream
 
 Buffer = Union[bytes, bytearray, memoryview]
 
@@ -69,16 +67,11 @@ class Memory(Blob):
 
 
 class FileBlob(Blob):
-    """A seekable binary stream, from its current position to its end. Threads may share it."""
+    """A local file, or a seekable binary stream from its position to its end. Threads may share it."""
 
-    def __init__(self, stream: IO[bytes], descriptor: int | None = None) -> None:
-        self._stream = stream
-        self._descriptor = descriptor if hasattr(os, "pread") else None
-        self._lock = _thread.allocate_lock()
-        self._start = stream.tell()
-        stream.seek(0, os.SEEK_END)
-        super().__init__(max(stream.tell() - self._start, 0))
-        stream.seek(self._start)
+    def __init__(self, stream: IO[bytes] | LocalFile, descriptor: int | None = None) -> None:
+        self._file = stream if isinstance(stream, LocalFile) else SharedStream(stream, descriptor)
+        super().__init__(self._file.size)
         self._last = (0, b"")
 
     def read(self, start: int = 0, length: int | None = None) -> bytes:
@@ -94,33 +87,25 @@ class FileBlob(Blob):
         return data[at : at + length]
 
     def _read(self, start: int, length: int) -> bytes:
-        data = self._read_some(self._start + start, length)
+        data = b""
         while len(data) < length:
-            more = self._read_some(self._start + start + len(data), length - len(data))
+            try:
+                more = self._file.read_at(start + len(data), length - len(data))
+            except OSError as error:
+                cause = f"cannot read the file at byte {start + len(data):,}: {error.strerror or error}"
+                raise ReadFailed(cause, "check the disk or the mount that holds it") from error
             if not more:
-                cause = "the file shrank while it was read"
-                raise NotACheckpoint(ReasonCode.TRUNCATED, cause, "wait until its writer has finished")
+                raise pins.changed(self._file.name)
             data += more
         return data
-
-    def _read_some(self, position: int, length: int) -> bytes:
-        try:
-            if self._descriptor is not None:
-                return os.pread(self._descriptor, length, position)
-            with self._lock:
-                self._stream.seek(position)
-                return self._stream.read(length)
-        except OSError as error:
-            cause = f"cannot read the file at byte {position:,}: {error.strerror or error}"
-            raise UsageError(cause, "check the disk or the mount that holds it") from error
 
 
 class RemoteBlob(Blob):
     """A file at a URL. A small read fetches a little more, because the next one is often right behind it."""
 
     def __init__(self, url: str) -> None:
-        super().__init__(paths.size(url))
-        self._url = url
+        self._file = paths.remote().RemoteFile(url)
+        super().__init__(self._file.size)
         self._last = (0, b"")
 
     def _read(self, start: int, length: int) -> bytes:
@@ -129,10 +114,7 @@ class RemoteBlob(Blob):
             # A request costs much more than its bytes, so each one of a long run of reads asks for more.
             is_streaming = length >= CHUNK // 16 and first <= start <= first + len(data)
             ahead = min(2 * len(data), 16 * CHUNK) if is_streaming else _READ_AHEAD
-            first, data = (
-                start,
-                paths.remote().read(self._url, start, min(max(length, ahead), self.size - start)),
-            )
+            first, data = start, self._file.read_at(start, min(max(length, ahead), self.size - start))
             self._last = first, data
         return data[start - first : start - first + length]
 
@@ -256,7 +238,10 @@ Source = Union[str, "os.PathLike[str]", bytes, bytearray, memoryview, IO[bytes],
 
 
 def open_source(source: Any) -> tuple[Blob, IO[bytes] | None]:
-    """Return the blob, and the stream that was opened for it, if any. The caller closes that stream."""
+    """Return the blob, and what was opened for it, if anything. The caller closes that, and never reads it.
+
+    A file is pinned: if it changes, reading the blob raises `InputChanged`.
+    """
     if isinstance(source, Blob):
         return source, None
     if isinstance(source, (bytes, bytearray, memoryview)):
@@ -264,8 +249,8 @@ def open_source(source: Any) -> tuple[Blob, IO[bytes] | None]:
     if isinstance(source, str) and paths.is_url(source):
         return RemoteBlob(source), None
     if isinstance(source, (str, os.PathLike)):
-        stream = _open(os.fspath(source))
-        return FileBlob(stream, stream.fileno()), stream
+        file = LocalFile(os.fsdecode(source))
+        return FileBlob(file), cast("IO[bytes]", file)
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         cause = f"cannot read a checkpoint from a {type(source).__name__}"
         raise UsageError(cause, "pass a path, bytes, or a file opened in binary mode")
@@ -276,15 +261,3 @@ def open_source(source: Any) -> tuple[Blob, IO[bytes] | None]:
     except (AttributeError, OSError, ValueError) as error:
         cause = f"cannot seek in this file object ({error})"
         raise UsageError(cause, "read it into an io.BytesIO first") from error
-
-
-def _open(path: str) -> IO[bytes]:
-    try:
-        # Opening a named pipe would wait for its writer.
-        if not stat.S_ISREG(os.stat(path).st_mode):
-            what = "a folder" if os.path.isdir(path) else "not a regular file"
-            raise UsageError(f"{path} is {what}", "name a checkpoint file")
-        return open(path, "rb", buffering=0)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise UsageError(f"cannot read {path}: {cause}", "check the path") from error
