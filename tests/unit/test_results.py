@@ -79,7 +79,7 @@ def test_each_lazy_name_is_listed():
 def test_importing_the_package_imports_only_the_errors():
     code = "import sys, xcompat; print(*sorted(name for name in sys.modules if name.startswith('xcompat.')))"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert imported == ["xcompat._version", "xcompat.errors", "xcompat.reason_codes"]
+    assert imported == ["xcompat._redaction", "xcompat._version", "xcompat.errors", "xcompat.reason_codes"]
 
 
 def test_check_and_convert_give_the_same_verdict():

@@ -21,6 +21,7 @@ _MODULES = (
     "_version",
     "errors",
     "reason_codes",
+    "_redaction",
     "_util/__init__",
     "_util/files",
     "_util/partial_files",
