@@ -18,7 +18,7 @@ from xcompat import Refused, convert, inspect
 from xcompat import __all__ as PUBLIC_NAMES
 from xcompat.cli.parsers import command_parser
 from xcompat.config import load_config
-from xcompat.rules import registry
+from xcompat.rules import torch_save
 
 PARSERS = parsers()
 EXAMPLES = {
@@ -206,7 +206,7 @@ def test_the_example_of_a_rule_repairs_a_file(monkeypatch, tmp_path):
     (code,) = [code for code in written_in("python") if "def detect(" in code]
     rule = types.ModuleType("rule")
     exec(code, vars(rule))
-    monkeypatch.setattr(registry, "TORCH_SAVE_RULES", (*registry.TORCH_SAVE_RULES, rule))
+    monkeypatch.setattr(torch_save, "RULES", (*torch_save.RULES, rule))
     result = convert(source, output, "x86-2.13", allow_loss=True)
     assert result.ok
     assert [change.loss for change in result.losses] == ["a range becomes a list"]

@@ -1,4 +1,4 @@
-"""Lists the rules, and runs the ones that apply to a file. Reasons come in the order of these lists."""
+"""Chooses the rules for a file, and runs them. A group of rules is imported only when a file needs it."""
 
 from __future__ import annotations
 
@@ -12,51 +12,13 @@ from xcompat.evidence.model import Evidence
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.gc_pause import reading_large_graph
-from xcompat.formats.registry import PT2, SAFETENSORS
-from xcompat.rules import contradictions, distributed, safetensors
-from xcompat.rules.container import byte_order, layout, legacy_load_order, weights_only
-from xcompat.rules.objects import calls, dill_functions, imports, numpy_rng, python2_strings, quantization
-from xcompat.rules.state import (
-    attributes,
-    hollow_state,
-    hollow_weights,
-    key_prefixes,
-    layer_versions,
-    parametrizations,
-)
-from xcompat.rules.tensors import bounds, devices, dtypes, rebuilds, torch_rng
+from xcompat.rules import plain_weights
+from xcompat.rules.container import layout
 from xcompat.targets.names import Target
 from xcompat.targets.platforms import WITHOUT_PYTHON
 
 if TYPE_CHECKING:
-    from xcompat.engine.rule import Rule
-
-# For files that torch.save wrote, on targets that load them through Python.
-TORCH_SAVE_RULES: tuple[Rule, ...] = (
-    bounds,
-    layout,
-    weights_only,
-    byte_order,
-    torch_rng,
-    devices,
-    dtypes,
-    rebuilds,
-    imports,
-    numpy_rng,
-    quantization,
-    dill_functions,
-    python2_strings,
-    legacy_load_order,
-    attributes,
-    calls.OtherCalls(covered_by=(rebuilds, dill_functions, attributes)),
-    parametrizations,
-    key_prefixes,
-    hollow_state,
-    hollow_weights,
-    layer_versions,
-    distributed,
-    contradictions,
-)
+    from xcompat.engine.rule import Rule, SelectRules
 
 
 def judge(
@@ -72,36 +34,71 @@ def judge(
 
     `byteorder` is the byte order of a zip that records none.
     """
-    is_metadata = loader.is_distributed and loader is not Loader.DISTRIBUTED_ITEM
-    measured = (distributed.PACKAGE,) if is_metadata or distributed.has_dtensor(checkpoint) else ()
     # Where a distributed checkpoint's loader does use `weights_only`, its own rule says so.
     is_trusted = loader is Loader.TRUSTED or loader.is_distributed
     judged_as = [target._replace(trusted=True) if is_trusted else target for target in targets]
     with reading_large_graph():
-        file = FileIndex(checkpoint, provides, byteorder, measured, loader)
+        file = FileIndex(checkpoint, provides, byteorder, _measured_packages(checkpoint, loader), loader)
         evaluations = evaluate(file, judged_as, evidence, _rules)
     return {target: evaluations[alias] for target, alias in zip(targets, judged_as)}
 
 
+def _measured_packages(checkpoint: Checkpoint, loader: Loader) -> tuple[str, ...]:
+    """Name the packages in the file that have a rule of their own."""
+    if not loader.is_distributed and not any(name.name == "DTensor" for name in checkpoint.globals):
+        return ()
+    from xcompat.rules import distributed
+
+    is_metadata = loader.is_distributed and loader is not Loader.DISTRIBUTED_ITEM
+    return (distributed.PACKAGE,) if is_metadata or distributed.has_dtensor(checkpoint) else ()
+
+
 def _rules(file: FileIndex, reader: Reader) -> Sequence[Rule]:
-    """Choose the rules for a file. Those for TorchScript and .pt2 are slow to import, and seldom needed."""
-    format = file.checkpoint.format
-    if format.is_scripted or reader.target.platform in WITHOUT_PYTHON or reader.target.lite:
-        from xcompat.rules import torchscript
-        from xcompat.rules.torchscript.checks import quantization as script_quantization
+    # Such a target has no other loader than TorchScript's, whatever the file is.
+    if reader.target.platform in WITHOUT_PYTHON or reader.target.lite:
+        return _torchscript(file, reader)
+    return _BY_FORMAT.get(file.checkpoint.format.name, _torch_save)(file, reader)
 
-        return (torchscript, script_quantization, contradictions)
-    if format is PT2:
-        from xcompat.rules.exported.archive import ExportedArchive
 
-        return (ExportedArchive(TORCH_SAVE_RULES), contradictions)
-    if format is SAFETENSORS:
-        return (safetensors, contradictions)
+def _torch_save(file: FileIndex, reader: Reader) -> Sequence[Rule]:
+    if not reader.target.installation and plain_weights.are_plain_for(file, reader):
+        return (layout,)
+    from xcompat.rules import distributed, torch_save
+
     # If the build has no distributed checkpoints at all, no other reason is of any use.
     if distributed.lacks_package(file, reader):
         return (distributed,)
     if reader.target.installation:
         from xcompat.rules.libraries import objects
 
-        return (*TORCH_SAVE_RULES, objects)
-    return TORCH_SAVE_RULES
+        return (*torch_save.RULES, objects)
+    return torch_save.RULES
+
+
+def _torchscript(file: FileIndex, reader: Reader) -> Sequence[Rule]:
+    from xcompat.rules import contradictions, torchscript
+    from xcompat.rules.torchscript.checks import quantization
+
+    return (torchscript, quantization, contradictions)
+
+
+def _exported(file: FileIndex, reader: Reader) -> Sequence[Rule]:
+    from xcompat.rules import contradictions, torch_save
+    from xcompat.rules.exported.archive import ExportedArchive
+
+    return (ExportedArchive(torch_save.RULES), contradictions)
+
+
+def _safetensors(file: FileIndex, reader: Reader) -> Sequence[Rule]:
+    from xcompat.rules import contradictions, safetensors
+
+    return (safetensors, contradictions)
+
+
+_BY_FORMAT: dict[str, SelectRules] = {
+    "torchscript": _torchscript,
+    "flatbuffer": _torchscript,
+    "pt2": _exported,
+    "safetensors": _safetensors,
+}
+"""The formats that have a loader of their own. torch.load reads the others."""
