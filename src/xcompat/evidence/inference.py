@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import functools
-from typing import Sequence
+import itertools
 
 from xcompat.evidence.basis import Basis, twins_of
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
+from xcompat.evidence.twins import NO_COMPARISON, agreed, filled_cells
 
 _OK, _UNWRITABLE, _UNMEASURED = Outcome.OK, Outcome.UNWRITABLE, Outcome.UNMEASURED
 _PASS = Result(_OK)
-_NO_BASIS = Result(_UNMEASURED, "no measurement applies to this target")
-_DISAGREE = Result(_UNMEASURED, "the measured versions on either side disagree")
 _DISPUTED = Result(_UNMEASURED, "the measured builds of this platform disagree on this file")
-_NO_COMPARISON = Result(_UNMEASURED, "nothing shows what the architecture does to this file")
 
 
 class Predictor:
@@ -23,6 +21,7 @@ class Predictor:
     def __init__(self, basis: Basis, evidence: Evidence) -> None:
         self._basis = basis
         self._evidence = evidence
+        self._cells = filled_cells(evidence)
         self._readers = [basis.reader(environment) for environment in basis.versions]
         self._pair = [basis.reader(environment) for environment in basis.architecture or ()]
         # libtorch gains features from version to version, so its builds are expected to differ.
@@ -34,9 +33,9 @@ class Predictor:
     def result(self, row: Row) -> Result:
         """Return the result for a file from a measured writer."""
         if len(self._readers) == 1:
-            result = self._evidence.result(row, self._readers[0])
+            result = self._cells.result(row, self._readers[0])
         else:
-            result = agreed([self._evidence.result(row, reader) for reader in self._readers])
+            result = agreed([self._cells.result(row, reader) for reader in self._readers])
         if self._basis.differs:
             result = self._with_other_libraries(self._basis, result, row.payload, row.setting)
         if result.outcome is not _OK or not self._basis.architecture:
@@ -51,7 +50,7 @@ class Predictor:
                 result = self._evidence.result(compared, on_build)
                 if result.outcome is not _UNMEASURED:
                     return result
-        return _NO_COMPARISON
+        return NO_COMPARISON
 
     def _builds_disagree(self, payload: str, setting: str) -> bool:
         """Whether a file that works on x86 works on some builds of the platform, and fails on others."""
@@ -82,9 +81,14 @@ class Predictor:
         build, twin = writer.architecture
         on_twin = self._evidence.result(Row(twin.name, payload, setting), self._basis.reader(twin))
         if on_twin.outcome is not _OK:
-            return _NO_COMPARISON
+            return NO_COMPARISON
         reader = self._basis.reader(build if same_platform else twin)
         return self._evidence.result(Row(build.name, payload, setting), reader)
+
+    def has_met(self, writer: Basis) -> bool:
+        """Whether the builds behind this target read the files of those behind `writer`."""
+        pairs = itertools.product(writer.versions, self._basis.versions)
+        return all(self._cells.have_met(one.name, other.name) for one, other in pairs)
 
     def passing(self, writer: Basis) -> set[tuple[str, ...]]:
         """Return the payloads and settings that are `ok` on all builds involved, to skip `result_from`."""
@@ -107,15 +111,3 @@ class Predictor:
         if not libraries or result.outcome is _UNWRITABLE:
             return result
         return Result(_UNMEASURED, f"it was measured with another version of {libraries}")
-
-
-def agreed(results: Sequence[Result]) -> Result:
-    """Combine the results of neighbouring versions. Two failures agree, even if they are different."""
-    if not results:
-        return _NO_BASIS
-    first, last = results[0], results[-1]
-    if first.outcome is last.outcome:
-        return first
-    if first.outcome.fails and last.outcome.fails:
-        return last if last.outcome is Outcome.WRONG else first
-    return _DISAGREE

@@ -102,6 +102,11 @@ class Setting(NamedTuple):
     def is_scripted(self) -> bool:
         return self.container == "torchscript" or self.is_lite
 
+    @property
+    def is_repair(self) -> bool:
+        """Whether xcompat made the file for one reader, with `convert` or `xcompat.save`."""
+        return self.container == "chosen"
+
 
 class Provenance(NamedTuple):
     """The versions and abilities of a measured environment. If measuring it failed, `problem` says why."""

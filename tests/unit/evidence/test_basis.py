@@ -73,3 +73,9 @@ def test_a_build_that_was_measured_exists_even_if_it_was_never_published():
         basis_of(parse_target(name), evidence).kind for name in ("macos-x86-2.6", "x86-1.14", "ppc64le-1.14")
     ]
     assert bases == ["measured", "measured", "inferred"]
+
+
+@pytest.mark.parametrize(("python", "kind"), [((3, 7), "measured"), ((3, 8), "inferred")])
+def test_an_environment_counts_as_measured_if_it_is_the_very_build(python, kind):
+    target = parse_target("ppc64le-1.13")._replace(python=python, numpy=(1, 21), typed="env:cluster")
+    assert basis_of(target, matrix(["x86-1.13", "ppc64le-1.13"])).kind == kind

@@ -1,6 +1,6 @@
 """The shipped evidence is a measurement of today's payloads, probe and locks.
 
-It is whole, except for the conda builds that need an emulator. Those met only some of the others.
+It is whole: builds that need an emulator met only some of the others, but every pair has an answer.
 """
 
 from pathlib import Path
@@ -10,6 +10,7 @@ from xcompat.evidence import SHIPPED, load_evidence
 from xcompat.evidence.basis import basis_of
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome, Row, environment_of
+from xcompat.evidence.twins import filled_cells
 from xcompat.lab.environments import load_catalog
 from xcompat.lab.environments.conda.emulated import EmulatedEnvironment
 from xcompat.lab.matrix.suite import load_suite
@@ -51,6 +52,23 @@ def test_a_stock_setting_is_unmeasured_only_where_cpp_has_no_lite_interpreter():
     found = {(cell.reader, cell.setting) for cell in gaps if cell.setting in stock}
     old = ("libtorch-1.4", "libtorch-1.6", "libtorch-1.9")
     assert found == {(reader, setting) for reader in old for setting in ("lite", "flatbuffer")}
+
+
+def test_every_pair_of_builds_has_an_answer_for_every_essential_file():
+    """A pair that never met is inferred, and may leave only a few of the rarer files unknown."""
+    evidence = load_evidence()
+    cells, stock = filled_cells(evidence), load_suite(Config()).settings
+    files = [(item, name) for item in evidence.payloads.values() for name in item.settings if name in stock]
+    essential = [(payload, setting) for payload, setting in files if payload.essential]
+    for writer in (name for name, item in evidence.environments.items() if item.containers):
+        for reader in evidence.readers:
+            tried = essential if cells.have_met(writer, reader) else files
+            results = ((item, cells.result(Row(writer, item.name, how), reader)) for item, how in tried)
+            unknown = [item for item, result in results if result.outcome is Outcome.UNMEASURED]
+            assert not any(item.essential for item in unknown), (writer, reader)
+            # libtorch and torch_xla are meant to differ from their twins, so more of them stays unknown.
+            is_special = any(name.startswith(("libtorch", "xla")) for name in (writer, reader))
+            assert is_special or len(unknown) <= len(files) // 20, (writer, reader)
 
 
 def test_every_payload_works_on_some_build():
