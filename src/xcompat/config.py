@@ -35,7 +35,8 @@ class Config(NamedTuple):
     path: Path | None = None
     """The file that these settings came from. Relative paths in it start at its folder."""
     targets: tuple[str, ...] = ()
-    evidence: tuple[Path, ...] = ()
+    evidence: tuple[Path | str, ...] = ()
+    """Folders, and the addresses of published reports."""
     provides: tuple[str, ...] = ()
     payloads: tuple[Path, ...] = ()
     environments: Mapping[str, Any] = {}
@@ -132,8 +133,8 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
     if not isinstance(allow_unknown, bool):
         raise ConfigError(f"`allow_unknown` in {path} must be true or false", "write it without quotes")
 
-    def paths(key: str) -> tuple[Path, ...]:
-        return tuple(path.parent / os.path.expanduser(item) for item in _strings(values, key, path))
+    def located(text: str) -> Path:
+        return path.parent / os.path.expanduser(text)
 
     return Config(
         path=path,
@@ -141,12 +142,14 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
             _target_from_folder(text, path.parent)
             for text in split_targets(_strings(values, "targets", path))
         ),
-        evidence=paths("evidence"),
+        evidence=tuple(
+            text if "://" in text else located(text) for text in _strings(values, "evidence", path)
+        ),
         provides=(
             *split_names(_strings(values, "provides", path)),
             *map(optimizer_class, _strings(values, "optimizer", path)),
         ),
-        payloads=paths("payloads"),
+        payloads=tuple(map(located, _strings(values, "payloads", path))),
         environments=environments,
         trusted=tuple(_strings(values, "trusted", path)),
         skip=tuple(_strings(values, "skip", path)),

@@ -12,7 +12,8 @@ from typing import Any, Iterable, NamedTuple, Union
 from xcompat._util.text import split_names
 from xcompat.config import Config, load_config, optimizer_class
 from xcompat.errors import UsageError
-from xcompat.evidence import load_evidence
+from xcompat.evidence import load_evidence, local_folder
+from xcompat.evidence.age import note_if_old
 from xcompat.evidence.basis import measured_targets
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.storage import revision
@@ -66,12 +67,13 @@ def resolve(
     if not isinstance(evidence, Evidence):
         folders = path_list(
             defaults.evidence if evidence is None else evidence,
-            "`evidence` takes paths",
+            "`evidence` takes paths or addresses",
             "name the folder that `xcompat matrix --out` wrote",
         )
         if evidence is not None:
             flags += [f"--evidence={folder}" for folder in folders]
-        evidence = _loaded(tuple(map(revision, folders)))
+        evidence = _loaded(tuple(revision(local_folder(folder)) for folder in folders))
+        note_if_old(evidence.date)
     provided = tuple(split_names(defaults.provides if provides is None else provides))
     if optimizer:
         provided += (optimizer_class(optimizer),)

@@ -75,6 +75,6 @@ def add_evidence(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--evidence",
         action="append",
-        metavar="DIR",
-        help="your own measurements, which win over the shipped ones (default: from the config)",
+        metavar="DIR|URL",
+        help="measurements or a published report, which win over the shipped ones (default: from the config)",
     )

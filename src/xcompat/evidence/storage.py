@@ -11,7 +11,6 @@ import re
 import zlib
 from typing import TYPE_CHECKING, Any, Iterator
 
-from xcompat._util.files import write_atomically
 from xcompat.errors import EvidenceError, TargetError
 from xcompat.evidence.columns import PackedColumn, pack_column
 from xcompat.evidence.model import Column, Evidence, Section
@@ -35,10 +34,7 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
     folder = _locate(os.fspath(path))
     index_path = os.path.join(folder, "index.json")
     with _damage_reported(index_path):
-        index = json.loads(_read_bytes(index_path))
-        require_format(index, FORMAT, VERSION, f"the evidence in {folder}")
-        if index.pop("sha256") != _digest(_canonical(index)):
-            raise ValueError("its content does not match its checksum")
+        index = _parse_index(_read_bytes(index_path), f"the evidence in {folder}")
         return Evidence(
             [from_record(Provenance, item) for item in index["environments"]],
             [from_record(Payload, item) for item in index["payloads"]],
@@ -53,6 +49,31 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
                 for section, name in sections.items()
             },
         )
+
+
+def part_names(index_bytes: bytes, where: str) -> set[str]:
+    """Verify the bytes of an `index.json`, and return the names of its parts. `where` names it in errors."""
+    with _damage_reported(where):
+        index = _parse_index(index_bytes, f"the evidence {where}")
+        profiles = (name for sections in index["profiles"].values() for name in sections.values())
+        return {_part_path("", name) for name in (*index["columns"].values(), *profiles)}
+
+
+def is_whole_part(name: str, data: bytes) -> bool:
+    """Whether `data` is the part that `name` stands for. A part is named after its checksum."""
+    try:
+        _inflated(name, data)
+    except (ValueError, zlib.error):
+        return False
+    return True
+
+
+def _parse_index(data: bytes, what: str) -> Any:
+    index = json.loads(data)
+    require_format(index, FORMAT, VERSION, what)
+    if index.pop("sha256") != _digest(_canonical(index)):
+        raise ValueError("its content does not match its checksum")
+    return index
 
 
 def revision(path: str) -> tuple[str, object]:
@@ -76,6 +97,8 @@ def require_format(document: Any, name: str, newest: int, what: str) -> None:
 
 def write_evidence(evidence: Evidence, folder: Path) -> None:
     """Write `evidence` into `folder`. The index goes last, so a failure leaves the old evidence whole."""
+    from xcompat._util.files import write_atomically  # A training job only reads evidence.
+
     kept: set[str] = set()
 
     def part(document: object) -> str:
@@ -163,11 +186,15 @@ def _part_path(folder: str, name: str) -> str:
 
 
 def _part_text(path: str) -> bytes:
+    return _inflated(os.path.basename(path), _read_bytes(path))
+
+
+def _inflated(name: str, data: bytes) -> bytes:
     inflater = zlib.decompressobj(_GZIP)
-    text = inflater.decompress(_read_bytes(path), MAX_PART_BYTES)
+    text = inflater.decompress(data, MAX_PART_BYTES)
     if inflater.unconsumed_tail:
         raise ValueError(f"it expands past {MAX_PART_BYTES >> 20} MiB")
-    if not inflater.eof or not os.path.basename(path).startswith(_digest(text)[:20]):
+    if not inflater.eof or not name.startswith(_digest(text)[:20]):
         raise ValueError("its content does not match its checksum")
     return text
 
