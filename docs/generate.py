@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+USUAL_QUESTION = "xcompat recommend --targets ppc64le-1.3,x86-1.6"
 QUESTION = "xcompat recommend --targets ppc64le-1.3,x86-2.16 --from x86-2.16"
 
 
@@ -28,9 +29,13 @@ def with_block(page, name, text):
 
 def pages():
     # No one file works on both targets, so the README shows that answer and the two fixes.
-    answer, *_, fixes = output("-m", *QUESTION.split(), exit_code=1).split("\n\n")
-    yield with_block("README.md", "recommend", f"```console\n$ {QUESTION}\n{answer}\n...\n{fixes}```\n")
-    tables = (output("benchmarks/inference.py", *names) for names in ((), ("aarch64", "windows")))
+    fixes = output("-m", *QUESTION.split(), exit_code=1).split("\n\n")[0]
+    yield with_block("README.md", "recommend", f"```console\n$ {QUESTION}\n{fixes}\n...\n```\n")
+    usual = f"```console\n$ {USUAL_QUESTION}\n{output('-m', *USUAL_QUESTION.split())}```\n"
+    yield with_block("docs/guide/recommend.md", "recommend", usual)
+    tables = (
+        output("benchmarks/inference.py", *names) for names in ((), ("aarch64", "windows"), ("--pairs",))
+    )
     yield with_block("docs/internals/inference.md", "inference", "\n".join(tables))
     yield with_block("docs/reference/performance.md", "repairs", output("benchmarks/repairs.py"))
     yield "docs/matrix.svg", output("-m", "xcompat", "report", "--format", "svg")

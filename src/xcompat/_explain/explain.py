@@ -11,7 +11,7 @@ from xcompat._explain.known_errors.known_error import Explanation
 from xcompat._explain.observed_errors import find_observed_errors
 from xcompat._util.text import one_line
 from xcompat.errors import UsageError
-from xcompat.evidence.scope import EvidenceSource, Path, resolve
+from xcompat.settings import EvidenceSource, Path, resolve
 
 # The most characters that count as one error's message. The longest real one, from the `weights_only`
 # loader, has about 1,500.
@@ -62,7 +62,7 @@ def explain(text: str, *, evidence: EvidenceSource = None, config: Path | None =
     if not text.strip():
         fix = "give the error in quotes, name a log file, or pipe one in"
         raise UsageError("there is no text to explain", fix)
-    scope = resolve((), evidence, (), config=config, targets_optional=True)
+    settings = resolve(evidence=evidence, provides=(), config=config, needs_targets=False)
     known: dict[str, Explanation] = {}
     unknown: dict[str, None] = {}
     for block in dict.fromkeys(_blocks(text)):
@@ -74,7 +74,7 @@ def explain(text: str, *, evidence: EvidenceSource = None, config: Path | None =
             unknown[one_line(first_line[:_BLOCK_CHARACTERS])] = None
     # If no line looks like an error, the user may have pasted a message without the exception's name.
     errors = list(unknown)[:_MOST_LOOKED_UP] or ([] if known else [one_line(text[:_BLOCK_CHARACTERS])])
-    seen = find_observed_errors(errors, scope.evidence) if errors else {}
+    seen = find_observed_errors(errors, settings.evidence) if errors else {}
     known.update({item.cause: item for item in seen.values()})
     return Diagnosis(list(known.values()), [one_line(line, _EXCERPT) for line in unknown if line not in seen])
 

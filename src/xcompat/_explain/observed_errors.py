@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Iterable, Sequence
 
-from xcompat._explain.known_errors.known_error import CHECK, STATE_DICT, Explanation
+from xcompat._explain.known_errors.known_error import STATE_DICT, Explanation
+from xcompat.advice.remedies import CHECK
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Row
 from xcompat.reason_codes import ReasonCode

@@ -6,8 +6,8 @@ import functools
 from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat._recommend.recommendation import Loss
+from xcompat.advice.cells import SAVE_SETTING, Adviser, Fix
 from xcompat.evidence.basis import Basis
-from xcompat.evidence.inference import Predictor
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import FAILURES, Outcome, Payload, Result
 
@@ -33,17 +33,12 @@ class CellLookup:
     ) -> None:
         self._evidence = evidence
         self._writers = writers
-        self._predictors = {name: Predictor(basis, evidence) for name, basis in targets.items()}
+        self._advisers = {name: Adviser(basis, evidence) for name, basis in targets.items()}
         self._lite_targets = {name for name, basis in targets.items() if basis.target.lite}
         self._passing = {
-            (name, target): predictor.passing(writer)
+            (name, target): adviser.predictor.passing(writer)
             for name, writer in writers.items()
-            for target, predictor in self._predictors.items()
-        }
-        self._trusting = {
-            name: Predictor(basis._replace(target=basis.target._replace(trusted=True)), evidence)
-            for name, basis in targets.items()
-            if basis.versions[-1].weights_only and not basis.target.trusted
+            for target, adviser in self._advisers.items()
         }
 
     def misses(self, containers: Mapping[str, str], payloads: Iterable[Payload]) -> Iterator[Miss]:
@@ -56,13 +51,25 @@ class CellLookup:
                 if not setting:
                     continue
                 is_lite = self._evidence.settings[setting].is_lite
-                for target, predictor in self._predictors.items():
+                for target, adviser in self._advisers.items():
                     # Lite files are for lite targets, and other files are for the other targets.
                     is_reader = is_lite == (target in self._lite_targets)
                     if is_reader and (payload.name, setting) not in self._passing[name, target]:
-                        result = predictor.result_from(writer, payload.name, setting)
+                        result = adviser.result(writer, payload.name, setting)
                         if result.outcome not in fine:
                             yield Miss(name, payload.name, setting, target, result)
+
+    def safe(self, containers: Mapping[str, str], misses: Iterable[Miss]) -> tuple[Payload, ...]:
+        """Return the payloads that have no miss, and that some writer can write."""
+        missed = {miss.payload for miss in misses}
+
+        def is_read(payload: str, writer: str) -> bool:
+            setting = _setting(self._evidence, payload, containers[writer])
+            advisers = self._advisers.values()
+            return any(adviser.works(self._writers[writer], payload, Fix(setting)) for adviser in advisers)
+
+        payloads = (item for item in self._evidence.payloads.values() if item.name not in missed)
+        return tuple(item for item in payloads if any(is_read(item.name, name) for name in self._writers))
 
     def unreadable_by_writer(self, containers: Mapping[str, str]) -> Iterator[Miss]:
         """Yield each file that its own writer cannot read back, although the other container works."""
@@ -101,21 +108,38 @@ class CellLookup:
             writers=tuple(dict.fromkeys(miss.writer for miss in group)),
             by_setting=by_setting,
             needs_trust=needs_trust,
+            fixed_by_save=self._is_fixed_by_save(group),
         )
 
     def _needs_trust(self, miss: Miss) -> bool:
-        trusting = self._trusting.get(miss.target)
-        return trusting is not None and self._works(trusting, miss, miss.setting)
+        return self._works(miss, Fix(miss.setting, needs_trust=True))
 
     def _has_better_container(self, miss: Miss) -> bool:
         container = _OTHER_CONTAINER.get(self._evidence.settings[miss.setting].container)
         if not container or not miss.result.outcome.fails:
             return False
-        other = _setting(self._evidence, miss.payload, container)
-        return bool(other) and self._works(self._predictors[miss.target], miss, other)
+        return self._works(miss, Fix(_setting(self._evidence, miss.payload, container)))
 
-    def _works(self, predictor: Predictor, miss: Miss, setting: str) -> bool:
-        return predictor.result_from(self._writers[miss.writer], miss.payload, setting).outcome is Outcome.OK
+    def _works(self, miss: Miss, fix: Fix) -> bool:
+        return self._advisers[miss.target].works(self._writers[miss.writer], miss.payload, fix)
+
+    def _is_fixed_by_save(self, group: Sequence[Miss]) -> bool:
+        """Whether `xcompat.save` works on each target of the misses, and is not known to fail on any target.
+
+        It was measured from only a few writers, so the others do not count.
+        """
+        payload = group[0].payload
+        if SAVE_SETTING not in self._evidence.payloads[payload].settings:
+            return False
+        working = set()
+        for writer in {miss.writer for miss in group}:
+            for target, adviser in self._advisers.items():
+                outcome = adviser.result(self._writers[writer], payload, SAVE_SETTING).outcome
+                if outcome is Outcome.OK:
+                    working.add(target)
+                elif outcome is not Outcome.UNMEASURED:
+                    return False
+        return working >= ({miss.target for miss in group if miss.target} or self._advisers.keys())
 
 
 @functools.lru_cache(maxsize=4096)

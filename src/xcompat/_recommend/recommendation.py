@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from typing import Any, Mapping, NamedTuple, Sequence
 
+from xcompat.advice import remedies
 from xcompat.errors import Exit
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.schema import Outcome, Payload
 from xcompat.targets.alternatives import Alternatives
 from xcompat.targets.selection import OpenRange
-
-CONTAINER_FLAG = "_use_new_zipfile_serialization"
-
-_TRACE = "torch.jit.trace(model.eval(), example)"
-_SAVE_SCRIPT = f"torch.jit.save({_TRACE}, path)"
-_SAVE_LITE = f"{_TRACE}._save_for_lite_interpreter(path)"
 
 
 class Loss(NamedTuple):
@@ -31,6 +26,8 @@ class Loss(NamedTuple):
     """Whether the setting causes the loss: the other container would keep the content."""
     needs_trust: bool = False
     """Whether it would load with `weights_only=False`."""
+    fixed_by_save: bool = False
+    """Whether `xcompat.save` was measured to keep the content."""
 
     def to_json(self) -> dict[str, Any]:
         payload = self.payload
@@ -62,6 +59,30 @@ class Recommendation(NamedTuple):
     """Whether all the targets load a state dict in safetensors, which is then the best format for weights."""
     pt2_writers: tuple[str, ...] = ()
     """The builds whose `torch.export` programs all the targets load."""
+    xcompat_call: str | None = None
+    """The call of `xcompat.save` for these targets. None if no one file serves them all."""
+    xcompat_alternatives: Alternatives = Alternatives()
+    """What would work with `xcompat.save`, when no one file serves all targets."""
+    safe: tuple[Payload, ...] = ()
+    """What works from every writer that can write it, on every target."""
+    inferred_pairs: tuple[tuple[str, str], ...] = ()
+    """The writers and targets whose builds never met, so that their cells come from the x86 twins."""
+    is_writer_named: bool = False
+    script_targets: tuple[str, ...] = ()
+    """The targets that load only TorchScript."""
+    export_writers: tuple[str, ...] = ()
+    """When the named writer's TorchScript does not work: the builds whose TorchScript does."""
+    can_lower: bool = False
+    """Whether `convert` may then make the named writer's TorchScript work."""
+
+    @property
+    def likely_writers(self) -> list[str]:
+        """The writers that the user named, or else the targets themselves and the newest build."""
+        if self.is_writer_named or not self.writers:
+            return list(self.writers)
+        newest = max(self.writers, key=lambda name: self.writers[name].target.version)
+        own = {basis.target.environment for basis in self.targets.values()}
+        return [name for name in self.writers if name == newest or name in own]
 
     @property
     def is_lite(self) -> bool:
@@ -74,8 +95,8 @@ class Recommendation(NamedTuple):
         if self.exports:
             if not self.writers or any(loss.payload.essential for loss in self.losses):
                 return None
-            return _SAVE_LITE if self.is_lite else _SAVE_SCRIPT
-        return None if self.save_kwargs is None else _call("torch.save(obj, path", self.save_kwargs)
+            return remedies.format_call("lite" if self.is_lite else "torchscript")
+        return None if self.save_kwargs is None else remedies.torch_save_call(self.save_kwargs)
 
     @property
     def writers_without_flag(self) -> list[str]:
@@ -93,19 +114,22 @@ class Recommendation(NamedTuple):
 
     def load_call(self, target: str) -> str | None:
         """Return the line of code that loads the file on `target`, or None if none is known to work."""
+        return self.loader(target) if self.save_call and self.targets[target].kind else None
+
+    def loader(self, target: str) -> str:
+        """Return the line of code with which `target` loads files of the advised kind."""
         basis = self.targets[target]
-        if not (self.save_call and basis.kind):
-            return None
         if basis.target.lite:
             return basis.target.traits.lite_loader
         if self.exports:
             return basis.target.traits.script_loader
-        return _call("torch.load(path", self.load_kwargs(target))
+        return remedies.torch_load_call(self.load_kwargs(target))
 
     def to_json(self) -> dict[str, Any]:
         return {
             "save_kwargs": self.save_kwargs,
             "save": self.save_call,
+            "xcompat_save": self.xcompat_call,
             "exports": self.exports,
             "writers": {name: basis.to_json() for name, basis in self.writers.items()},
             "writers_without_flag": self.writers_without_flag,
@@ -117,12 +141,11 @@ class Recommendation(NamedTuple):
             "unknown": [loss.to_json() for loss in self.losses if not loss.outcome.fails],
             "open_ranges": [item.to_json() for item in self.open_ranges],
             "alternatives": self.alternatives.to_json(),
+            "xcompat_alternatives": self.xcompat_alternatives.to_json(),
+            "export_writers": list(self.export_writers),
+            "inferred_pairs": [list(pair) for pair in self.inferred_pairs],
             "warning": self.warning,
             "safetensors": self.safetensors,
             "pt2_writers": list(self.pt2_writers),
             "evidence_date": self.evidence_date,
         }
-
-
-def _call(start: str, kwargs: Mapping[str, Any]) -> str:
-    return start + "".join(f", {name}={value!r}" for name, value in kwargs.items()) + ")"

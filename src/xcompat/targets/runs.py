@@ -32,7 +32,8 @@ def runs(names: Iterable[str]) -> list[list[str]]:
 
 def in_words(names: Iterable[str]) -> str:
     """Name targets for a reader, as in `ppc64le-1.3, x86-1.6 to 2.5`."""
-    return ", ".join(run[0] + f" to {run[-1].rpartition('-')[2]}" * (len(run) > 1) for run in runs(names))
+    words = (f"{run[0]} to {run[-1].rpartition('-')[2]}" if run[1:] else run[0] for run in runs(names))
+    return ", ".join(words)
 
 
 def as_ranges(names: Iterable[str]) -> str:

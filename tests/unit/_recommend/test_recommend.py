@@ -41,11 +41,11 @@ def test_one_setting_for_ppc64le_and_old_x86():
     assert {("dynamic_quantized_linear", "wrong"), ("sparse_coo", "flaky"), ("uint16", "error")} <= harmed
 
 
-def test_the_text_leads_with_the_line_to_paste_and_what_it_corrupts():
-    text = xcompat("recommend", "--targets", "ppc64le-1.3,x86-1.6", "--from", "x86-2.13").stdout
-    assert text.splitlines()[1].strip() == "torch.save(obj, path, _use_new_zipfile_serialization=False)"
+def test_all_gives_each_loss_with_its_whole_error():
+    text = xcompat("recommend", "--targets", "ppc64le-1.3,x86-1.6", "--from", "x86-2.13", "--all").stdout
     assert "inferred from x86-1.3, ppc64le-1.13" in text
-    assert text.index("dynamically quantized") < text.index("MultiStepLR") < text.index("numpy")
+    assert text.index("dynamically quantized") < text.index("MultiStepLR: ") < text.index("a numpy array")
+    assert "No module named 'numpy._core'" in text
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,9 @@ def test_the_text_leads_with_the_line_to_paste_and_what_it_corrupts():
         ("ppc64le-1.3", "x86-2.13", {}),
         ("x86-1.6", "x86-1.3", LEGACY),
         ("x86-2.13", "x86>=1.6", {}),
+        ("x86-2.9", "aarch64-2.4", {}),
+        (None, "x86-2.16", {}),
+        ("x86-1.5", "x86-2.16", {"_use_new_zipfile_serialization": True}),
         ("s390x-1.13", "x86-1.13", LEGACY),
         ("s390x-1.13", "s390x-1.13", {}),
     ],
@@ -74,7 +77,7 @@ def test_how_to_load_depends_on_the_target():
 def test_no_setting_works_for_both_byte_orders():
     assert answer("--targets", "x86-1.13,s390x-1.13", expect=1)["save_kwargs"] is None
     text = xcompat("recommend", "--targets", "x86-1.13,s390x-1.13", expect=1).stdout
-    assert "No save setting works on all" in text
+    assert "No one file loads on all" in text
     assert "WRONG VALUES" in text
 
 
@@ -99,16 +102,14 @@ def test_other_evidence_gives_another_answer(tmp_path):
     assert answer("--targets", "x86-1.3", "--evidence", no_legacy, expect=1)["save_kwargs"] is None
 
 
-def test_a_partial_measurement_recommends_only_the_writers_that_it_read(tmp_path):
+def test_a_partial_measurement_names_the_writers_that_it_did_not_read(tmp_path):
     own = altered(
         tmp_path, "x86-1.3", lambda row, result: row.writer == "x86-1.6" and result, name="ppc64le-1.3"
     )
     found = answer("--targets", "ppc64le-1.3", "--evidence", own)
-    assert (found["save_kwargs"], list(found["writers"])) == (LEGACY, ["x86-1.6"])
-    assert found["targets"]["ppc64le-1.3"]["basis"] == "measured"
-    assert (
-        answer("--targets", "ppc64le-1.3", "--evidence", own, "--from", "x86-2.13", expect=3)["save"] is None
-    )
+    assert (found["save_kwargs"], found["targets"]["ppc64le-1.3"]["basis"]) == (LEGACY, "measured")
+    unread = {writer for writer, _ in found["inferred_pairs"]}
+    assert found["writers"].keys() - unread == {"x86-1.6"}
 
 
 def test_every_failing_cell_is_listed():
@@ -147,6 +148,6 @@ def test_a_target_without_python_gets_an_export_from_the_writers_that_it_reads()
     assert "x86-1.4" in found["writers"]
     assert "x86-2.13" not in found["writers"]
     assert found["targets"]["libtorch-1.6"]["load"] == "torch::jit::load(path)"
-    text = xcompat("recommend", "--targets", "android-1.4", "--from", "x86-2.13", expect=1).stdout
+    text = xcompat("recommend", "--targets", "android-1.4", "--from", "x86-2.13", "--all", expect=1).stdout
     assert "xcompat convert" in text
     assert "maximum supported version" in text

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import CHECK, CONVERT, STATE_DICT, KnownError
+from xcompat._explain.known_errors.known_error import STATE_DICT, KnownError
+from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
 _NAME = r"'([\w.<>]{1,200})'"
@@ -111,7 +112,7 @@ KNOWN_ERRORS = (
         ReasonCode.UNSUPPORTED_TENSOR,
         r"(?:keyerror: '|rebuilding sparse tensor for layout )(torch\.sparse_\w{3})",
         "The file holds a tensor of the layout {0}, which this torch does not rebuild.",
-        "save tensor.to_dense() or tensor.to_sparse_coo() in its place",
+        f"save tensor.to_dense() or tensor.to_sparse_coo() in its place; or try {CONVERT}",
     ),
     KnownError(
         ReasonCode.MISSING_GLOBAL,
@@ -137,7 +138,7 @@ KNOWN_ERRORS = (
         ReasonCode.NUMPY_STATE,
         r"is not a known bitgenerator|__\w{1,20}_ctor\(\) takes",
         "The writer's numpy pickles a random generator in a form that the reader's does not rebuild.",
-        "save generator.bit_generator.state, a plain dict, in place of the generator",
+        f"{CONVERT}, or save generator.bit_generator.state, a plain dict, in place of the generator",
     ),
     KnownError(
         ReasonCode.RNG_STATE,
@@ -149,6 +150,6 @@ KNOWN_ERRORS = (
         ReasonCode.RNG_STATE,
         r"rng state is wrong size|invalid (?:mt19937|rng) state|expected either a cpugeneratorimplstate",
         "The saved random generator state has another layout or byte order than the reader's generator.",
-        f"store the seed and start the generator again; to see the cause: {CHECK}",
+        f"{CONVERT}, or store the seed and start the generator again; to see the cause: {CHECK}",
     ),
 )

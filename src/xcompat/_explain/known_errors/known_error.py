@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from xcompat.reason_codes import ReasonCode
 
-CONVERT = "xcompat convert FILE portable.pt --targets TARGETS"
-CHECK = "xcompat check FILE --targets TARGETS"
 STATE_DICT = "save model.state_dict() and load it into a model that the reader builds"
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import CHECK, CONVERT, STATE_DICT, KnownError
+from xcompat._explain.known_errors.known_error import STATE_DICT, KnownError
+from xcompat.advice.remedies import CHECK, CONVERT, LOAD_LEGACY, TRUST
 from xcompat.reason_codes import ReasonCode
 
-_TRUST = "if you trust the file, pass weights_only=False, which lets it run code"
+_TRUST = f"{TRUST}, since that lets it run code"
 
 KNOWN_ERRORS = (
     KnownError(
@@ -42,14 +43,15 @@ KNOWN_ERRORS = (
         ReasonCode.WEIGHTS_ONLY,
         r"(?:unsupported global: |(?=global \S{1,200} was not an allowed))global (\S{1,200})",
         "torch.load is restricted by weights_only, and {0} is not on its allow-list.",
-        f"{_TRUST}; or allow it with torch.serialization.add_safe_globals; or {STATE_DICT}",
+        f"{_TRUST}; or allow it with torch.serialization.add_safe_globals; or {STATE_DICT}; "
+        f"for a numpy value or a class of torch, try {CONVERT}",
     ),
     KnownError(
         ReasonCode.WEIGHTS_ONLY,
         r"unsupported operand (\d{1,3})\b",
         "torch.load is restricted by weights_only, and its loader lacks the pickle opcode {0}. Usually the "
         "file was saved with another pickle_protocol than 2.",
-        f"{CONVERT}; or, {_TRUST}",
+        f"{CONVERT}; or {_TRUST}",
     ),
     KnownError(
         ReasonCode.WEIGHTS_ONLY,
@@ -62,7 +64,7 @@ KNOWN_ERRORS = (
         r"checkpoint that is not in the zipfile format",
         "The file is not a zip. From torch 2.16, the weights_only loader refuses the legacy and tar "
         "containers, and says the same of a file that is not a checkpoint.",
-        f"{CONVERT}, or load it with xcompat.load, which keeps weights_only on; or, {_TRUST}",
+        f"{CONVERT}, or {LOAD_LEGACY}; or {_TRUST}",
     ),
     KnownError(
         ReasonCode.WEIGHTS_ONLY,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import CHECK, CONVERT, KnownError
+from xcompat._explain.known_errors.known_error import KnownError
+from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
 _AGAIN = f"copy or download it again; to see what is wrong with it: {CHECK}"

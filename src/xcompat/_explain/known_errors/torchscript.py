@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import CHECK, CONVERT, KnownError
+from xcompat._explain.known_errors.known_error import KnownError
+from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
 _EXPORT = "export it again with a torch no newer than the reader's"
@@ -104,7 +105,7 @@ KNOWN_ERRORS = (
         ReasonCode.SCRIPT_MEANING,
         r"integer division of tensors using div|providing a bool or integral fill value",
         "The model calls an operator whose meaning changed between the writer's torch and this one.",
-        "export it again with the reader's torch",
+        f"{CONVERT}, or export it again with the reader's torch",
     ),
     KnownError(
         ReasonCode.SCRIPT_BYTE_ORDER,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import CHECK, CONVERT, STATE_DICT, KnownError
+from xcompat._explain.known_errors.known_error import STATE_DICT, KnownError
+from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
 _DIFFERS = r"where the writer had |: the writer had none"
@@ -62,7 +63,7 @@ KNOWN_ERRORS = (
         r"unexpected key\(s\) in state_dict: \"[\w.]{0,200}parametrizations\.",
         "The state dict has the keys of a parametrization, and this model was built without it. Older "
         "versions of torch have only the earlier weight_norm and spectral_norm, whose keys differ.",
-        CONVERT,
+        "call parametrize.remove_parametrizations before saving, or build the model with the parametrization",
     ),
     KnownError(
         ReasonCode.UNUSABLE_STATE,

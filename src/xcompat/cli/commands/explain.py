@@ -16,8 +16,8 @@ import sys
 from typing import BinaryIO
 
 from xcompat._explain.explain import Diagnosis, explain
-from xcompat._explain.known_errors.known_error import CHECK
 from xcompat._util.text import decoded
+from xcompat.advice.remedies import CHECK
 from xcompat.cli.options import add_json
 from xcompat.cli.output import note, say, say_json
 from xcompat.errors import Exit, UsageError

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Iterator
 
+from xcompat.advice import remedies
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity, uncertain
 from xcompat.engine.readers import Reader
-from xcompat.evidence.legacy_support import legacy_warning
+from xcompat.evidence.legacy_support import reads_legacy_restricted
 from xcompat.formats.io.blobs import Deflated
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.reason_codes import ReasonCode
+from xcompat.rules.container.legacy_load_order import unfilled_reads
 
 # Every Python 3 that runs torch reads the protocols up to this one.
 _COMMON_PROTOCOL = 4
@@ -23,7 +25,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
         # `convert` chooses the container of the file itself, but not of a checkpoint inside its pickle.
         by_layout = stream is file.checkpoint or format.is_obsolete
         if code and format.has_members:
-            yield from (found._replace(by_layout=by_layout) for found in _zip(stream, reader))
+            yield from (found._replace(by_layout=by_layout) for found in _zip(file, stream, reader))
         yield from _protocol(stream, reader)
         alignment = stream.members.get(".storage_alignment")
         if alignment is not None and not alignment.read(0, 64).strip().isdigit():
@@ -33,7 +35,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
             what = "values wider than a byte from " if containers.reads(format.name) else ""
             target = f"{reader.label} on {reader.target.platform}"
             message = f"{target} cannot read {what}the {format.name} container"
-            fix = "save it as a zip, on a machine with the target's byte order"
+            fix = f"{remedies.AS_ZIP}, on a machine with the target's byte order"
             yield Finding(code, message, fix, by_layout=by_layout)
     for place in file.persistent_ids[:1]:
         message = "it refers to an object outside the file, by a persistent id that torch does not know"
@@ -45,28 +47,34 @@ def has_wide_values(checkpoint: Checkpoint) -> bool:
     return any(storage.item_size != 1 and storage.numel for storage in checkpoint.storages)
 
 
-def _zip(checkpoint: Checkpoint, reader: Reader) -> Iterator[Finding]:
+def _zip(file: FileIndex, checkpoint: Checkpoint, reader: Reader) -> Iterator[Finding]:
     tried = reader.containers.zip_versions
     accepted = [version for version, is_read in tried.items() if is_read]
     version = checkpoint.version or 0
     if not accepted:
         message = f"{reader.label} reads only the legacy container"
-        yield Finding(ReasonCode.ZIP_CONTAINER, message, _as_legacy(reader))
+        yield Finding(ReasonCode.ZIP_CONTAINER, message, _other_container(file, reader))
     elif version not in accepted:
         is_untried = version > max(tried) == max(accepted)
         message = f"this zip has version {version}; {reader.label} reads {min(accepted)} to {max(accepted)}"
-        found = Finding(ReasonCode.CONTAINER_VERSION, message, _as_legacy(reader), subject="version")
+        found = Finding(
+            ReasonCode.CONTAINER_VERSION, message, _other_container(file, reader), subject="version"
+        )
         yield found._replace(severity=Severity.UNKNOWN) if is_untried else found
     else:
         for feature, what in _zip_features(checkpoint):
             if not reader.containers.reads_zip(feature):
                 message = f"this zip {what}, which {reader.label} does not read"
-                yield Finding(ReasonCode.ZIP_LAYOUT, message, _as_legacy(reader))
+                yield Finding(ReasonCode.ZIP_LAYOUT, message, _other_container(file, reader))
 
 
-def _as_legacy(reader: Reader) -> str:
-    warning = legacy_warning(reader.evidence)
-    return "save it with _use_new_zipfile_serialization=False" + (warning and f" (but {warning})")
+def _other_container(file: FileIndex, reader: Reader) -> str:
+    """Advise the legacy flag only where the file that it makes would load, with the right values."""
+    is_refused = reader.is_restricted and not reads_legacy_restricted(reader.evidence, reader.environment)
+    if is_refused or not reader.containers.reads("legacy", has_wide_values(file.checkpoint)):
+        return remedies.USE_SAVE
+    harms = any(found.severity is Severity.FAILS for found in unfilled_reads(file, reader))
+    return remedies.as_legacy(reader.evidence, harms)
 
 
 def _zip_features(checkpoint: Checkpoint) -> Iterator[tuple[str, str]]:

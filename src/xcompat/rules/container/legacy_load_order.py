@@ -9,6 +9,7 @@ from __future__ import annotations
 import struct
 from typing import Iterator
 
+from xcompat.advice.remedies import AS_ZIP, USE_SAVE
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity
 from xcompat.engine.readers import Reader, Unmeasured
@@ -39,9 +40,14 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
         return
     if not reader.containers.reads("legacy", wide_values=True):
         return
-    census = reader.torch_census
     if any(file.is_provided(path) and places[0].node.states for path, places in file.calls.items()):
         yield Assumption("no __setstate__ of yours reads a tensor's values while the file loads")
+    yield from unfilled_reads(file, reader)
+
+
+def unfilled_reads(file: FileIndex, reader: Reader) -> Iterator[Finding]:
+    """Yield what `reader` would read too early if the file were in the legacy container."""
+    census = reader.torch_census
     for encoding, places in encodings_in(file).items():
         if is_dtype(encoding) or is_sparse_dtype(encoding) or outcome(file, reader, encoding) != OK:
             continue
@@ -68,16 +74,20 @@ def _findings(file: FileIndex, places: list[Place], cause: str, encoding: str = 
     repair = None
     if has_scales and all_read(file, f"{encoding.split()[0]} lists"):
         repair = each(_list_channels, places)
-    elif not _all_read_zip(file) and size <= _MOST_INLINE_BYTES:
+    elif not all_read_zip(file) and size <= _MOST_INLINE_BYTES:
         repair = each(_inline, places, file.checkpoint)
+    if all_read_zip(file):
+        fix = f"{AS_ZIP}, or save a state_dict"
+    else:
+        fix = USE_SAVE if repair else "save dense float tensors"
     yield Finding(
         ReasonCode.READ_BEFORE_FILL,
         f"{cause} before a legacy file has filled them, so the result depends on uninitialised memory",
-        "save it as a zip, or save a state_dict",
+        fix,
         places[0],
         repair=repair,
         places=len(places),
-        by_layout=repair is None and _all_read_zip(file),
+        by_layout=repair is None and all_read_zip(file),
     )
 
 
@@ -113,7 +123,8 @@ def _storages(start: Call, skip_new: bool = False) -> list[Storage]:
     return found
 
 
-def _all_read_zip(file: FileIndex) -> bool:
+def all_read_zip(file: FileIndex) -> bool:
+    """Whether every target reads a zip, so that one may be advised."""
     try:
         return all(reader.containers.reads_zip() for reader in file.readers)
     except Unmeasured:

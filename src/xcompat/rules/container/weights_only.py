@@ -6,6 +6,7 @@ import functools
 import re
 from typing import Iterator
 
+from xcompat.advice.remedies import AS_ZIP, LOAD_LEGACY, TRUST_AS_TARGET
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Remedy
 from xcompat.engine.readers import Reader, Unmeasured
@@ -19,9 +20,9 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import each, rename
 from xcompat.rules.common.name_lookup import allows, common_name, defined_as
 from xcompat.rules.common.to_plain_data import described, plain_repair
+from xcompat.rules.container.legacy_load_order import all_read_zip
 
 _CODE = ReasonCode.WEIGHTS_ONLY
-_TRUST = "load it with weights_only=False if you trust it (the target is then +trusted)"
 _NAMED = 3
 _NUMPY_ARRAY = r"numpy\.(?:_?core\.multiarray\._reconstruct|ndarray|dtype)"
 
@@ -50,17 +51,17 @@ def refusals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     loader = reader.torch_census["weights_only"]
     checkpoint = file.checkpoint
     if checkpoint.format.is_obsolete and loader["tar"] != OK:
-        yield Finding(_CODE, "weights_only refuses the tar container", _TRUST, by_layout=True)
+        yield Finding(_CODE, "weights_only refuses the tar container", TRUST_AS_TARGET, by_layout=True)
         return
     if checkpoint.format.is_deprecated:
-        yield from _legacy(reader)
+        yield from _legacy(file, reader)
     refused = sorted(checkpoint.opcodes - set(loader["opcodes"].split()))
     if refused:
         message = f"weights_only does not know {_listed(refused)}, of pickle protocol {checkpoint.protocol}"
         repair = functools.partial(substitute, checkpoint, _as_text) if "BINSTRING" in refused else None
         # Protocol 2 has no other way to write a huge integer.
         by_layout = "LONG4" not in refused
-        yield Finding(_CODE, message, _TRUST, repair=repair, subject="opcodes", by_layout=by_layout)
+        yield Finding(_CODE, message, TRUST_AS_TARGET, repair=repair, subject="opcodes", by_layout=by_layout)
     yield from _globals(file, reader)
     for path, places in file.calls.items():
         if not path or allows(reader, path):
@@ -68,16 +69,17 @@ def refusals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
             takes_entries = path in loader["fillable"].split()
             for place in places:
                 if not path or place.node.items or (place.node.entries and not takes_entries):
-                    yield Finding(_CODE, message, _TRUST, place)
+                    yield Finding(_CODE, message, TRUST_AS_TARGET, place)
 
 
-def _legacy(reader: Reader) -> Iterator[Finding]:
+def _legacy(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     reads = reads_legacy_restricted(reader.evidence, reader.environment)
     if reads is None:
         raise Unmeasured(f"nothing shows that {reader.label} reads the legacy container with weights_only")
     if not reads:
         message = f"{reader.label} refuses the legacy container unless weights_only is off"
-        yield Finding(_CODE, message, f"save it as a zip, or {_TRUST}", by_layout=True)
+        first = AS_ZIP if all_read_zip(file) else LOAD_LEGACY
+        yield Finding(_CODE, message, f"{first}, or {TRUST_AS_TARGET}", by_layout=True)
 
 
 def _as_text(value: object) -> object:
@@ -97,7 +99,7 @@ def _globals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
             continue
         uses = file.calls.get(path) or places
         message = f"weights_only refuses {described(path)}"
-        refusal = Finding(_CODE, message, _TRUST, uses[0], places=len(uses))
+        refusal = Finding(_CODE, message, TRUST_AS_TARGET, uses[0], places=len(uses))
         other = common_name(file.readers, path) if path.startswith("torch") else None
         plain = plain_repair(file, path)
         if other in allowed:
@@ -109,7 +111,7 @@ def _globals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
             unrepairable[path] = uses[0]
     names = [path for path in unrepairable if path not in helpers]
     if names:
-        fix = f"{_TRUST}; or keep only its tensors and plain data with `xcompat convert --plain`"
+        fix = f"{TRUST_AS_TARGET}; or keep only its tensors and plain data with `xcompat convert --plain`"
         message = f"weights_only refuses {_listed(names)}"
         yield Finding(_CODE, message, fix, unrepairable[names[0]], subject="names", remedy=Remedy.PLAIN)
 

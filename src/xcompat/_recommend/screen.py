@@ -1,0 +1,259 @@
+"""The text of a recommendation. It fits one screen, because each part has a limit on its lines."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import Callable, Iterable, Iterator, Sequence
+
+from xcompat._recommend.recommendation import Loss, Recommendation
+from xcompat._recommend.topics import by_topic, phrase
+from xcompat._util.shell import command_line
+from xcompat.advice import remedies
+from xcompat.errors import Exit
+from xcompat.evidence.schema import Outcome, Payload
+from xcompat.targets.names import dotted
+from xcompat.targets.runs import as_ranges, in_words
+
+MAX_LINES = 24
+WIDTH = 100
+VERBS = {
+    Outcome.WRONG: "loads with WRONG VALUES",
+    Outcome.FLAKY: "works only by luck",
+    Outcome.CRASH: "crashes",
+    Outcome.UNUSABLE: "fails in use",
+    Outcome.ERROR: "is refused",
+    Outcome.UNWRITABLE: "cannot be written",
+    Outcome.UNMEASURED: "is not known to work",
+}
+_FILES = {"zip": "a zip file", "legacy": "a legacy file", "torchscript": "TorchScript", "lite": "bytecode"}
+_MOST_GROUPS = 5
+_LABEL_WIDTH = 15
+_JOINER = "\xa0"
+
+
+def screen(answer: Recommendation) -> str:
+    """Render the answer in at most `MAX_LINES` lines, with the best way first."""
+    if answer.save_call:
+        parts = [_with_xcompat(answer), _exported(answer) if answer.exports else _with_torch(answer)]
+    elif answer.xcompat_call:
+        parts = [_with_xcompat(answer), _why_not("With torch alone, no setting", answer)]
+    elif answer.exit_code is Exit.FAILS:
+        parts = [_ways_out(answer), _why_not("No setting", answer)]
+    else:
+        parts = [_unknown(answer)]
+    blocks = ("\n".join(part) for part in (*parts, _closing(answer)))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _with_xcompat(answer: Recommendation) -> Iterator[str]:
+    if not _is_xcompat_better(answer):
+        return
+    yield "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
+    yield f"  {answer.xcompat_call}"
+    if answer.save_call:
+        yield from _row("Also carries", _named(answer, lambda loss: loss.fixed_by_save), 1)
+
+
+def _is_xcompat_better(answer: Recommendation) -> bool:
+    return bool(answer.xcompat_call and (not answer.save_call or _shown_losses(answer)))
+
+
+def _with_torch(answer: Recommendation) -> Iterator[str]:
+    title = "With torch alone" if _is_xcompat_better(answer) else "Save with torch alone"
+    versions = dict.fromkeys(
+        dotted(answer.writers[name].target.version) for name in answer.writers_without_flag
+    )
+    yield f"{title} (on torch {', '.join(versions)}, leave the flag out):" if versions else f"{title}:"
+    yield f"  {answer.save_call}"
+    yield from _rows(answer)
+    if answer.warning:
+        yield from _wrapped(f"Note that {answer.warning}.", 1, "  ")
+
+
+def _exported(answer: Recommendation) -> Iterator[str]:
+    yield from _wrapped(f"Only TorchScript works here. Export the model on {in_words(answer.writers)}:", 2)
+    yield f"  {answer.save_call}"
+    yield from _rows(answer)
+
+
+def _rows(answer: Recommendation) -> Iterator[str]:
+    def fails(loss: Loss) -> bool:
+        return loss.outcome.fails and loss.outcome is not Outcome.WRONG and not loss.needs_trust
+
+    at_risk = by_topic(loss.payload for loss in answer.losses if _is_asked(loss, answer))
+    yield from _row("Safe for", [topic for topic in by_topic(answer.safe) if topic not in at_risk], 2)
+    yield from _row("Fails for", _named(answer, fails), 2)
+    yield from _row("WRONG VALUES", _named(answer, lambda loss: loss.outcome is Outcome.WRONG), 2, "for ")
+    yield from _row(
+        "Needs trust", _named(answer, lambda loss: loss.needs_trust), 1, "(weights_only=False) for "
+    )
+    failing = {loss.payload for loss in _shown_losses(answer) if loss.outcome.fails}
+    yield from _row("Unknown for", _named(answer, lambda loss: loss.payload not in failing), 1)
+
+
+def _is_asked(loss: Loss, answer: Recommendation) -> bool:
+    """Whether a loss is about the advised way to save. TorchScript has nothing to do with `torch.save`."""
+    return answer.exports or loss.setting != "torchscript"
+
+
+def _shown_losses(answer: Recommendation) -> list[Loss]:
+    writers = set(answer.likely_writers)
+    return [
+        loss for loss in answer.losses if _is_asked(loss, answer) and not writers.isdisjoint(loss.writers)
+    ]
+
+
+def _named(answer: Recommendation, fits: Callable[[Loss], bool]) -> list[str]:
+    """Name the topics of the shown losses that fit."""
+    tried: list[Payload] = [*answer.safe, *(loss.payload for loss in answer.losses)]
+    totals = by_topic(tried)
+    found = by_topic(loss.payload for loss in _shown_losses(answer) if fits(loss))
+    return [phrase(topic, payloads, len(totals[topic])) for topic, payloads in found.items()]
+
+
+def _row(label: str, items: Sequence[str], lines: int, lead: str = "") -> list[str]:
+    """List as many of `items` as fit in `lines` lines, and count the rest."""
+    wrapper = textwrap.TextWrapper(WIDTH, f"  {label}".ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH)
+    for count in range(len(items), 0, -1):
+        shown = [*items[:count], f"and {len(items) - count} more"] if count < len(items) else items
+        # A line ends between two items, and never inside one.
+        wrapped = wrapper.wrap(lead + ", ".join(item.replace(" ", _JOINER) for item in shown))
+        if len(wrapped) <= lines or count == 1:
+            return [line.replace(_JOINER, " ") for line in wrapped[:lines]]
+    return []
+
+
+def _ways_out(answer: Recommendation) -> Iterator[str]:
+    ways = list(ways_out(answer))
+    subject = "file from this writer" if answer.export_writers else "one file"
+    yield f"No {subject} loads on {'all these targets' if len(answer.targets) > 1 else 'this target'}."
+    for index, (instruction, calls) in enumerate(ways):
+        yield from _wrapped(f"{' or:' if index else 'fix:'} {instruction}", 2)
+        yield from (f"       {call}" for call in calls)
+
+
+def ways_out(answer: Recommendation) -> Iterator[tuple[str, list[str]]]:
+    """Yield each thing to do when no one file serves all targets, with its lines to paste."""
+    names, found = list(answer.targets), answer.xcompat_alternatives
+    if answer.export_writers:
+        call = remedies.format_call("lite" if answer.is_lite else "torchscript")
+        yield f"export the model on {in_words(answer.export_writers)}", [call]
+    if answer.can_lower:
+        command = remedies.CONVERT.replace(remedies.ANY_TARGETS, _as_argument(names))
+        yield (
+            "export it here, and lower the file",
+            [f"{command} --lower-bytecode" if answer.is_lite else command],
+        )
+    if found.with_trust:
+        changed = in_words(old for old, new in zip(names, found.with_trust) if old != new)
+        yield f"on {changed}, {remedies.TRUST}", [remedies.xcompat_save_call(as_ranges(found.with_trust))]
+    if found.groups:
+        groups = found.groups[:_MOST_GROUPS]
+        left = [name for name in names if not any(name in group for group in groups)]
+        calls = [_group_call(answer, group, number) for number, group in enumerate(groups, 1)]
+        instruction = "write one file for each group of targets"
+        yield f"{instruction}, leaving out {in_words(left)}" if left else instruction, calls
+
+
+def _group_call(answer: Recommendation, group: Sequence[str], number: int) -> str:
+    if any(name in answer.script_targets for name in group):
+        return f"xcompat recommend --targets {_as_argument(group)}"
+    return remedies.xcompat_save_call(as_ranges(group), f"path{number}")
+
+
+def _why_not(subject: str, answer: Recommendation) -> Iterator[str]:
+    verb = "works" if answer.exit_code is Exit.FAILS else "is known to work"
+    yield from _wrapped(f"{subject} {verb} for files saved on {in_words(answer.writers)}:", 1)
+    yield from _obstacles(answer)
+    if answer.xcompat_call and answer.alternatives.with_trust:
+        yield from _wrapped(f"fix: {answer.alternatives.fixes(list(answer.targets))[0]}", 2, "  ")
+
+
+def _obstacles(answer: Recommendation) -> Iterator[str]:
+    """Say what rules out each container. The essential payloads mostly fail together, so they are merged."""
+    targets: dict[tuple[str, Outcome], set[str]] = {}
+    for loss in answer.losses:
+        if loss.outcome.fails or answer.exit_code is not Exit.FAILS or answer.exports:
+            targets.setdefault((loss.setting, loss.outcome), set()).update(loss.targets)
+    for (setting, outcome), names in list(targets.items())[:4]:
+        where = f"on {_in_order(names, answer)}"
+        if outcome is Outcome.UNWRITABLE:
+            writers = {name for loss in answer.losses if loss.outcome is outcome for name in loss.writers}
+            where = f"on {in_words(name for name in answer.writers if name in writers)}"
+        yield from _wrapped(f"{_FILES.get(setting, setting)} {VERBS[outcome]} {where}", 1, "  ")
+
+
+def _unknown(answer: Recommendation) -> Iterator[str]:
+    yield "No way to save is known to work on these targets."
+    yield from _obstacles(answer)
+    bases = (*answer.targets.values(), *answer.writers.values())
+    usual = "measure what is missing with `xcompat matrix`, and pass the result with --evidence"
+    yield from _wrapped(f"fix: {next((basis.fix for basis in bases if basis.fix), usual)}", 2)
+
+
+def _closing(answer: Recommendation) -> Iterator[str]:
+    bases = {**answer.writers, **answer.targets}
+    unknown = [name for name, basis in bases.items() if not basis.kind]
+    if unknown:
+        yield from _wrapped(f"NOT KNOWN for {in_words(unknown)}: {bases[unknown[0]].why}.", 1)
+    can_save = answer.save_call or answer.xcompat_call
+    if can_save:
+        yield from _wrapped(_loading(answer), 2)
+    sentences = list(_grounds(answer))
+    if answer.safetensors:
+        sentences.append("For weights alone, safetensors works on all of them too, and cannot run code.")
+    yield from _wrapped(" ".join(sentences), 3)
+    if answer.open_ranges:
+        yield from _wrapped(f"note: {'; '.join(item.message for item in answer.open_ranges)}", 1)
+    if can_save:
+        command = remedies.CHECK.replace(remedies.ANY_TARGETS, _as_argument(answer.targets))
+        yield f"--all says more. To test a file of your own: {command}"
+
+
+def _loading(answer: Recommendation) -> str:
+    by_call: dict[str, list[str]] = {}
+    for name, basis in answer.targets.items():
+        if basis.kind:
+            by_call.setdefault(answer.loader(name), []).append(name)
+    if len(by_call) == 1:
+        return f"Load with {next(iter(by_call))}."
+    return f"Load with {'; '.join(f'{call} on {in_words(names)}' for call, names in by_call.items())}."
+
+
+def _grounds(answer: Recommendation) -> Iterator[str]:
+    """Say what was measured and what is inferred, with the weaker grounds first."""
+    bases = {**answer.targets, **(answer.writers if answer.is_writer_named else {})}
+    inferred = [name for name, basis in bases.items() if basis.kind == "inferred"]
+    if inferred:
+        assumptions = dict.fromkeys(text for name in inferred for text in bases[name].assumptions)
+        assuming = f", assuming that {' and that '.join(assumptions)}" if assumptions else ""
+        yield f"{in_words(inferred)} {'are' if len(inferred) > 1 else 'is'} inferred{assuming}."
+    pairs = answer.inferred_pairs
+    if len(pairs) == 1:
+        yield f"From {pairs[0][0]} to {pairs[0][1]} was not measured: it is inferred from the x86 twins."
+    elif pairs:
+        yield f"{len(pairs)} pairs of writer and target never met: they are inferred from the x86 twins."
+    measured = [name for name, basis in answer.targets.items() if basis.kind == "measured"]
+    if measured and not pairs:
+        yield f"{in_words(measured)} {'were' if len(measured) > 1 else 'was'} measured."
+
+
+def _in_order(names: Iterable[str], answer: Recommendation) -> str:
+    chosen = set(names)
+    return in_words(name for name in answer.targets if name in chosen)
+
+
+def _as_argument(names: Iterable[str]) -> str:
+    return command_line([as_ranges(names)])
+
+
+def _wrapped(text: str, lines: int, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        text,
+        WIDTH,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        max_lines=lines,
+        placeholder=" ... (see --all)",
+        break_on_hyphens=False,
+    )
