@@ -3,6 +3,9 @@
 import sys
 import textwrap
 import venv
+import zipfile
+
+import pytest
 
 from support.systems import ON_WINDOWS
 
@@ -34,3 +37,34 @@ def write_sources(folder, sources):
     for name, text in dedented(sources):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+
+
+def make_wheel(folder, name, version, sources=None, requires=(), python=">=3.7"):
+    """Write a wheel of pure Python into `folder`, which can then serve as an index."""
+    folder.mkdir(exist_ok=True)
+    info = f"{name}-{version}.dist-info"
+    fields = [f"Name: {name}", f"Version: {version}", f"Requires-Python: {python}"]
+    files = {
+        **(sources or {f"{name}/__init__.py": ""}),
+        f"{info}/METADATA": "\n".join(
+            ["Metadata-Version: 2.1", *fields, *(f"Requires-Dist: {line}" for line in requires), ""]
+        ),
+        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/RECORD": "",
+    }
+    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
+        for path, text in files.items():
+            wheel.writestr(path, text)
+
+
+def offline_uv(folder, monkeypatch):
+    """Keep uv to the wheels in `folder/wheels`, and its cache and xcompat's in `folder`."""
+    pytest.importorskip("uv")
+    wheels = folder / "wheels"
+    wheels.mkdir()
+    (folder / "offline.toml").write_text(f"no-index = true\nfind-links = ['{wheels}']\n")
+    monkeypatch.setenv("UV_CONFIG_FILE", str(folder / "offline.toml"))
+    monkeypatch.setenv("UV_OFFLINE", "1")
+    monkeypatch.setenv("UV_CACHE_DIR", str(folder / "uv-cache"))
+    monkeypatch.setenv("XCOMPAT_CACHE_DIR", str(folder / "cache"))
+    return wheels

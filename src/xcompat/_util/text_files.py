@@ -50,6 +50,12 @@ def read_toml(path: Path) -> dict[str, Any]:
     return table
 
 
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML that a program wrote."""
+    table: dict[str, Any] = _toml_library().loads(text)
+    return table
+
+
 def _toml_library() -> Any:
     for name in ("tomllib", ZIPAPP_TOMLI, "tomli"):
         with contextlib.suppress(ModuleNotFoundError):

@@ -31,10 +31,11 @@ def describe() -> dict[str, Any]:
                 owners.update({top: name for top in _tops(os.path.join(folder, entry)) if top not in owners})
             else:
                 names.add(entry.partition(".")[0])
-    # An editable install can map a name to a folder through a finder, which site.py has imported.
-    finders = [module for name, module in list(sys.modules.items()) if name.startswith("__editable__")]
-    names.update(name.partition(".")[0] for finder in finders for name in getattr(finder, "MAPPING", ()))
+    # Only its finder knows the packages of an editable install. They are often named as the distribution is.
+    names.update(name.replace("-", "_") for name in versions)
+    names.update(name.partition(".")[0] for name in _mapped())
     places = {name: _places(name) for name in sorted(names | set(owners)) if name.isidentifier()}
+    places.update((name, found) for name, found in _mapped().items() if "." in name)
     return {
         "system": sys.platform,
         "machine": platform.machine(),
@@ -44,6 +45,16 @@ def describe() -> dict[str, Any]:
         "owners": owners,
         "places": {name: found for name, found in places.items() if found},
     }
+
+
+def _mapped() -> dict[str, list[str]]:
+    """Return the places of the modules that editable installs map by name, such as `company.models`."""
+    mapped: dict[str, list[str]] = {}
+    # site.py has imported the finders of setuptools.
+    for finder in [module for name, module in list(sys.modules.items()) if name.startswith("__editable__")]:
+        for name, stem in getattr(finder, "MAPPING", {}).items():
+            mapped.setdefault(name, []).extend(filter(os.path.exists, (stem, f"{stem}.py")))
+    return mapped
 
 
 def _lines(path: str) -> list[str]:
@@ -82,19 +93,29 @@ def _places(name: str) -> list[str]:
     if spec is None:
         return []
     found = spec.submodule_search_locations or ([str(spec.origin)] if spec.has_location else [])
+    if spec.submodule_search_locations and spec.origin and _extends_its_path(spec.origin):
+        portions = (os.path.join(folder, name) for folder in sys.path)
+        found = list(dict.fromkeys([*found, *filter(os.path.isdir, portions)]))
     standard = os.path.dirname(os.__file__)
     return [
         str(path) for path in found if os.path.dirname(str(path)) not in (standard, f"{standard}/lib-dynload")
     ]
 
 
-def files_of(places: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the path of each module's file, and that path from the folder that holds the package."""
+def _extends_its_path(source: str) -> bool:
+    """Whether a package is a namespace of the older kind, whose `__init__.py` looks for its other parts."""
+    return any("extend_path(" in line or "declare_namespace(" in line for line in _lines(source)[:60])
+
+
+def files_of(module: str, places: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield the path of each module's file, and the path that its dotted name stands for."""
     for place in places:
         inner = glob.iglob(os.path.join(glob.escape(place), "**", "*.*"), recursive=True)
         for path in inner if os.path.isdir(place) else [place]:
             if path.endswith((".py", ".so", ".pyd")):
-                yield path, os.path.relpath(path, os.path.dirname(place)).replace(os.sep, "/")
+                suffix = os.path.basename(path)[len(os.path.basename(path).partition(".")[0]) :]
+                rest = suffix if path == place else "/" + os.path.relpath(path, place).replace(os.sep, "/")
+                yield path, module.replace(".", "/") + rest
 
 
 def main() -> None:
@@ -104,8 +125,11 @@ def main() -> None:
         return
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path, name in files_of(_places(sys.argv[1])):
-            archive.write(path, name) if path.endswith(".py") else archive.writestr(name, b"")
+        package = sys.argv[1]
+        parts = {name: found for name, found in _mapped().items() if name.startswith(f"{package}.")}
+        for module, places in {package: _places(package), **parts}.items():
+            for path, name in files_of(module, places):
+                archive.write(path, name) if path.endswith(".py") else archive.writestr(name, b"")
     sys.stdout.buffer.write(packed.getvalue())
 
 

@@ -32,6 +32,8 @@ class Installation:
         self.command: Sequence[str] = ()
         """What starts its Python, if that can be started here."""
         self.assumptions: tuple[str, ...] = ()
+        self.conditions: tuple[str, ...] = ()
+        """The assumptions that a user could well fail to meet."""
         self._summaries: dict[str, Summary | None] = {}
 
     def distribution(self, package: str) -> str:
@@ -67,27 +69,34 @@ class InFolders(Installation):
         """Return the package's folders, or the module's file. There is none if it is absent."""
         raise NotImplementedError
 
+    def parts(self, package: str) -> Mapping[str, Sequence[str]]:
+        """Return the places of a package, and of its modules that an editable install keeps elsewhere."""
+        return {package: self.places(package)}
+
     def modules(self, package: str, defining: str = "") -> Iterator[str]:
         wanted = re.compile(rb"class %s\b" % re.escape(defining.encode("utf-8", "replace")))
-        for path, name in sorted(files_of(list(self.places(package)))):
+        files = [
+            file for name, places in self.parts(package).items() for file in files_of(name, list(places))
+        ]
+        for path, name in sorted(files):
             if not defining or (path.endswith(".py") and wanted.search(_read(path))):
-                parts = name.partition(".")[0].split("/")[1:]
-                yield ".".join([package, *parts[: -1 if parts[-1:] == ["__init__"] else None]])
+                words = name.partition(".")[0].split("/")
+                yield ".".join(words[:-1] if words[-1] == "__init__" else words)
 
     def _summarise(self, module: str) -> Summary | None:
-        package, *inner = module.split(".")
         is_namespace = False
-        for place in self.places(package):
-            stem = os.path.join(
-                place if os.path.isdir(place) else place[:-3] if place.endswith(".py") else place, *inner
-            )
-            for path in (os.path.join(stem, "__init__.py"), f"{stem}.py"):
-                if os.path.isfile(path):
-                    return summarise(_read(path), module, path.endswith("__init__.py"))
-            compiled = glob.glob(f"{glob.escape(stem)}.*") + [stem] * os.path.isfile(stem)
-            if any(path.endswith((".so", ".pyd", ".pyc")) for path in compiled):
-                return COMPILED
-            is_namespace |= os.path.isdir(stem)
+        for name, places in self.parts(module.partition(".")[0]).items():
+            is_namespace |= name.startswith(f"{module}.")
+            for place in places if f"{module}.".startswith(f"{name}.") else ():
+                root = place[:-3] if place.endswith(".py") and not os.path.isdir(place) else place
+                stem = os.path.join(root, *module[len(name) :].split(".")[1:])
+                for path in (os.path.join(stem, "__init__.py"), f"{stem}.py"):
+                    if os.path.isfile(path):
+                        return summarise(_read(path), module, path.endswith("__init__.py"))
+                compiled = [stem] if os.path.isfile(stem) else glob.glob(f"{glob.escape(stem)}.*")
+                if any(path.endswith((".so", ".pyd", ".pyc")) for path in compiled):
+                    return COMPILED
+                is_namespace |= os.path.isdir(stem)
         return {"names": {}} if is_namespace else None
 
 

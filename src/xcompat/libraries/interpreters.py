@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from typing import Any, Sequence
+from typing import Any, Mapping, Sequence
 
 from xcompat._util.text import one_line
 from xcompat.errors import TargetError
@@ -34,7 +34,7 @@ class Interpreter(InFolders):
         )
         facts = {
             **description,
-            "torch": torch * ("torch" in description["places"]),
+            "torch": torch if "torch" in description["places"] else "",
             "numpy": versions.get("numpy", ""),
         }
         kept = {key: facts[key] for key in ("system", "machine", "python", "torch", "numpy")}
@@ -43,7 +43,11 @@ class Interpreter(InFolders):
         self._places: dict[str, list[str]] = description["places"]
 
     def packages(self) -> list[str]:
-        return sorted(self._places)
+        return sorted({name.partition(".")[0] for name in self._places})
+
+    def parts(self, package: str) -> Mapping[str, Sequence[str]]:
+        inner = {name: found for name, found in self._places.items() if name.startswith(f"{package}.")}
+        return {package: self.places(package), **inner}
 
     def places(self, package: str) -> Sequence[str]:
         return self._places.get(package, ())
@@ -56,8 +60,11 @@ class Image(Interpreter):
         super().__init__(description, command)
         self._copies: dict[str, list[str]] = {}
 
+    def parts(self, package: str) -> Mapping[str, Sequence[str]]:
+        return {package: self.places(package)}
+
     def places(self, package: str) -> Sequence[str]:
-        if package in self._places and package not in self._copies:
+        if package in self.packages() and package not in self._copies:
             folder = tempfile.mkdtemp(prefix="xcompat-")
             atexit.register(shutil.rmtree, folder, ignore_errors=True)
             zipfile.ZipFile(io.BytesIO(_run(self.command, "the image", package))).extractall(folder)

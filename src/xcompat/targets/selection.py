@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import operator
+import os
 import re
 from typing import Any, Collection, Iterable, NamedTuple
 
 from xcompat.errors import TargetError
-from xcompat.targets.environments import PREFIX, is_environment, parse_environment
+from xcompat.targets.environments import PREFIX, is_environment, parse_environments
 from xcompat.targets.names import (
     NAME,
     SUFFIX,
@@ -71,10 +72,10 @@ def read_selection(selection: str | Iterable[str], known: Iterable[Target]) -> S
     ready = {str(item): item for item in given if isinstance(item, Target) and item.installation}
     for text in dict.fromkeys(split_targets(given)):
         if is_environment(text) or text in ready:
-            chosen.append(ready.get(text) or parse_environment(text))
+            chosen += [ready[text]] if text in ready else parse_environments(text)
             continue
         wanted = parse_range(text)
-        targets = _expand(wanted, measured) if wanted else [parse_target(text)]
+        targets = _expand(wanted, measured) if wanted else [_named(text)]
         chosen += targets
         message = _open_ends(wanted, targets, measured) if wanted else ""
         if message:
@@ -85,6 +86,17 @@ def read_selection(selection: str | Iterable[str], known: Iterable[Target]) -> S
             "pass --targets, as in --targets ppc64le-1.3,x86-1.6, or set `targets` in xcompat.toml",
         )
     return Selection(list(dict.fromkeys(chosen)), tuple(open_ranges))
+
+
+def _named(text: str) -> Target:
+    try:
+        return parse_target(text)
+    except TargetError:
+        path = text.partition("+")[0]
+        is_path = re.search(r"(?i)^\.|\.(?:txt|in|lock|toml|ya?ml|snapshot)$|/bin/python", path)
+        if not (is_path or os.path.exists(path)):
+            raise
+    raise TargetError(f"the target {text!r} looks like a path", f"did you mean env:{text}?")
 
 
 def as_list(selection: object) -> list[Any]:

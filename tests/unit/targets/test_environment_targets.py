@@ -32,19 +32,6 @@ package:
 - {name: python, version: 3.10.4, platform: linux-ppc64le}
 - {name: pytorch, version: 1.13.1, platform: linux-ppc64le}
 """
-# This uv records its arguments, and installs `lib`.
-TOY_UV = """
-import pathlib, sys
-with open(pathlib.Path(__file__).with_name("calls"), "a") as calls:
-    print(sys.argv[2], sys.argv[-1], file=calls)
-if sys.argv[2] == "compile":
-    text = pathlib.Path(sys.argv[-1]).read_text()
-    sys.exit("No solution found") if "impossible" in text else print("torch==2.4.1\\nlib==2.0\\nunused==1.0")
-else:
-    folder = pathlib.Path(sys.argv[-3].partition("=")[2], "lib")
-    folder.mkdir(parents=True)
-    (folder / "__init__.py").write_text("class Thing: pass")
-"""
 
 
 @pytest.fixture(autouse=True)
@@ -53,14 +40,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XCOMPAT_CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "file.pt").write_bytes(save_zip(Made("lib.Thing")))
     return tmp_path
-
-
-@pytest.fixture
-def uv_calls(folder, monkeypatch):
-    write_sources(folder, {"toy/uv.py": TOY_UV})
-    monkeypatch.syspath_prepend(str(folder / "toy"))
-    monkeypatch.setenv("PYTHONPATH", str(folder / "toy"))
-    return lambda: (folder / "toy/calls").read_text().splitlines()
 
 
 def answers(targets, **options):
@@ -90,12 +69,24 @@ def test_a_path_in_the_config_starts_at_its_folder(folder):
     assert list(answers(None, config="project/xcompat.toml").values()) == ["ok"]
 
 
-def test_only_the_wheel_that_the_file_names_is_fetched_and_only_once(folder, uv_calls):
-    (folder / "requirements.txt").write_text("torch\nlib\nunused\n")
-    (folder / "uv.lock").write_text(UV_LOCK)
-    assert set(answers("env:requirements.txt").values()) == {"ok"}
-    assert set(answers("env:requirements.txt").values()) == {"ok"}
-    assert uv_calls() == [f"compile {folder / 'requirements.txt'}", "install lib==2.0"]
+@pytest.mark.parametrize("kind", ["finder", "pkgutil"])
+def test_the_parts_of_an_editable_namespace_are_found(folder, kind):
+    site = make_environment(folder / "venv", {})
+    write_sources(folder, {"work/company/lib/__init__.py": "class Thing: pass"})
+    if kind == "finder":
+        mapping = {"company.lib": str(folder / "work/company/lib")}
+        files = {
+            "__editable___lib_finder.py": f"MAPPING = {mapping}",
+            "lib.pth": "import __editable___lib_finder",
+        }
+    else:
+        extends = "__path__ = __import__('pkgutil').extend_path(__path__, __name__)"
+        files = {"company/__init__.py": extends, "lib.pth": str(folder / "work")}
+    write_sources(site, files)
+    assert main(["env", "capture", "venv", "--out", "snapshot"]) == 0
+    for name, verdict in {"company.lib.Thing": "ok", "company.lib.Other": "fails"}.items():
+        (folder / "file.pt").write_bytes(save_zip(Made(name)))
+        assert answers("env:venv,env:snapshot") == {"env:venv": verdict, "env:snapshot": verdict}
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -125,15 +116,15 @@ def test_a_snapshot_is_repeatable_and_says_what_it_left_out(folder):
         ("env:toy", "toy is not an environment"),
         ("env:file.pt", "file.pt is not an environment"),
         ("env:bare", "env:bare has no torch"),
-        ("env:requirements.txt", "does not resolve for Python .*No solution found"),
+        ("env:bare[cpu]", "has no extras to choose from"),
         ("env:cut", "cut is not a whole snapshot"),
         ("env:future", "is in format 2, and xcompat reads 1"),
         ("docker:trainer", "needs Docker, which is not installed"),
     ],
 )
-def test_what_is_no_environment_gets_one_message(folder, uv_calls, monkeypatch, target, message):
+def test_what_is_no_environment_gets_one_message(folder, monkeypatch, target, message):
     make_environment(folder / "bare", {}, torch=None)
-    (folder / "requirements.txt").write_text("impossible")
+    (folder / "toy").mkdir()
     future = gzip.compress(json.dumps({"format": "xcompat-snapshot", "version": 2}).encode())
     (folder / "future").write_bytes(future)
     (folder / "cut").write_bytes(future[:20])
