@@ -78,7 +78,8 @@ def _installed(config: Config, evidence: Evidence) -> dict[str, str]:
         runner = catalog[name].runner() if item.measured else None
         if not isinstance(runner, NativeRunner):
             raise UsageError(f"{name} is not a native environment that was measured", "leave out --libraries")
-        targets[name + "+trusted" * item.weights_only] = f"env:{runner.python}+trusted"
+        reader = f"{name}+trusted" if item.weights_only else name
+        targets[reader] = f"env:{runner.python}+trusted"
     return targets
 
 

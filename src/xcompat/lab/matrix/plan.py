@@ -48,8 +48,9 @@ class WorkPlan:
             if key not in self._numbers:
                 self._numbers[key] = len(self.work.jobs)
                 self.work.jobs.append(jobs[key]())
+        reader = f"{env_run.name}+trusted" if trusted else env_run.name
         for start in range(0, len(pending), BATCH_SIZE):
-            name = f"{env_run.name}{'+trusted' * trusted}::{action}[{label or start // BATCH_SIZE + 1}]"
+            name = f"{reader}::{action}[{label or start // BATCH_SIZE + 1}]"
             self._keys[name] = pending[start : start + BATCH_SIZE]
             numbers = [self._numbers[key] for key in self._keys[name]]
             self.work.batches.append(Batch(name, env_run.name, env_run.fingerprint, action, numbers, trusted))
@@ -61,4 +62,5 @@ class WorkPlan:
         """
         name = f"{reader}::read[cached]" if is_measured else f"{reader}::read"
         self._keys[name] = ()
-        self.work.batches.append(Batch(name, env_run.name, env_run.fingerprint * is_measured, "read", []))
+        fingerprint = env_run.fingerprint if is_measured else ""
+        self.work.batches.append(Batch(name, env_run.name, fingerprint, "read", []))

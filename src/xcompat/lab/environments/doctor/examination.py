@@ -38,7 +38,7 @@ class Examination:
 def examine(runner: Runner, warm_up: bool = False, xla: bool = True) -> Examination:
     """Run the report in a runner's Python. `warm_up` also makes it write torch's .pyc files."""
     source = Path(self_report.__file__).read_text(encoding="utf-8")
-    flags = ["--warm-up"] * warm_up + ["--xla"] * xla
+    flags = [flag for flag, is_set in (("--warm-up", warm_up), ("--xla", xla)) if is_set]
     process = runner.start(["-c", "exec(eval(input()))", *flags], _ONE_THREAD)
     deadline = time.monotonic() + _TIMEOUT_SECONDS
     timer = threading.Timer(_TIMEOUT_SECONDS, process.stop)
