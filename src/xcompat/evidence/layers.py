@@ -19,8 +19,10 @@ def overlay(layers: Sequence[Evidence]) -> Evidence:
     payloads: dict[str, Payload] = {}
     for layer in layers:
         for name, environment in layer.environments.items():
-            if environment.measured or name not in environments:
+            if name not in environments:
                 environments[name] = environment
+            elif environment.measured:
+                environments[name] = _with_earlier_parts(environment, environments[name])
         for name, payload in layer.payloads.items():
             earlier = payloads.get(name, payload).settings
             payloads[name] = payload._replace(settings=tuple(dict.fromkeys(earlier + payload.settings)))
@@ -35,6 +37,14 @@ def overlay(layers: Sequence[Evidence]) -> Evidence:
         },
         {key: functools.partial(_section, layers, *key) for layer in layers for key in layer.profile_sources},
     )
+
+
+def _with_earlier_parts(later: Provenance, earlier: Provenance) -> Provenance:
+    """Keep the record of the probe's parts that only an earlier run of the same build and core used."""
+    if (later.fingerprint, later.probe) != (earlier.fingerprint, earlier.probe):
+        return later
+    parts = {part.partition(" ")[0]: part for part in (*earlier.probe_parts, *later.probe_parts)}
+    return later._replace(probe_parts=tuple(parts[name] for name in sorted(parts)))
 
 
 def _section(layers: Sequence[Evidence], environment: str, name: str) -> Section:

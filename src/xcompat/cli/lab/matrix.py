@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import collections
 import contextlib
+import dataclasses
 import importlib.util
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["write", "read"],
         help="only write, into --files DIR; or only read what --files names",
     )
+    parser.add_argument(
+        "--sections",
+        action="append",
+        default=[],
+        metavar="A,B",
+        help="measure only these sections of the profiles, and no cells",
+    )
     parser.add_argument("--list", action="store_true", help="list the payloads and their settings, and stop")
     add_json(parser)
 
@@ -66,11 +74,17 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.phase and args.repairs:
         raise UsageError("--repairs needs the writers and the readers in one run", "leave out --phase")
+    if args.sections and any((args.no_profiles, args.phase, args.repairs, args.files, args.payloads)):
+        raise UsageError(
+            "--sections measures profiles, and no cells",
+            "leave out --no-profiles, --payloads, --phase, --files and --repairs",
+        )
     # The scheduler is imported late. Report that it is missing now, and not after gigabytes of builds.
     if importlib.util.find_spec("xdist") is None:
         raise ModuleNotFoundError(name="xdist")
     require_writable(args.files[0] if args.phase == "write" else args.out)
-    matrix = MatrixRun(request_from(args, args.config, args.phase, remote=bool(args.tx)))
+    request = request_from(args, args.config, args.phase, remote=bool(args.tx))
+    matrix = MatrixRun(dataclasses.replace(request, sections=args.sections))
     with contextlib.closing(matrix.store):
         measure("writing", matrix.first_work(), matrix.receive, args.workers, args.tx)
         if args.phase == "write":
@@ -80,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
         evidence = publish(matrix, args.out)
         if args.json:
             say_json(_summary(evidence, args.out))
-        else:
+        elif not args.sections:
             say(grid(evidence))
         return status(matrix, evidence)
 

@@ -61,8 +61,8 @@ class EnvironmentRun:
         today = datetime.datetime.now(datetime.timezone.utc).date().isoformat()
         store.put([(self.key("date"), today)], replace=True)
 
-    def provenance(self, store: Store, sections: Iterable[str] = ()) -> Provenance:
-        """Describe the build and how it was measured. `sections` are the profile sections of this run."""
+    def provenance(self, store: Store, sections: Iterable[str] = (), *, cells: bool = True) -> Provenance:
+        """Describe the build, and how this run measured its profile's `sections` and its cells."""
         identity = store.get(self.key("identify")) if self.fingerprint else None
         if identity is None:
             return Provenance(self.name, self.problem or "it was not started")
@@ -72,7 +72,8 @@ class EnvironmentRun:
         ours = {"name": self.name, "problem": self.problem, "runner": self.runner, "probe": probe_digest()}
         ours.update(fingerprint=self.fingerprint, date=store.get(self.key("date")) or "")
         measured = [section for section in sections if store.has(self.section_key(section))]
-        record = {**identity, **ours, "probe_parts": parts_used(self.environment.target.platform, measured)}
+        parts = parts_used(self.environment.target.platform, measured, formats=cells)
+        record = {**identity, **ours, "probe_parts": parts}
         provenance: Provenance = from_record(Provenance, record)
         return provenance
 

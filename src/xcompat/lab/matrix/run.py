@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from xcompat._util.text import split_names
 from xcompat.config import Config
 from xcompat.errors import UsageError
 from xcompat.evidence import causes, contradictions
@@ -44,6 +45,8 @@ class Request:
     writes: bool = True
     reads: bool = True
     profiles: bool = True
+    sections: Sequence[str] = ()
+    """If any are named, only these sections of the profile are measured, and no cells."""
     repairs: bool = False
     read_imported: Callable[[PayloadSuite], Mapping[str, ImportedEnvironment]] = lambda suite: {}
     """Returns the environments that were run on other machines, by name."""
@@ -59,15 +62,15 @@ class MatrixRun:
 
     def __init__(self, request: Request) -> None:
         self.request = request
+        self._wanted_sections = _wanted_sections(request)
         self.suite = load_suite(request.config).narrowed(request.payloads, request.settings)
         self.imported = request.read_imported(self.suite)
         catalog = load_catalog(request.config, request.runner)
         environments = catalog.select(request.environments) if request.environments else catalog.defaults
         index, count = request.shard
         self._readers = {item.name for item in environments[index - 1 :: count] if request.reads}
-        self._writers = {
-            item.name for item in environments if request.writes and item.name not in self.imported
-        }
+        writes = request.writes and not request.sections
+        self._writers = {item.name for item in environments if writes and item.name not in self.imported}
         for name in self._readers:
             if name in self.imported and self.imported[name].columns:
                 fix = (
@@ -170,7 +173,7 @@ class MatrixRun:
     def provenances(self) -> dict[str, Provenance]:
         """Describe each environment of the run, imported ones included."""
         ours = {
-            name: item.provenance(self.store, self._sections(item))
+            name: item.provenance(self.store, self._sections(item), cells=not self.request.sections)
             for name, item in self.environment_runs.items()
         }
         return {**{name: other.provenance for name, other in self.imported.items()}, **ours}
@@ -260,11 +263,20 @@ class MatrixRun:
                 yield env_run, env_run.provenance(self.store)
 
     def _sections(self, env_run: EnvironmentRun) -> list[str]:
-        return sections() if self.request.profiles and env_run.name in self._readers else []
+        return self._wanted_sections if env_run.name in self._readers else []
 
     def _new_plan(self) -> WorkPlan:
         work = Work(self.request.config, self.request.runner, self.request.timeout, dict(self.suite.sources))
         return WorkPlan(work, self.store, self._keys)
+
+
+def _wanted_sections(request: Request) -> list[str]:
+    """List the sections of the profile that a run measures."""
+    named = [name.lower() for name in split_names(request.sections)]
+    for name in named:
+        if name not in sections():
+            raise UsageError(f"a profile has no section {name!r}", f"choose from {','.join(sections())}")
+    return [name for name in sections() if request.profiles and (name in named or not named)]
 
 
 def _column(files: Mapping[Row, RowFile], done: Mapping[str, Result]) -> Column:
