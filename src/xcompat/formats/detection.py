@@ -1,4 +1,4 @@
-"""Tells what a file is from its first bytes, and never from its extension."""
+"""Explains a file that is not a checkpoint, from its first bytes and never from its extension."""
 
 from __future__ import annotations
 
@@ -8,17 +8,10 @@ from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Format
+from xcompat.formats.signatures import HEAD_BYTES, LEGACY_STARTS, find_format
 from xcompat.reason_codes import ReasonCode
 
-HEAD_BYTES = 1024
 _NEWLINE_SEARCH_BYTES = 8 << 20
-_BINARY_MAGIC = b"\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19."
-LEGACY_STARTS = (
-    *(b"\x80%c" % protocol + _BINARY_MAGIC for protocol in (2, 3, 4, 5)),
-    *(b"\x80%c\x95\x0d" % protocol + bytes(7) + _BINARY_MAGIC for protocol in (4, 5)),
-    b"L119547037146038801333356L\n.",
-)
-"""The pickle of the legacy container's magic number in each protocol, without and with a FRAME opcode."""
 _COMPRESSORS = {
     b"\x1f\x8b": ("gzip", "gunzip"),
     b"BZh": ("bzip2", "bunzip2"),
@@ -61,12 +54,6 @@ _EXPLAINED = {
         "read it with pickle.load, or make a checkpoint of it with `xcompat convert`",
     ),
 }
-
-
-def find_format(source: Blob, formats: Sequence[Format]) -> Format | None:
-    """Return the first of `formats` that recognises `source`."""
-    head = source.read(0, HEAD_BYTES)
-    return next((format for format in formats if format.recognises(head, source)), None)
 
 
 def may_be_checkpoint(source: Blob, formats: Sequence[Format]) -> bool:

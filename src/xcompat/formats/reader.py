@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats import damage, detection, limits
-from xcompat.formats.containers.zip import structure
+from xcompat.formats import damage, limits
+from xcompat.formats.containers.zip import headers, structure
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, Slice, Source, open_source
 from xcompat.formats.model.checkpoint import Checkpoint, Nested
-from xcompat.formats.model.edits import substitute
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Call, LargeBytes, Value
 from xcompat.formats.model.values import as_blob
 from xcompat.formats.registry import FORMATS, LEGACY, PICKLE, ZIP, format_of
+from xcompat.formats.signatures import HEAD_BYTES, LEGACY_STARTS
 from xcompat.reason_codes import ReasonCode
 
 
@@ -56,7 +56,7 @@ def split_archives(source: Source) -> list[tuple[int, int]]:
     try:
         while end and len(found) < limits.MAX_MEMBERS:
             start = structure.locate_directory(Slice(blob, 0, end))[3]
-            if start < 0 or blob.read(start, 4) != structure.LOCAL_MAGIC:
+            if start < 0 or blob.read(start, 4) != headers.LOCAL_MAGIC:
                 break
             found.append((start, end - start))
             end = start
@@ -71,15 +71,23 @@ def split_archives(source: Source) -> list[tuple[int, int]]:
 def _read(source: Blob, plain_pickles: bool, depth: int, other_loaders: bool = False) -> Checkpoint:
     format = format_of(source)
     if format is None:
-        head = source.read(0, detection.HEAD_BYTES)
-        raise detection.known_mistake(head) or detection.unrecognised(head)
+        raise _not_a_checkpoint(source)
     checkpoint = format.read(source, FORMATS)
     if format.is_plain_pickle and not plain_pickles:
-        raise detection.explained(ReasonCode.PLAIN_PICKLE)
+        raise _not_a_checkpoint(source, ReasonCode.PLAIN_PICKLE)
     if checkpoint.format.not_for_torch_load and not other_loaders:
-        raise detection.explained(checkpoint.format.not_for_torch_load)
+        raise _not_a_checkpoint(source, checkpoint.format.not_for_torch_load)
     open_nested(checkpoint, depth)
     return checkpoint
+
+
+def _not_a_checkpoint(source: Blob, code: ReasonCode | None = None) -> NotACheckpoint:
+    from xcompat.formats import detection
+
+    if code:
+        return detection.explained(code)
+    head = source.read(0, HEAD_BYTES)
+    return detection.known_mistake(head) or detection.unrecognised(head)
 
 
 def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
@@ -90,6 +98,8 @@ def open_nested(checkpoint: Checkpoint, depth: int = 0) -> None:
     is_plain = checkpoint.format.is_plain_pickle
     if not is_plain and not any(name.path == LOAD_FROM_BYTES for name in checkpoint.globals):
         return
+    from xcompat.formats.model.edits import substitute
+
     opened: dict[int, tuple[Value, Value]] = {}
 
     def nested(held: Value, required: bool) -> Value:
@@ -115,10 +125,10 @@ def _read_inner(data: Blob | None, depth: int, required: bool) -> Checkpoint | N
     """Read bytes from a pickle as a checkpoint. If they are `required` to be one, damage is an error."""
     if data is None:
         return None
-    head = data.read(0, detection.HEAD_BYTES)
+    head = data.read(0, HEAD_BYTES)
     may_be_pickle = not required and head.startswith(b"\x80") and data.size <= limits.MAX_PICKLE_BYTES
     is_pickle = may_be_pickle and b"_load_from_bytes" in data.read()
-    if not (required or is_pickle or head.startswith((*detection.LEGACY_STARTS, structure.LOCAL_MAGIC))):
+    if not (required or is_pickle or head.startswith((*LEGACY_STARTS, headers.LOCAL_MAGIC))):
         return None
     if depth > limits.MAX_CHECKPOINT_NESTING:
         raise damage.past_limit("checkpoints are nested too deeply", limits.MAX_CHECKPOINT_NESTING)

@@ -6,15 +6,15 @@ A format that is a zip derives from `ZipFormat` and names its `marker_members`.
 
 from __future__ import annotations
 
-from xcompat.formats.containers.legacy import LEGACY
+from xcompat.formats.containers.legacy.format import LEGACY
 from xcompat.formats.containers.plain_pickle import PICKLE
 from xcompat.formats.containers.pt2 import PT2
 from xcompat.formats.containers.safetensors.format import SAFETENSORS
-from xcompat.formats.containers.tar import TAR
+from xcompat.formats.containers.tar.format import TAR
 from xcompat.formats.containers.zip.format import ZIP
-from xcompat.formats.detection import find_format
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Format
+from xcompat.formats.signatures import find_format
 from xcompat.formats.torchscript.format import FLATBUFFER, TORCHSCRIPT
 
 __all__ = ["BY_NAME", "FORMATS", "LEGACY", "PICKLE", "PT2", "SAFETENSORS", "ZIP", "format_of"]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from xcompat.errors import NotACheckpoint
-from xcompat.formats.containers.legacy import COUNT_BYTES, count_matches, read_structure
+from xcompat.formats.containers.legacy.header import COUNT_BYTES
+from xcompat.formats.containers.legacy.reader import count_matches, read_structure
 from xcompat.formats.containers.safetensors.reader import read_header
 from xcompat.formats.containers.zip import reader as zip_reader
 from xcompat.formats.containers.zip import structure
@@ -87,7 +88,7 @@ def _salvage_zip(source: Blob) -> tuple[Checkpoint, list[Storage]] | None:
 
 
 def _salvage_legacy(source: Blob) -> tuple[Checkpoint, list[Storage]] | None:
-    checkpoint, stored, position = read_structure(source)
+    checkpoint, stored, position = read_structure(LEGACY, source)
     if checkpoint.checksummed and not _is_intact(checkpoint.checksummed["the pickle"]):
         return None
     starts_right, is_there = [], []

@@ -9,7 +9,7 @@ import pytest
 from support import checkpoints as toy
 from xcompat.errors import LimitError
 from xcompat.formats import checksums, limits
-from xcompat.formats.containers.legacy import embed
+from xcompat.formats.containers.legacy.format import embed
 from xcompat.formats.containers.zip import structure
 from xcompat.formats.containers.zip.writer import plan_zip
 from xcompat.formats.io.blobs import Blob, Memory

@@ -18,7 +18,7 @@ from typing import Any, Iterator, NamedTuple
 
 from xcompat._convert.live.dropped_tensor_state import STAND_IN_MODULE, TensorReducer, name_as_torch_does
 from xcompat._convert.live.local_torch import config_value, original
-from xcompat.formats.containers.zip.reader import ALIGNMENT_RECORD
+from xcompat.formats.containers.zip.headers import ALIGNMENT_RECORD
 from xcompat.formats.io.blobs import CHUNK, Blob, Memory
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Global, Storage

@@ -49,9 +49,10 @@ class WithChecksums(Blob):
 
     __slots__ = ("_render", "_unsummed")
 
-    def __init__(self, render: Callable[[], bytes]) -> None:
-        self._unsummed, self._render = render(), render
-        self.size, self.crc = len(self._unsummed), None
+    def __init__(self, render: Callable[[], bytes], size: int | None = None) -> None:
+        self._render = render
+        self._unsummed = render() if size is None else b""
+        self.size, self.crc = size or len(self._unsummed), None
 
     def render(self) -> bytes:
         return self._render()
@@ -60,6 +61,7 @@ class WithChecksums(Blob):
         yield self._render()
 
     def _read(self, start: int, length: int) -> bytes:
+        self._unsummed = self._unsummed or self._render()
         return self._unsummed[start : start + length]
 
 
@@ -83,7 +85,7 @@ class PlannedFile(Blob):
         """Return the blob that was planned, given the slice of this file that a reader found for it."""
         if type(blob) is Slice and blob.base is self and blob.size:
             part = self.parts[bisect.bisect_right(self.starts, blob.start) - 1]
-            if type(part) is Summed and part.size == blob.size:
+            if isinstance(part, Summed) and part.content.size == blob.size:
                 return part.content
         blob.crc = None
         return blob

@@ -6,13 +6,14 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple, Sequence, TypeVar
 
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import EMPTY, Blob
-from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.nodes import Global, LargeBytes, Node, Storage, Value
 from xcompat.formats.model.values import as_mapping
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
     from typing import Protocol
+
+    from xcompat.formats.io.planned_file import PlannedFile
 else:
     Protocol = object  # Python 3.7 has no `typing.Protocol`.
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from typing import Any, Iterable, Sequence
 
-from xcompat.formats.io import latin1
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.dtypes import ITEM_SIZES, STORAGE_DTYPES
 
@@ -69,6 +68,8 @@ class LargeBytes(Node):
 
     def data(self) -> Blob:
         """Return the bytes. Text is read once for that, and raises `NotACheckpoint` if it is damaged."""
+        from xcompat.formats.io import latin1
+
         self._data = self._data or latin1.from_text(self.stored)
         return self._data
 

@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Sequence
 from xcompat.errors import NotACheckpoint
 from xcompat.formats.containers import writer_record
 from xcompat.formats.containers.zip.format import ZipFormat
-from xcompat.formats.containers.zip.reader import read_records
 from xcompat.formats.io.blobs import Blob
-from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
+    from xcompat.formats.io.planned_file import PlannedFile
     from xcompat.formats.torchscript.archive import Script
 
 
@@ -56,6 +55,8 @@ class TorchScriptFormat(_Scripted, ZipFormat):
     marker_members = ("constants.pkl", "model.json", "bytecode.pkl")
 
     def read_members(self, checkpoint: Checkpoint) -> None:
+        from xcompat.formats.containers.zip.reader import read_records
+
         read_records(checkpoint)
 
     def write(self, checkpoint: Checkpoint, protocol: int, order: str, stamp: dict[str, str]) -> PlannedFile:

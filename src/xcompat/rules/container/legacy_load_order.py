@@ -13,7 +13,7 @@ from xcompat.advice.remedies import AS_ZIP, USE_SAVE
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity
 from xcompat.engine.readers import Reader, Unmeasured
-from xcompat.formats.containers.legacy import embed
+from xcompat.formats.containers.legacy.format import embed
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import NEW, Call, Collection, List, Storage, StorageView, Tuple, Value
 from xcompat.formats.model.tensors import as_tensor

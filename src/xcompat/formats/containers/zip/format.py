@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import TYPE_CHECKING, Sequence
 
 from xcompat.formats import damage
-from xcompat.formats.containers.zip import reader, structure
+from xcompat.formats.containers.zip import headers
 from xcompat.formats.io.blobs import Blob
-from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.reason_codes import ReasonCode
+
+if TYPE_CHECKING:
+    from xcompat.formats.io.planned_file import PlannedFile
 
 
 class ZipFormat(Format):
@@ -24,9 +26,11 @@ class ZipFormat(Format):
     """Its members may lie at the top of the zip. `Checkpoint.archive` is then empty."""
 
     def recognises(self, head: bytes, source: Blob) -> bool:
-        return head.startswith((structure.LOCAL_MAGIC, structure.END_MAGIC))
+        return head.startswith((headers.LOCAL_MAGIC, headers.END_MAGIC))
 
     def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+        from xcompat.formats.containers.zip import reader, structure
+
         try:
             listed = structure.list_members(source)
         except structure.UNLISTABLE as error:
@@ -42,7 +46,9 @@ class ZipFormat(Format):
         zips = [format for format in zips if not (format.not_for_torch_load and "data.pkl" in members)]
         marked = [format for format in zips if members.keys() & format.marker_members]
         if not marked and "data.pkl" not in members:
-            raise reader.no_pickle_error(checkpoint, listed, formats)
+            from xcompat.formats.containers.zip.other_archives import no_pickle_error
+
+            raise no_pickle_error(checkpoint, listed, formats)
         others = listed if len(listed) > len(members) else ()
         outside = next((name for name in others if not name.startswith(checkpoint.archive + "/")), None)
         if outside is not None:
@@ -53,6 +59,8 @@ class ZipFormat(Format):
         return checkpoint
 
     def read_members(self, checkpoint: Checkpoint) -> None:
+        from xcompat.formats.containers.zip import reader
+
         reader.read_records(checkpoint)
         reader.parse_pickle(checkpoint, checkpoint.members["data.pkl"], "data.pkl")
         reader.attach_storages(checkpoint, checkpoint.members, "data.pkl", is_scripted=False)

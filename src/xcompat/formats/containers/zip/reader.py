@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Sequence
-
-from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.containers import writer_record
-from xcompat.formats.detection import may_be_checkpoint, without_checkpoint
 from xcompat.formats.io.blobs import Blob, Deflated
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.pickle.persistent_ids import Resolver
 from xcompat.formats.pickle.reader import unpickle
 from xcompat.formats.pickle.stack import Malformed
-from xcompat.reason_codes import ReasonCode
 
-ALIGNMENT_RECORD = ".storage_alignment"
-_VERSION_RECORDS = (".data/version", "version")
-_RECORDS = {*_VERSION_RECORDS, "byteorder", ".data/serialization_id", ".format_version", ALIGNMENT_RECORD}
+VERSION_RECORDS = (".data/version", "version")
 _LONGEST_RECORD = 64
 
 
@@ -46,7 +39,7 @@ def gather(format: Format, source: Blob, listed: dict[str, Blob]) -> Checkpoint:
 def read_records(checkpoint: Checkpoint) -> None:
     """Read the version, the stamp and the byte order from their members."""
     members = checkpoint.members
-    record = next((members[name] for name in _VERSION_RECORDS if name in members), None)
+    record = next((members[name] for name in VERSION_RECORDS if name in members), None)
     version = record.read(0, _LONGEST_RECORD).strip() if record else b""
     if not version.isdigit():
         raise damage.corrupt("its version record is missing or unreadable")
@@ -89,34 +82,3 @@ def storage_member(members: dict[str, Blob], folder: str, key: str) -> Blob | No
     """Find a storage's member. torch 1.4 uses `tensors/`, and lite bytecode shares `constants/`."""
     fallback = "tensors" if folder == "data" else "constants"
     return members.get(f"{folder}/{key}") or members.get(f"{fallback}/{key}")
-
-
-def no_pickle_error(
-    checkpoint: Checkpoint, listed: dict[str, Blob], formats: Sequence[Format]
-) -> NotACheckpoint:
-    """Return the error for a zip without `data.pkl`, saying what the zip is instead."""
-    names = set(checkpoint.members)
-    if names <= _RECORDS and all(name.startswith(checkpoint.archive + "/") for name in listed) and names:
-        return NotACheckpoint(
-            ReasonCode.CORRUPT,
-            "the archive has no data.pkl: torch.save failed while pickling, and left this file behind",
-            "nothing of the object is in it: save it again (xcompat.save keeps the old file on failure)",
-        )
-    if ".data/extern_modules" in names:
-        return NotACheckpoint(
-            ReasonCode.UNRECOGNIZED,
-            "this is a torch.package archive, which torch.load does not read",
-            "load it with torch.package.PackageImporter, and torch.save its state_dict",
-        )
-    if any(name in names for name in _VERSION_RECORDS):
-        return damage.corrupt("it lacks the member data.pkl")
-    for name, blob in list(listed.items())[:100]:
-        if name.rpartition("/")[2] == "data.pkl":
-            cause = f"the checkpoint was unpacked and zipped again, and torch does not look for {name}"
-            return damage.wrapped(
-                cause, "zip the folder that holds data.pkl, as the archive's only top folder"
-            )
-        if may_be_checkpoint(blob, formats) and not name.endswith((".npz", ".jar")):
-            return damage.wrapped(f"this is a zip around {name}", "unzip it, and use that file")
-    what = "a numpy .npz archive" if listed and all(name.endswith(".npy") for name in listed) else "a zip"
-    return without_checkpoint(what)

@@ -8,7 +8,7 @@ from typing import Iterator
 
 from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats import damage, limits
-from xcompat.formats.containers.zip import reader, structure
+from xcompat.formats.containers.zip import headers, reader, structure
 from xcompat.formats.detection import count_newlines
 from xcompat.formats.io.blobs import CHUNK, Blob
 from xcompat.formats.model.checkpoint import Format
@@ -35,31 +35,31 @@ def scan(source: Blob) -> Scan:
     found = Scan()
     position = 0
     for _ in range(limits.MAX_MEMBERS):
-        header = source.read(position, structure.LOCAL.size)
-        if header.startswith(structure.CENTRAL_MAGIC):
+        header = source.read(position, headers.LOCAL.size)
+        if header.startswith(headers.CENTRAL_MAGIC):
             found.reached_directory = True
             break
-        if len(header) < structure.LOCAL.size:
+        if len(header) < headers.LOCAL.size:
             break
-        if header.startswith(structure.LOCAL_MAGIC):
+        if header.startswith(headers.LOCAL_MAGIC):
             position = _read_member(source, position, header, found)
         else:
-            position = next(_occurrences(source, position + 1, structure.LOCAL_MAGIC), source.size)
+            position = next(_occurrences(source, position + 1, headers.LOCAL_MAGIC), source.size)
     return found
 
 
 def _read_member(source: Blob, position: int, header: bytes, found: Scan) -> int:
     """Add the member at `position` to `found`, and return where the next header should be."""
-    _, _, flags, method, _, _, crc, packed, size, name_length, extra_length = structure.LOCAL.unpack(header)
+    _, _, flags, method, _, _, crc, packed, size, name_length, extra_length = headers.LOCAL.unpack(header)
     rest = source.read(position + len(header), name_length + extra_length)
     name = structure.decode_name(rest[:name_length])
     start = position + len(header) + name_length + extra_length
     end = position + 1
     with contextlib.suppress(NotACheckpoint):
-        if flags & structure.HAS_DESCRIPTOR:
+        if flags & headers.HAS_DESCRIPTOR:
             crc, packed, size, end = _find_descriptor(source, start)
         else:
-            if structure.OVERFLOW in (size, packed):
+            if headers.OVERFLOW in (size, packed):
                 size, packed = structure.widened(rest[name_length:], [size, packed])
             end = start + packed
         if end > source.size:
@@ -72,7 +72,7 @@ def _read_member(source: Blob, position: int, header: bytes, found: Scan) -> int
 
 def _find_descriptor(source: Blob, start: int) -> tuple[int, int, int, int]:
     """Return CRC, packed size, size and the descriptor's end. The sizes are -1 if bytes are lost."""
-    for position in _occurrences(source, start, structure.DESCRIPTOR_MAGIC):
+    for position in _occurrences(source, start, headers.DESCRIPTOR_MAGIC):
         after = source.read(position + 4, _DESCRIPTORS[1].size + 4)
         shapes = [shape for shape in _DESCRIPTORS if len(after) >= shape.size]
         for shape in shapes:
@@ -80,7 +80,7 @@ def _find_descriptor(source: Blob, start: int) -> tuple[int, int, int, int]:
             if packed == position - start and b"PK".startswith(after[shape.size : shape.size + 2]):
                 return crc, packed, size, position + 4 + shape.size
         for shape in shapes:
-            if after[shape.size : shape.size + 4] in (structure.LOCAL_MAGIC, structure.CENTRAL_MAGIC):
+            if after[shape.size : shape.size + 4] in (headers.LOCAL_MAGIC, headers.CENTRAL_MAGIC):
                 return 0, -1, -1, position + 4 + shape.size
     return 0, -1, -1, source.size + 1
 
@@ -109,8 +109,8 @@ def diagnose_zip(format: Format, source: Blob, error: Exception) -> NotACheckpoi
     if isinstance(error, structure.Shifted):
         return _shifted(source, error.by, pairs)
     found = scan(source)
-    tail = source.read(max(source.size - structure.END.size, 0))
-    if found.reached_directory and sum(a == b for a, b in zip(tail, structure.END_MAGIC)) == 3:
+    tail = source.read(max(source.size - headers.END.size, 0))
+    if found.reached_directory and sum(a == b for a, b in zip(tail, headers.END_MAGIC)) == 3:
         return damage.corrupt("its end record is unreadable")
     if found.reached_directory:
         return damage.truncated("in its directory, after all of its tensors")
@@ -120,7 +120,7 @@ def diagnose_zip(format: Format, source: Blob, error: Exception) -> NotACheckpoi
 
 def _shifted(source: Blob, by: int, pairs: int) -> NotACheckpoint:
     """Explain a directory that is `by` bytes from its place. `pairs` counts the CR LFs in the file."""
-    if by > 0 and source.read(by, 4) == structure.LOCAL_MAGIC:
+    if by > 0 and source.read(by, 4) == headers.LOCAL_MAGIC:
         cause = "the file holds several zips, one after another, as a distributed checkpoint's shard does"
         fix = "name the checkpoint's folder, or save each object to a file of its own"
         return NotACheckpoint(ReasonCode.CORRUPT, cause, fix)

@@ -1,4 +1,4 @@
-"""Describes the headers of the zip format, and lists the members of an archive."""
+"""Lists the members of a zip archive."""
 
 from __future__ import annotations
 
@@ -7,33 +7,27 @@ from typing import Iterator
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, limits
+from xcompat.formats.containers.zip.headers import (
+    CENTRAL,
+    CENTRAL_MAGIC,
+    DEFLATED,
+    END,
+    END64,
+    END64_MAGIC,
+    END_MAGIC,
+    LOCAL,
+    LOCAL_MAGIC,
+    LOCATOR,
+    LOCATOR_MAGIC,
+    OVERFLOW,
+    STORED,
+)
 from xcompat.formats.io.blobs import CHUNK, Blob, Deflated, Slice
-
-LOCAL_MAGIC = b"PK\x03\x04"
-CENTRAL_MAGIC = b"PK\x01\x02"
-DESCRIPTOR_MAGIC = b"PK\x07\x08"
-END_MAGIC = b"PK\x05\x06"
-END64_MAGIC = b"PK\x06\x06"
-LOCATOR_MAGIC = b"PK\x06\x07"
-
-# magic, version needed, flags, method, time, date, crc, packed size, size, name length, extra length
-LOCAL = struct.Struct("<4s5H3I2H")
-# magic, version made by, then as LOCAL, comment length, disk, two kinds of attributes, offset
-CENTRAL = struct.Struct("<4s6H3I5H2I")
-# magic, two disk numbers, members here and in all, directory size, directory offset, comment length
-END = struct.Struct("<4s4H2IH")
-# magic, size of the rest, two versions, two disk numbers, members here and in all, directory size, offset
-END64 = struct.Struct("<4sQ2H2I4Q")
-# magic, disk, offset of END64, disks
-LOCATOR = struct.Struct("<4sIQI")
 
 # The fields of LOCAL and CENTRAL that a reader needs.
 _LOCAL_FIELDS = struct.Struct("<4s22x2H").unpack_from
 _CENTRAL_FIELDS = struct.Struct("<4s4x2H4x3I4H6xI").unpack_from
 
-STORED, DEFLATED = 0, 8
-HAS_DESCRIPTOR = 0x8
-OVERFLOW = 0xFFFFFFFF
 _UNREADABLE_FLAGS = 0x2061  # encrypted or patched
 _LONGEST_ENTRY = CENTRAL.size + 3 * 0xFFFF
 _LONGEST_TAIL = END.size + 0xFFFF

@@ -1,4 +1,4 @@
-"""Reads torch's first container, which xcompat does not write: a tar of `storages`, `tensors` and `pickle`.
+"""Reads the tar container.
 
 torch builds these tensors itself, from a table. Here they become the rebuild calls that later files have.
 """
@@ -17,7 +17,6 @@ from xcompat.formats.model.nodes import Call, Dict, Global, Persistent, Storage,
 from xcompat.formats.pickle.persistent_ids import is_count
 from xcompat.formats.pickle.reader import unpickle
 from xcompat.formats.pickle.stack import Malformed
-from xcompat.reason_codes import ReasonCode
 
 _BLOCK = 512
 _PARTS = ("storages", "tensors", "pickle")
@@ -25,37 +24,26 @@ _PARTS = ("storages", "tensors", "pickle")
 _MOST_HEADERS = 64
 
 
-class TarFormat(Format):
-    name = "tar"
-    converts_to = ("zip", "legacy")
-    unreadable_code = ReasonCode.TAR_CONTAINER
-    is_obsolete = True
-
-    def recognises(self, head: bytes, source: Blob) -> bool:
-        return head[257:262] == b"ustar" or head.startswith((b"././@PaxHeader\0", b"sys_info\0"))
-
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
-        members, unfinished = _list_members(source)
-        if not all(name in members for name in _PARTS):
-            raise _incomplete(members, unfinished, formats)
-        checkpoint = Checkpoint(self, source)
-        checkpoint.byteorder = "little"
-        tables = _Tables(checkpoint)
-        part = "sys_info"
-        try:
-            if part in members:
-                facts, _ = unpickle(members[part], 0, Checkpoint(self))
-                is_big = type(facts) is Dict and facts.get("little_endian") is False
-                checkpoint.writer_byteorder = "big" if is_big else "little"
-            for part, read in zip(_PARTS, (tables.read_storages, tables.read_tensors, tables.read_object)):
-                read(members[part])
-        except (Malformed, LookupError, ValueError, struct.error) as error:
-            what = error if isinstance(error, Malformed) else "a record is described wrongly"
-            raise damage.corrupt(f"the tar member {part} is unreadable: {what}") from None
-        return checkpoint
-
-
-TAR = TarFormat()
+def read_tar(format: Format, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    """Read the file's structure, or raise `NotACheckpoint`."""
+    members, unfinished = _list_members(source)
+    if not all(name in members for name in _PARTS):
+        raise _incomplete(members, unfinished, formats)
+    checkpoint = Checkpoint(format, source)
+    checkpoint.byteorder = "little"
+    tables = _Tables(checkpoint)
+    part = "sys_info"
+    try:
+        if part in members:
+            facts, _ = unpickle(members[part], 0, Checkpoint(format))
+            is_big = type(facts) is Dict and facts.get("little_endian") is False
+            checkpoint.writer_byteorder = "big" if is_big else "little"
+        for part, read in zip(_PARTS, (tables.read_storages, tables.read_tensors, tables.read_object)):
+            read(members[part])
+    except (Malformed, LookupError, ValueError, struct.error) as error:
+        what = error if isinstance(error, Malformed) else "a record is described wrongly"
+        raise damage.corrupt(f"the tar member {part} is unreadable: {what}") from None
+    return checkpoint
 
 
 class _Tables:
