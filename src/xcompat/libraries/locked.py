@@ -31,7 +31,8 @@ class Package(NamedTuple):
 
     name: str
     version: str = ""
-    index: str = ""
+    registry: str = ""
+    """The URL or the folder of its index."""
     wheel: str = ""
     """The URL or the path of its wheel."""
     folder: str = ""
@@ -50,11 +51,11 @@ class Package(NamedTuple):
 
     def index_options(self) -> list[str]:
         """Return the options with which uv looks where the lock found it, and not at a namesake elsewhere."""
-        if not self.index or re.match(rf"{PYTORCH_INDEX}|https://pypi\.org/", self.index):
+        if not self.registry or re.match(rf"{PYTORCH_INDEX}|https://pypi\.org/", self.registry):
             return []
-        if re.match("https?://", self.index):
-            return [f"--default-index={self.index}"]
-        return ["--no-index", f"--find-links={self.index}"]
+        if re.match("https?://", self.registry):
+            return [f"--default-index={self.registry}"]
+        return ["--no-index", f"--find-links={self.registry}"]
 
 
 class Locked(InFolders):
@@ -71,7 +72,8 @@ class Locked(InFolders):
         self.options = options
         """The options for uv that name the indexes of a requirements file."""
         self._packages: dict[str, list[Package]] = {}
-        for package in dict.fromkeys(packages):
+        self.entries = list(dict.fromkeys(packages))
+        for package in self.entries:
             self._packages.setdefault(package.name, []).append(package)
         versions = {name: found[0].version for name, found in self._packages.items()}
         torch = next((versions[name] for name in TORCH_NAMES if name in versions), "")

@@ -122,7 +122,7 @@ def _pythons(document: dict[str, Any], path: Path, python: str | None) -> list[s
     wanted = document.get("requires-python") or metadata.get("python-versions") or pdm
     if not wanted and not python:
         python = "{}.{}".format(*sys.version_info)
-    found = []
+    found: list[str] = []
     for minor in [python] if python else [f"3.{number}" for number in _MINORS]:
         patches = (f"{minor}.{patch}" for patch in range(30, -1, -1))
         found += itertools.islice((version for version in patches if _allows(wanted or "*", version)), 1)
