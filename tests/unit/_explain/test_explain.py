@@ -123,7 +123,7 @@ def test_a_message_without_a_cause_is_looked_up_in_the_cells():
 @pytest.mark.parametrize("known_error", KNOWN_ERRORS, ids=lambda known_error: known_error.code)
 def test_a_known_error_is_well_formed(known_error):
     groups = ["x"] * re.compile(known_error.pattern).groups
-    assert "{" not in known_error.cause.format(*groups) + known_error.fix.format(*groups)
+    assert not re.search(r"\{\w*\}", known_error.cause.format(*groups) + known_error.fix.format(*groups))
     assert not re.search(r"(?<!\\)[*+]|,\}", known_error.pattern), "an unbounded repeat is slow on a long log"
 
 

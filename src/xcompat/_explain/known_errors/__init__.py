@@ -7,6 +7,7 @@ from xcompat._explain.known_errors import (
     damage,
     installation,
     loading,
+    model_libraries,
     other_formats,
     torchscript,
     use,
@@ -15,6 +16,7 @@ from xcompat._explain.known_errors import (
 KNOWN_ERRORS = (
     *use.MATRIX_MESSAGES,
     *installation.KNOWN_ERRORS,
+    *model_libraries.KNOWN_ERRORS,
     *other_formats.KNOWN_ERRORS,
     *damage.KNOWN_ERRORS,
     *loading.KNOWN_ERRORS,

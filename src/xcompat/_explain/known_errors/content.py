@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from xcompat._explain.known_errors.known_error import STATE_DICT, KnownError
+from xcompat._explain.known_errors.known_error import STATE_DICT, WEIGHTS, KnownError
 from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
@@ -93,6 +93,7 @@ KNOWN_ERRORS = (
         "If torch.load raised this, the writer's torch stores a sparse tensor or an object's state with "
         "other fields than the reader's expects.",
         CONVERT,
+        only_in_torch=True,
     ),
     KnownError(
         ReasonCode.MISSING_DTYPE,
@@ -130,9 +131,11 @@ KNOWN_ERRORS = (
     ),
     KnownError(
         ReasonCode.DILL_BYTECODE,
-        r"code(?:\(\))? (?:takes|expected|argument)|unknown opcode|bad marshal data|systemerror: no locals",
-        "dill stored a function as bytecode, which only the writer's Python version can run.",
-        f"define the function in a module that the reader can import, or {STATE_DICT}",
+        r"code(?:\(\))? (?:takes|expected|argument)|unknown opcode|bad marshal data|systemerror: no locals|"
+        r"an integer is required \(got type bytes\)",
+        "dill or cloudpickle stored a function as bytecode, which only the writer's Python version can run.",
+        f"define the function in a module that the reader can import, or {STATE_DICT}; "
+        f"to take the weights out of this file: {WEIGHTS}",
     ),
     KnownError(
         ReasonCode.NUMPY_STATE,

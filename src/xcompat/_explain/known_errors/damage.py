@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from xcompat._explain.known_errors.known_error import KnownError
+from xcompat._explain.operands import NOT_OPCODES
 from xcompat.advice.remedies import CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
@@ -110,7 +111,7 @@ KNOWN_ERRORS = (
     KnownError(
         ReasonCode.UNRECOGNIZED,
         # The `weights_only` loader also says "unsupported operand" for valid opcodes. See loading.py.
-        r"invalid load key|unsupported operand (?:[0-9]|[12][0-9]|3[0-9]|6[0-4]|69|12[23])\b",
+        rf"invalid load key|unsupported operand (?:{NOT_OPCODES})\b",
         "The file has no pickle where torch expects one: it is damaged, or of another format such as "
         "safetensors or the text of a server's error.",
         f"to see what it is: {CHECK}",

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from xcompat.reason_codes import ReasonCode
 
+WEIGHTS = "xcompat convert FILE weights.pt --weights"
+CHECK_FOLDER = "xcompat check FOLDER --targets env:PATH"
+CONVERT_FOLDER = "try xcompat convert FOLDER/ OUT/ --targets env:PATH"
 STATE_DICT = "save model.state_dict() and load it into a model that the reader builds"
 
 
@@ -19,6 +22,8 @@ class KnownError(NamedTuple):
     cause: str
     """Here and in `fix`, `{0}` and `{1}` are replaced by the pattern's groups."""
     fix: str
+    only_in_torch: bool = False
+    """Whether other code raises the same words, so that the cause holds only if torch raised them."""
 
 
 class Explanation(NamedTuple):

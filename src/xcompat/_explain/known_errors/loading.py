@@ -48,9 +48,9 @@ KNOWN_ERRORS = (
     ),
     KnownError(
         ReasonCode.WEIGHTS_ONLY,
-        r"unsupported operand (\d{1,3})\b",
-        "torch.load is restricted by weights_only, and its loader lacks the pickle opcode {0}. Usually the "
-        "file was saved with another pickle_protocol than 2.",
+        r"unsupported operand \d{1,3}\b",
+        "torch.load is restricted by weights_only, whose loader lacks that opcode. Usually the file was "
+        "saved with another pickle_protocol than 2.",
         f"{CONVERT}; or {_TRUST}",
     ),
     KnownError(
@@ -106,6 +106,7 @@ KNOWN_ERRORS = (
         r"'(?:ascii|utf-8)' codec can't decode byte 0x\w\w",
         "If torch.load raised this, Python 2 wrote the file, and its strings hold bytes that are not text.",
         f"pass encoding='latin1' to torch.load, or {CONVERT}",
+        only_in_torch=True,
     ),
     KnownError(
         ReasonCode.PATH_CLASS,

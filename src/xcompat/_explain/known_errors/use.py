@@ -117,6 +117,14 @@ KNOWN_ERRORS = (
         CONVERT,
     ),
     KnownError(
+        ReasonCode.STATE_KEYS,
+        r"keyerror: '([\w.]{1,200}\.weight)'",
+        "If load_state_dict of a quantized model raised this, the state dict has lost its _metadata, as "
+        "happens when it is copied into a plain dict, so torch looks for {0} of an older layout.",
+        "save the object that state_dict() returns, or copy its _metadata attribute to your dict",
+        only_in_torch=True,
+    ),
+    KnownError(
         ReasonCode.MISSING_ATTRIBUTE,
         rf"'{_NOT_BUILT_IN}(\w{{1,100}})' object has no attribute '(\w{{1,100}})'",
         "If this {0} came from a file, it has the attributes of the version that saved it, and the reader's "
