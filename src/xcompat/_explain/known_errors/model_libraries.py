@@ -70,7 +70,8 @@ KNOWN_ERRORS = (
     ),
     KnownError(
         ReasonCode.WEIGHT_SHAPE,
-        r"(?:consider adding|you set) `ignore_mismatched_sizes|newly initialized because the shapes did not match",
+        r"(?:consider adding|you set) `ignore_mismatched_sizes|"
+        r"newly initialized because the shapes did not match",
         "A tensor in the folder has another shape than the model that config.json describes.",
         f"correct the config, since ignore_mismatched_sizes leaves that tensor random; {_WHAT_DIFFERS}",
     ),
