@@ -30,7 +30,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from xcompat._check.results import FileResult, Skipped
+    from xcompat._check.check import check
+    from xcompat._check.result import CheckResult
     from xcompat._convert.convert import convert
     from xcompat._convert.live.local_torch import CompatibilityWarning
     from xcompat._convert.load import load
@@ -39,8 +40,6 @@ if TYPE_CHECKING:
     from xcompat._diff.diff import Diff, Difference, diff
     from xcompat._explain.explain import Diagnosis, explain
     from xcompat._explain.known_errors.known_error import Explanation
-    from xcompat._gate.check import check
-    from xcompat._gate.result import CheckResult
     from xcompat._inspect.contents import TensorSummary
     from xcompat._inspect.inspection import Inspection, inspect
     from xcompat._recommend.recommend import recommend
@@ -48,7 +47,8 @@ if TYPE_CHECKING:
     from xcompat.engine.findings import Answer, Remedy, Severity
     from xcompat.evidence.basis import Basis
     from xcompat.evidence.schema import Outcome, Payload, Provenance
-    from xcompat.results import ConversionReason, ConversionVerdict, Reason, Verdict
+    from xcompat.formats.folders.release import Skipped
+    from xcompat.results import ConversionReason, ConversionVerdict, FileResult, Reason, Verdict
     from xcompat.targets.alternatives import Alternatives
     from xcompat.targets.names import Target
     from xcompat.targets.selection import OpenRange
@@ -114,9 +114,8 @@ __all__ = [
 
 # Each module is imported when one of its names is first used, so that `import xcompat` is fast.
 _HOMES = {
-    "xcompat._gate.check": ["check"],
-    "xcompat._gate.result": ["CheckResult"],
-    "xcompat._check.results": ["FileResult", "Skipped"],
+    "xcompat._check.check": ["check"],
+    "xcompat._check.result": ["CheckResult"],
     "xcompat._convert.convert": ["convert"],
     "xcompat._convert.live.local_torch": ["CompatibilityWarning"],
     "xcompat._convert.load": ["load"],
@@ -132,7 +131,8 @@ _HOMES = {
     "xcompat.engine.findings": ["Answer", "Remedy", "Severity"],
     "xcompat.evidence.basis": ["Basis"],
     "xcompat.evidence.schema": ["Outcome", "Payload", "Provenance"],
-    "xcompat.results": ["ConversionReason", "ConversionVerdict", "Reason", "Verdict"],
+    "xcompat.formats.folders.release": ["Skipped"],
+    "xcompat.results": ["ConversionReason", "ConversionVerdict", "FileResult", "Reason", "Verdict"],
     "xcompat.targets.alternatives": ["Alternatives"],
     "xcompat.targets.names": ["Target"],
     "xcompat.targets.selection": ["OpenRange"],

@@ -1,16 +1,23 @@
-"""The verdict and the reason that `check`, `convert` and `inspect` return.
+"""The verdicts and reasons that `check`, `convert` and `inspect` return.
 
 They are plain data, copied from the engine's results, and keep no part of a file's model alive.
 """
 
 from __future__ import annotations
 
-from typing import Any, Iterable, NamedTuple
+from typing import Any, Iterable, Mapping, NamedTuple
 
 from xcompat.engine.findings import Answer, Evaluation, Remedy, Severity
 from xcompat.evidence.basis import Basis
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import Target
+
+# The values of `FileResult.checksum`.
+VERIFIED = "verified"
+NOT_READ = "skipped"
+ABSENT = "absent"
+
+DISTRIBUTED_KIND = "distributed"
 
 
 class Reason(NamedTuple):
@@ -108,6 +115,28 @@ class Verdict(NamedTuple):
             "assumptions": list(self.assumptions),
             "conditions": list(self.conditions),
         }
+
+
+class FileResult(NamedTuple):
+    """The verdicts on one file, by target name. The attributes have the names of the JSON keys."""
+
+    path: str
+    kind: str | None
+    """None if the file is damaged or is not a checkpoint."""
+    checksum: str | None
+    """`verified`, `skipped` (with `quick=True`), or `absent` if the file has no checksum."""
+    targets: Mapping[str, Verdict]
+    loader: str | None = None
+    """What the verdicts are about, such as `torch.load`. None if the file cannot be read."""
+
+    @property
+    def verdict(self) -> Answer:
+        return worst(result.verdict for result in self.targets.values())
+
+    def to_json(self) -> dict[str, Any]:
+        targets = {name: result.to_json() for name, result in self.targets.items()}
+        known = {"path": self.path, "kind": self.kind, "checksum": self.checksum}
+        return {**known, "targets": targets, "verdict": str(self.verdict), "loader": self.loader}
 
 
 ConversionReason = Reason

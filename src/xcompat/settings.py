@@ -38,6 +38,8 @@ class Settings(NamedTuple):
     """Whether checksums are left unverified."""
     exclude: tuple[str, ...] = ()
     """Globs for the files that the caller leaves out."""
+    allow_unknown: bool = False
+    """Whether `check` passes when nothing fails and something is unknown."""
     config: Config = Config()
     flags: tuple[str, ...] = ()
     """The caller's own arguments, other than the targets, as a suggested command must repeat them."""
@@ -53,15 +55,18 @@ def resolve(
     byteorder: str | None = None,
     quick: bool = False,
     exclude: Names = None,
+    allow_unknown: bool | None = None,
     needs_targets: bool = True,
+    always_reads_config: bool = False,
 ) -> Settings:
     """Validate the arguments, and take each one that is None from the config.
 
-    If `targets`, `evidence` and `provides` are all given, a config is read only when `config` names one.
+    A caller that gives `targets`, `evidence` and `provides` gets a config only if `config` names one, or with
+    `always_reads_config`, which the commands pass.
     """
     if byteorder not in (None, "little", "big"):
         raise UsageError(f"unknown byte order {byteorder!r}", "use little or big")
-    is_needed = config or targets is None or evidence is None or provides is None
+    is_needed = always_reads_config or config or targets is None or evidence is None or provides is None
     defaults = load_config(config) if is_needed else Config()
     flags = []
     if not isinstance(evidence, Evidence):
@@ -85,7 +90,11 @@ def resolve(
         flags.append(f"--byteorder={byteorder}")
     if config:
         flags.append(f"--config={os.fsdecode(config)}")
-    settings = Settings((), evidence, provided, (), byteorder, quick, globs, defaults, tuple(flags))
+    if allow_unknown is None:
+        allow_unknown = defaults.allow_unknown
+    settings = Settings(
+        (), evidence, provided, (), byteorder, quick, globs, allow_unknown, defaults, tuple(flags)
+    )
     names = as_list(defaults.targets if targets is None else targets)
     if not needs_targets and not split_targets(names):
         return settings

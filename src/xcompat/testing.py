@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any, Iterable
 
-from xcompat._gate.check import check
-from xcompat._gate.result import CheckResult
-from xcompat.engine.findings import Answer
-from xcompat.evidence.scope import Path
+from xcompat._check.check import check
+from xcompat._check.result import CheckResult
+from xcompat.errors import Exit
+from xcompat.settings import Path
 
 __all__ = ["assert_portable"]
 
@@ -21,7 +21,7 @@ def assert_portable(
 ) -> CheckResult:
     """Raise `AssertionError`, with reasons and fixes, unless every verdict is `ok`. Options go to `check`."""
     __tracebackhide__ = True  # This makes pytest report the line of the caller.
-    result = check(paths, targets, **options)
-    if not (result.ok or (allow_unknown and result.verdict is Answer.UNKNOWN)):
+    result = check(paths, targets, allow_unknown=allow_unknown or None, **options)
+    if result.exit_code is not Exit.OK:
         raise AssertionError(str(result))
     return result

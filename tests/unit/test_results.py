@@ -36,7 +36,7 @@ def types_in(value):
         children = value
     else:
         attributes = {} if isinstance(value, enum.Enum) else getattr(value, "__dict__", {})
-        children = [item for name, item in attributes.items() if name != "_options"]
+        children = [item for name, item in attributes.items() if not name.startswith("_")]
     for child in children:
         yield from types_in(child)
 

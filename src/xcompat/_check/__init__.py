@@ -1,1 +1,1 @@
-"""Finds the files of a release, and gives each its verdicts. `check`, `inspect` and `convert` share this."""
+"""`xcompat.check`: its result, the commands that it suggests, and its text."""

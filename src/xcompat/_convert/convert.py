@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from typing import IO, Iterable
+from typing import IO, Any, Iterable, Sequence
 
-from xcompat._convert.one_model import convert_model
-from xcompat._convert.output import Progress, is_path
-from xcompat._convert.plan.goal import make_goal
+from xcompat._convert.one_model import Output, plan_model, read_input, verifying
+from xcompat._convert.output import Progress, is_path, write_planned_file
+from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.user_edits import Prefixes, Renames, UserEdits
 from xcompat._convert.request import Request, allowed_codes, output_format, shard_size
 from xcompat._convert.results import Conversion
+from xcompat._util.permissions import mode_for
 from xcompat.errors import UsageError
-from xcompat.evidence.scope import EvidenceSource, Names
+from xcompat.formats.folders import names
+from xcompat.formats.folders.artifact import Artifact, artifact_at
+from xcompat.formats.folders.parts import Listings
+from xcompat.formats.folders.release import loader_of, misnamed
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Source
+from xcompat.formats.io.planned_file import PlannedFile
+from xcompat.formats.model.gc_pause import reading_large_graph
+from xcompat.judging import matching
 from xcompat.reason_codes import ReasonCode
+from xcompat.settings import EvidenceSource, Names, Path, Settings, resolve
 
 
 def convert(
@@ -38,51 +47,142 @@ def convert(
     max_shard_size: int | str | None = None,
     allow: str | Iterable[str] | None = None,
     optimizer: str | None = None,
+    config: Path | None = None,
+    exclude: str | Iterable[str] = (),
 ) -> Conversion:
     """Write `src` to `dst` so that its loader reads it on each of `targets`.
 
     `to` chooses the format. `weights` keeps only the state dict: True, or its place if there are several.
     `plain` keeps only what `weights_only` accepts. `allow` names the losses to accept, by their codes.
+    `exclude` has globs for the files of a folder to leave out.
 
     Raises `Refused` if no output satisfies the targets, and `NotACheckpoint` if `src` is damaged. If `dst` is
     a path, it appears whole or not at all. Targets are optional if another option asks for a change.
     """
     destination = os.fsdecode(dst) if is_path(dst) else None  # type: ignore[arg-type]
     source = os.fsdecode(src) if isinstance(src, (str, os.PathLike)) else ""
-    edits, format = UserEdits(rename, strip_prefix, byteorder), output_format(to, dst)
     request = Request(
-        edits, format, weights or weights == "", plain, shard_size(max_shard_size), salvage, dry_run, progress
+        UserEdits(rename, strip_prefix, byteorder),
+        output_format(to, destination),
+        weights or weights == "",
+        plain,
+        shard_size(max_shard_size),
+        salvage,
+        dry_run,
+        progress,
     )
-    is_safetensors = source.lower().endswith(".safetensors")
-    goal = make_goal(
+    settings = resolve(
         targets,
-        evidence,
-        provides,
-        allow_loss,
-        needs_targets=not (request.is_an_edit or is_safetensors),
+        evidence=evidence,
+        provides=provides,
+        config=config,
         optimizer=optimizer,
+        byteorder=byteorder,
+        exclude=exclude,
+        needs_targets=not (request.is_an_edit or names.is_safetensors_name(source)),
     )
-    goal = goal._replace(allowed=allowed_codes(allow) | ({ReasonCode.DROPPED} if plain else set()))
+    allowed = allowed_codes(allow)
+    goal = Goal.of(settings, allow_loss)._replace(
+        allowed=allowed | {ReasonCode.DROPPED} if plain else allowed
+    )
     if destination and paths.is_url(destination):
         raise UsageError(f"cannot write to the URL {destination}", "write to a local path, and upload that")
-    if paths.is_url(source):
-        paths.remote().forget()
-    if destination and source and paths.is_folder(source) and _names_a_folder(destination):
-        from xcompat._convert.whole_folder import convert_folder
+    with paths.reading(), contextlib.ExitStack() as stack, reading_large_graph():
+        if destination and source and paths.is_folder(source) and _names_a_folder(destination):
+            from xcompat._convert.folder.converting import convert_folder
 
-        return convert_folder(source, destination, goal, request)
-    return convert_model(src, dst, goal, request)
+            return convert_folder(source, destination, settings, goal, request, stack)
+        if settings.exclude:
+            raise UsageError("--exclude applies only where a folder becomes a folder", "leave it out")
+        return _convert_model(
+            artifact_at(source) if source else src, destination or dst, settings, goal, request, stack
+        )
 
 
 def _names_a_folder(path: str) -> bool:
     """Whether a folder is to become a folder, and not one file of its weights."""
-    suffix = os.path.splitext(path)[1].lower()
-    return os.path.isdir(path) or suffix not in (
-        ".pt",
-        ".pth",
-        ".bin",
-        ".ckpt",
-        ".safetensors",
-        ".pkl",
-        ".tar",
-    )
+    return os.path.isdir(path) or path.endswith(("/", os.sep)) or not names.suggests_tensors(path)
+
+
+def _convert_model(
+    src: Source | Artifact,
+    dst: Any,
+    settings: Settings,
+    goal: Goal,
+    request: Request,
+    stack: contextlib.ExitStack,
+) -> Conversion:
+    """Convert one model to `dst`, which is a file object, a file's path, or a folder for its files."""
+    folder, name = _destination(dst, request)
+    inputs: Sequence[Any] = src.files if isinstance(src, Artifact) else [src]
+    if name:
+        # The output is judged as `check` will judge it, where it will lie.
+        path = dst if folder is None else os.path.join(folder, name)
+        is_trusted = matching(settings.config.trusted, [path], settings)
+        loader = loader_of(path, Listings(), is_trusted)
+        goal = goal if loader.is_distributed else goal._replace(loader=loader)
+        _require_fitting_name(name, request)
+    subject = paths.shown(src.path) if isinstance(src, Artifact) else "the checkpoint"
+    source = read_input(src, subject, request, stack)
+    output = plan_model(source, name, goal, request)
+    if folder is None:
+        _require_input_kept(inputs, dst, output)
+        written: tuple[str, ...] = ()
+    else:
+        written = tuple(os.path.join(folder, name) for name in output.files)
+    if request.dry_run:
+        return output.result._replace(files=written)
+    notes = []
+    with verifying(source, output):
+        if folder is None:
+            (planned,) = output.files.values()
+            assert isinstance(planned, PlannedFile)
+            mode = mode_for(inputs, os.path.dirname(dst)) if name else 0
+            notes = write_planned_file(planned, dst, request.progress, close_input=stack.close, mode=mode)
+        else:
+            from xcompat._convert.folder.writing import write_shards
+
+            write_shards(output.files, name, folder, mode_for(inputs, folder), request.progress)
+    return output.result._replace(files=written, notes=(*notes, *output.result.notes))
+
+
+def _destination(dst: Any, request: Request) -> tuple[str | None, str]:
+    """Return the folder for the output, or None if `dst` is all of it, and the name of its weights."""
+    if not isinstance(dst, str):
+        if request.max_shard_size:
+            raise UsageError("shards cannot go into one file object", "name a folder")
+        return None, ""
+    is_folder = dst.endswith(("/", os.sep)) or os.path.isdir(dst)
+    if (is_folder and (request.to or request.weights)) or (request.max_shard_size and _names_a_folder(dst)):
+        return dst, names.Role(names.TRANSFORMERS).name(request.to_safetensors)
+    folder, name = os.path.split(dst)
+    return folder if request.max_shard_size else None, name
+
+
+def _require_fitting_name(name: str, request: Request) -> None:
+    if request.to and misnamed(name, request.to.name, request.to_safetensors):
+        raise UsageError(
+            f"loaders would take {name} for another kind of file than {request.to.name}",
+            f"name it {names.in_format(name, request.to_safetensors)}",
+        )
+
+
+def _require_input_kept(inputs: Sequence[Any], dst: Any, output: Output) -> None:
+    """Refuse to write over an input, unless the output holds all that it does."""
+    written = _status(dst)
+    for one in inputs if written else ():
+        read = _status(one)
+        if read and written and os.path.samestat(read, written) and (output.omits or len(inputs) > 1):
+            why = output.omits or "it is only one part of the input"
+            name = dst if isinstance(dst, str) else "the file"
+            raise UsageError(
+                f"the output would replace its input {name} and lose data: {why}", "write it to another name"
+            )
+
+
+def _status(file: Any) -> os.stat_result | None:
+    """Return the status of a path or an open file, or None if it is not a file on a disk."""
+    try:
+        return os.stat(file) if isinstance(file, str) else os.fstat(file.fileno())
+    except (AttributeError, OSError, ValueError):
+        return None

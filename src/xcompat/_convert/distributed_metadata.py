@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+from xcompat._convert.one_model import Output
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.planner import Plan, refusal
 from xcompat._convert.results import Change, Conversion, without_repeats
-from xcompat._util.files import write_file
 from xcompat.errors import CannotConvert
+from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import Memory
 from xcompat.formats.model.edits import apply_replacements
 from xcompat.formats.model.nodes import Node, Value
 from xcompat.formats.pickle.writer import LOWEST_PROTOCOL, dump
 from xcompat.formats.reader import open_checkpoint
-from xcompat.formats.registry import PICKLE
 
 
-def convert_metadata(path: str, output: str, goal: Goal, dry_run: bool) -> Conversion:
+def plan_metadata(path: str, goal: Goal) -> Output:
     """Make the lossless repairs, and judge the result. It stays a plain pickle, as its loader expects."""
     with open_checkpoint(path, plain_pickles=True) as metadata:
         reasons = [item for verdict in goal.judge(metadata).values() for item in verdict.obstacles]
@@ -31,9 +32,8 @@ def convert_metadata(path: str, output: str, goal: Goal, dry_run: bool) -> Conve
         plan = Plan(planned, None, goal.judge(repaired), without_repeats(dict.fromkeys(changes)))
     if not plan.satisfies(goal):
         raise refusal(path, plan, goal)
-    if not dry_run:
-        write_file(output, lambda stream: stream.writelines([data]))
-    return Conversion(False, PICKLE.name, protocol, len(data), plan.verdicts_by_name, plan.changes)
+    result = Conversion(False, metadata.format.name, protocol, len(data), plan.verdicts_by_name, plan.changes)
+    return Output({paths.name_of(path): Memory(data)}, result)
 
 
 def _refuse_storage(node: Node) -> Value:

@@ -1,15 +1,13 @@
-"""Converts one model or checkpoint. Both its input and its output may be one file, or shards."""
+"""Reads one model or checkpoint, and plans its output. Both may be one file, or shards."""
 
 from __future__ import annotations
 
 import contextlib
-import os
-from typing import Any, Iterator
+from typing import Iterator, NamedTuple
 
 from xcompat._convert import sharding
-from xcompat._convert.output import write_planned_file
 from xcompat._convert.plan.goal import Goal
-from xcompat._convert.plan.outputs import plan_output, require_known_order
+from xcompat._convert.plan.outputs import plan_output, require_sound_values
 from xcompat._convert.plan.planner import Plan, lacks_byteorder
 from xcompat._convert.request import Request
 from xcompat._convert.results import Change, Conversion, Refused, combined
@@ -18,98 +16,117 @@ from xcompat.errors import NotACheckpoint
 from xcompat.evidence.legacy_support import legacy_warning
 from xcompat.formats import detection
 from xcompat.formats.checksums import verify, verify_structure
-from xcompat.formats.folders import weights
-from xcompat.formats.io.blobs import Deflated, Mismatch, Source, open_source
+from xcompat.formats.drafts import with_root
+from xcompat.formats.folders.artifact import Artifact, Spread
+from xcompat.formats.io.blobs import Blob, Deflated, Mismatch, Source, open_source
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.formats.reader import open_checkpoint
-from xcompat.formats.registry import SAFETENSORS
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import parse_target
 
 
-def convert_model(src: Source, dst: Any, goal: Goal, request: Request) -> Conversion:
-    """Convert `src` to `dst`, which is a file object, a file's path, or a folder for its files."""
-    subject = os.fsdecode(src) if isinstance(src, (str, os.PathLike)) else "the checkpoint"
-    folder, name = sharding.destination(dst, request)
-    with contextlib.ExitStack() as stack, reading_large_graph():
-        original, changes, lost = _read(src, request, stack)
-        notes = ["the file has no checksums, so the tensors that were kept could not be verified"]
-        notes *= bool(changes and not original.checksummed)
-        notes += request.edits.state_byteorder(original)
-        checkpoint = _reshaped(original, subject, goal, request, changes, notes)
-        edits, unused = request.edits.apply(checkpoint)
-        goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)
-        if request.max_shard_size:
-            parts, index = sharding.split(checkpoint, name, request.max_shard_size)
-        else:
-            parts, index = {name: checkpoint}, {}
-        plans = {name: plan_output(part, goal, changes + edits, subject) for name, part in parts.items()}
-        if not request.dry_run:
-            with _naming_damage(original):
-                _verify_if_copied(original, plans)
-                files = {name: plan.file for name, plan in plans.items()}
-                if folder is None:
-                    notes += write_planned_file(
-                        next(iter(files.values())), dst, request.progress, close_input=stack.close
-                    )
-                else:
-                    sharding.write_files(files, index, folder, request.progress)
-    results = [_result(plan, parts[name], original, goal) for name, plan in plans.items()]
-    result = results[0] if len(results) == 1 else combined(results, goal.open_ranges)
-    written = tuple(os.path.join(folder, name) for name in (*plans, *index)) if folder is not None else ()
-    return result._replace(lost=tuple(lost), notes=(*unused, *notes, *result.notes), files=written)
+class Input(NamedTuple):
+    """An open checkpoint to convert."""
+
+    subject: str
+    """What messages call it."""
+    checkpoint: Checkpoint
+    salvaged: Change | None = None
+    """The damage that it was salvaged from."""
+    lost: tuple[str, ...] = ()
+    """The places of the tensors that could not be salvaged."""
 
 
-def _read(
-    src: Source, request: Request, stack: contextlib.ExitStack
-) -> tuple[Checkpoint, list[Change], list[str]]:
-    """Open the input. If it was salvaged, also return that change and the places of the lost tensors."""
-    if weights.is_sharded(src):
-        checkpoint = weights.open_sharded(os.fsdecode(src), stack)  # type: ignore[arg-type]
-        verify_structure(checkpoint)
-        return checkpoint, [], []
-    source, stream = open_source(src)
+class Output(NamedTuple):
+    """The files that a conversion will write, by name, and what it will report."""
+
+    files: dict[str, Blob]
+    result: Conversion
+    omits: str = ""
+    """What the input has and the output lacks, if anything. Such an output must not replace its input."""
+
+
+def read_input(
+    source: Source | Artifact, subject: str, request: Request, stack: contextlib.ExitStack
+) -> Input:
+    """Open what is to be converted. Without `salvage`, the tensors are verified later, as they are copied."""
+    if isinstance(source, Artifact) and source.spread is not Spread.ONE_FILE:
+        return Input(subject, source.open(stack))
+    blob, stream = open_source(source.path if isinstance(source, Artifact) else source)
     stack.enter_context(stream or contextlib.nullcontext())
     try:
-        checkpoint = open_checkpoint(source, plain_pickles=True, other_loaders=True)
-        # Without `salvage`, the tensors are verified later, while they are copied.
+        checkpoint = open_checkpoint(blob, plain_pickles=True, other_loaders=True)
         (verify if request.salvage else verify_structure)(checkpoint)
     except NotACheckpoint as error:
-        is_salvaged = request.salvage and not SAFETENSORS.recognises(source.read(0, 1024), source)
-        if not is_salvaged or error.code not in (ReasonCode.TRUNCATED, ReasonCode.CORRUPT):
+        if not request.salvage:
             raise
-        from xcompat.formats.salvage import salvage as read_intact
+        from xcompat.formats.salvage import salvage
 
-        checkpoint, lost = read_intact(source, error)
-        return checkpoint, [Change(error.code, error.cause)], lost
-    if checkpoint.format.not_for_torch_load and checkpoint.format is not SAFETENSORS and not request.weights:
-        raise detection.explained(checkpoint.format.not_for_torch_load)
-    return checkpoint, [], []
+        checkpoint, lost = salvage(blob, error)
+        return Input(subject, checkpoint, Change(error.code, error.cause), tuple(lost))
+    return Input(subject, checkpoint)
+
+
+def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output:
+    """Plan the output, which is called `name` if it is one file. Raises `Refused` if it misses the goal."""
+    original = source.checkpoint
+    changes = [source.salvaged] if source.salvaged else []
+    notes = request.edits.state_byteorder(original)
+    if source.salvaged and not original.checksummed:
+        notes.append("the file has no checksums, so the tensors that were kept could not be verified")
+    goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)
+    require_sound_values(original, goal, request.reshapes, source.subject)
+    checkpoint = _reshaped(source, goal, request, changes, notes)
+    edits, unused = request.edits.apply(checkpoint)
+    dropped = [] if request.to_safetensors else sorted(checkpoint.metadata.keys() - {"format"})
+    if dropped:
+        notes.append(f"only safetensors has a place for the metadata {', '.join(dropped)[:200]}")
+    parts, index = sharding.split(checkpoint, name, request.max_shard_size)
+    plans = {
+        name: plan_output(part, goal, changes + edits, source.subject, original)
+        for name, part in parts.items()
+    }
+    results = [_result(plan, parts[name], original, goal) for name, plan in plans.items()]
+    result = results[0] if len(results) == 1 else combined(results, goal.open_ranges)
+    result = result._replace(lost=source.lost, notes=(*unused, *notes, *result.notes))
+    files = {**{name: plan.file for name, plan in plans.items()}, **index}
+    return Output(files, result, _omitted(source, result, request, dropped))
+
+
+@contextlib.contextmanager
+def verifying(source: Input, output: Output) -> Iterator[None]:
+    """Write `output` within this block, so that damage in its input is found and named."""
+    original = source.checkpoint
+    # A compressed member is not inflated when the file is copied, so its checksum is verified first.
+    if output.result.copied and any(type(blob) is Deflated for blob in original.checksummed.values()):
+        verify(original)
+    try:
+        yield
+    except Mismatch:
+        if original.is_draft:
+            cause, fix = (
+                "a tensor of one of its shards does not match its checksum",
+                "`xcompat check` says which",
+            )
+        else:
+            # `verify` raises an error that names the damaged tensor. If it finds none, the file was changing.
+            verify(open_checkpoint(original.source, plain_pickles=True))
+            cause, fix = "the file changed while it was read", "wait until its writer has finished"
+        raise NotACheckpoint(ReasonCode.CORRUPT, cause, fix) from None
 
 
 def _reshaped(
-    original: Checkpoint, subject: str, goal: Goal, request: Request, changes: list[Change], notes: list[str]
+    source: Input, goal: Goal, request: Request, changes: list[Change], notes: list[str]
 ) -> Checkpoint:
     """Return the content to write, as a torch.save file. The changes and the notes are added to the lists."""
-    checkpoint = weights.as_torch_save(original)
-    if original.format.is_exported and request.weights:
-        checkpoint = weights.weights_of_export(original)
-    elif original.format.is_exported and (request.to or request.plain or request.max_shard_size):
-        raise Refused(f"{subject} is an exported model", "add --weights to keep only its state dict")
-    if request.to is not SAFETENSORS and checkpoint.content is not None and not request.weights:
+    checkpoint = _as_saved(source, request)
+    if checkpoint.is_draft and not (request.to_safetensors or request.weights):
         changes.append(Change(ReasonCode.CONTAINER, "its tensors become one dict, as torch.save stores it"))
-        dropped = ", ".join(sorted(checkpoint.content.keys() - {"format"}))[:200]
-        notes += [f"only safetensors has a place for the metadata {dropped}"] * bool(dropped)
-    if not (request.weights or request.plain or request.max_shard_size or request.to is SAFETENSORS):
-        return checkpoint
-    # The result states its byte order, so a doubt about it must be raised first.
-    require_known_order(goal.judge(checkpoint), subject)
     if request.weights:
         from xcompat._convert.reshape.weights import take_weights
 
         root, change, remarks = take_weights(checkpoint.root, request.weights)
-        checkpoint = weights.with_root(checkpoint, root)
+        checkpoint = with_root(checkpoint, root)
         changes.append(change)
         notes += remarks
     if request.plain:
@@ -119,16 +136,26 @@ def _reshaped(
         targets = goal.targets or map(parse_target, restricted)
         readers = [reader for target in targets for reader in readers_of(target, goal.evidence).versions]
         root, made = make_plain(checkpoint, allowed_containers(readers))
-        checkpoint = weights.with_root(checkpoint, root)
+        checkpoint = with_root(checkpoint, root)
         changes += made or [Change(ReasonCode.PLAIN, "it held only plain data already")]
     if (request.weights or request.plain) and not goal.targets:
         changes += _onto_the_cpu(checkpoint)
-    if original.end < original.size and checkpoint is not original and not request.weights:
-        rest = f"{original.size - original.end:,} bytes follow the checkpoint, perhaps another one"
-        changes += [
-            Change(ReasonCode.EXTRA_BYTES, rest, loss="they are dropped")
-        ] * original.format.has_pickles
     return checkpoint
+
+
+def _as_saved(source: Input, request: Request) -> Checkpoint:
+    """Return the input as torch.save would hold it. TorchScript that is only repaired stays as it is."""
+    original, format = source.checkpoint, source.checkpoint.format
+    if not format.is_exported:
+        return format.as_saved(original)
+    weights = format.state_dict(original) if request.weights else None
+    if weights:
+        return weights
+    if format.not_for_torch_load:
+        raise detection.explained(format.not_for_torch_load)
+    if request.to or request.reshapes:
+        raise Refused(f"{source.subject} is an exported model", "add --weights to keep only its state dict")
+    return original
 
 
 def _onto_the_cpu(checkpoint: Checkpoint) -> list[Change]:
@@ -139,28 +166,18 @@ def _onto_the_cpu(checkpoint: Checkpoint) -> list[Change]:
     return [Change(ReasonCode.DEVICE_TAG, "its tensors are tagged for the CPU")] if moved else []
 
 
-def _verify_if_copied(original: Checkpoint, plans: dict[str, Plan]) -> None:
-    """A compressed member is not inflated when the file is copied, so its checksum is verified first."""
-    is_copied = any(plan.layout is None for plan in plans.values())
-    if is_copied and any(type(blob) is Deflated for blob in original.checksummed.values()):
-        verify(original)
-
-
-@contextlib.contextmanager
-def _naming_damage(original: Checkpoint) -> Iterator[None]:
-    try:
-        yield
-    except Mismatch:
-        # `verify` raises an error that names the damaged tensor. If it finds none, the file was changing.
-        if original.checksummed:
-            verify(open_checkpoint(original.source, plain_pickles=True))
-            cause, fix = "the file changed while it was read", "wait until its writer has finished"
-        else:
-            cause, fix = (
-                "a tensor of one of its shards does not match its checksum",
-                "`xcompat check` says which",
-            )
-        raise NotACheckpoint(ReasonCode.CORRUPT, cause, fix) from None
+def _omitted(source: Input, result: Conversion, request: Request, metadata: list[str]) -> str:
+    if source.salvaged:
+        return "--salvage keeps only what is intact"
+    if result.losses:
+        return result.losses[0].loss
+    if request.weights:
+        return "--weights keeps only the state dict"
+    if request.plain:
+        return "--plain keeps no classes"
+    if request.to_safetensors and not source.checkpoint.format.holds_only_tensors:
+        return "safetensors keeps only the tensors' values"
+    return "only safetensors keeps its metadata" if metadata else ""
 
 
 def _result(plan: Plan, checkpoint: Checkpoint, original: Checkpoint, goal: Goal) -> Conversion:

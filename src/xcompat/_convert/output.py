@@ -42,11 +42,15 @@ def is_path(destination: object) -> bool:
 
 
 def write_to(
-    destination: Any, write: Write, write_partial: Write | None = None, may_overwrite: bool = True
+    destination: Any,
+    write: Write,
+    write_partial: Write | None = None,
+    may_overwrite: bool = True,
+    mode: int = 0o666,
 ) -> list[str]:
     """Like `write_file`, but `destination` may also be the caller's file object."""
     if is_path(destination):
-        return write_file(os.fsdecode(destination), write, write_partial, may_overwrite)
+        return write_file(os.fsdecode(destination), write, write_partial, may_overwrite, mode)
     try:
         write(destination)
     except OSError as error:
@@ -64,6 +68,7 @@ def write_planned_file(
     may_overwrite: bool = False,
     close_input: Callable[[], None] = lambda: None,
     is_live: bool = False,
+    mode: int = 0o666,
 ) -> list[str]:
     """Write `planned`, and return any warnings. Damaged content raises `Mismatch`, and replaces no file.
 
@@ -115,7 +120,7 @@ def write_planned_file(
         paths.before_replacing(os.fsdecode(destination))
         close_input()
 
-    return write_to(destination, write_in_order, write_partial, may_overwrite)
+    return write_to(destination, write_in_order, write_partial, may_overwrite, mode)
 
 
 def _write_in_one_pass(planned: PlannedFile, header: WithChecksums, stream: IO[bytes]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from typing import Iterable, NamedTuple
 
@@ -10,11 +9,13 @@ from xcompat._convert.output import Progress
 from xcompat._convert.plan.user_edits import UserEdits
 from xcompat._util.text import nearest, split_names
 from xcompat.errors import UsageError
+from xcompat.formats.folders import names
 from xcompat.formats.model.checkpoint import Format
-from xcompat.formats.registry import LEGACY, SAFETENSORS, ZIP
+from xcompat.formats.registry import BY_NAME
 from xcompat.reason_codes import ReasonCode
 
-_OUTPUTS = {format.name: format for format in (ZIP, LEGACY, SAFETENSORS)}
+_OUTPUTS = {name: BY_NAME[name] for name in ("zip", "legacy", "safetensors")}
+SAFETENSORS_OUTPUT = _OUTPUTS["safetensors"]
 
 
 class Request(NamedTuple):
@@ -30,34 +31,28 @@ class Request(NamedTuple):
     progress: Progress | None = None
 
     @property
+    def to_safetensors(self) -> bool:
+        return self.to is not None and self.to.holds_only_tensors
+
+    @property
+    def reshapes(self) -> bool:
+        """Whether the output is built anew from parts of the input."""
+        return bool(self.weights or self.plain or self.max_shard_size or self.to_safetensors)
+
+    @property
     def is_an_edit(self) -> bool:
         """Whether it asks for a change that needs no targets."""
-        asked = (
-            self.to,
-            self.weights,
-            self.plain,
-            self.max_shard_size,
-            self.salvage,
-            self.edits.changes_names,
-        )
-        return any(asked)
+        return bool(self.to or self.reshapes or self.salvage or self.edits.changes_names)
 
 
-def output_format(to: str | None, destination: object) -> Format | None:
-    """Return the format that `to` names, or that the suffix `.safetensors` implies."""
-    format = _OUTPUTS.get(str(to).strip().lower()) if to is not None else None
-    if to is not None and format is None:
+def output_format(to: str | None, destination: str | None) -> Format | None:
+    """Return the format that `to` names, or else the one that the suffix `.safetensors` implies."""
+    if to is None:
+        return SAFETENSORS_OUTPUT if destination and names.is_safetensors_name(destination) else None
+    format = _OUTPUTS.get(str(to).strip().lower())
+    if format is None:
         raise UsageError(f"cannot convert to {to!r}", f"use one of {', '.join(_OUTPUTS)}")
-    if not (
-        isinstance(destination, (str, os.PathLike))
-        and os.fsdecode(destination).lower().endswith(".safetensors")
-    ):
-        return format
-    if format not in (None, SAFETENSORS):
-        raise UsageError(
-            f"loaders would take a {to} file with this suffix for safetensors", "use the suffix .pt"
-        )
-    return SAFETENSORS
+    return format
 
 
 def shard_size(size: int | str | None) -> int | None:

@@ -7,8 +7,12 @@ from typing import Any, Iterable, Mapping, NamedTuple, Sequence
 from xcompat._util.text import inline
 from xcompat.engine.findings import MergedFinding, Severity
 from xcompat.errors import CannotConvert
+from xcompat.reason_codes import ReasonCode
 from xcompat.results import Reason, Verdict
 from xcompat.targets.selection import OpenRange
+
+LOST_WEIGHTS = (ReasonCode.TENSOR_LOST, ReasonCode.EXTRA_BYTES, ReasonCode.LEFT_OUT)
+"""The losses that may hold weights. `check` suggests no command that has one."""
 
 
 class Change(NamedTuple):

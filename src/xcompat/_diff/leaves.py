@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import os
 from typing import Any, Iterator, NamedTuple
 
-from xcompat._check.discovery import find_files, other_framework
-from xcompat.errors import CannotConvert, NotACheckpoint, UsageError
-from xcompat.formats import checksums, damage, limits
-from xcompat.formats.folders import distributed, shards, weights
-from xcompat.formats.io import paths
+from xcompat.errors import CannotConvert
+from xcompat.formats import damage, limits
 from xcompat.formats.model import state_dicts
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import Call, Collection, Global, Keyed, Node, Storage, Value
 from xcompat.formats.model.tensors import Tensor, as_tensor, embedded_storage, make_tensor, unwrapped
 from xcompat.formats.model.values import as_blob, as_bytes, as_mapping, large_bytes
-from xcompat.formats.reader import open_checkpoint
 
 _LITERAL_LATER = ("builtins.bytearray", "builtins.set", "builtins.frozenset")
 """An old protocol calls these with their content, where a later one has an opcode for them."""
@@ -33,55 +28,14 @@ class Leaf(NamedTuple):
     """The dotted place of the dict or the model that holds it."""
 
 
-def leaves_of(path: str, stack: contextlib.ExitStack, is_whole_folder: bool) -> dict[str, Leaf]:
-    """Read a file, or a folder's weights. In a whole folder, each name starts with the place of its file."""
-    if not paths.exists(path):
-        raise UsageError(f"there is no file or folder {path!r}", "check the path")
+def leaves_in(checkpoint: Checkpoint) -> dict[str, Leaf]:
+    """Return the leaves by their dotted names."""
     found: dict[str, Leaf] = {}
-    for prefix, file in _artifacts(path) if is_whole_folder else [("", path)]:
-        try:
-            checkpoint = _open(file, stack)
-        except NotACheckpoint as error:
-            cause = error.cause if file in error.cause else f"{file}: {error.cause}"
-            raise NotACheckpoint(error.code, cause, error.fix) from None
-        for name, leaf in _walk(checkpoint):
-            while prefix + name in found:  # `{"a.b": 1}` and `{"a": {"b": 1}}` have the same dotted name.
-                name += "'"
-            found[prefix + name] = leaf
+    for name, leaf in _walk(checkpoint):
+        while name in found:  # `{"a.b": 1}` and `{"a": {"b": 1}}` have the same dotted name.
+            name += "'"
+        found[name] = leaf
     return found
-
-
-def _artifacts(top: str) -> Iterator[tuple[str, str]]:
-    """Yield each folder's main weights under the folder's name, and its other checkpoints under their own."""
-    folders: dict[str, list[str]] = {}
-    for path in find_files([top]):
-        if not other_framework(path):
-            folders.setdefault(os.path.dirname(path), []).append(os.path.basename(path))
-    is_empty = True
-    for folder, names in folders.items():
-        inner = folder[len(top.rstrip("/" + os.sep)) :].strip("/" + os.sep).replace(os.sep, "/")
-        main = weights.candidates(names)
-        if distributed.METADATA in names or (not main and any(map(shards.is_numbered, names))):
-            weights.weights_in(folder)  # This raises the error that says why it cannot be read.
-        others = weights.candidates([name for name in names if not weights.is_usual_name(name)])
-        for name in dict.fromkeys((*main, *others)):
-            is_empty = False
-            own = "" if main == [name] else f"{name.partition('.index.')[0].rpartition('.')[0]}/"
-            yield f"{inner}/" * bool(inner) + own, paths.join(folder, name)
-    if is_empty:
-        raise UsageError(f"there is no checkpoint in {top}", "name a checkpoint, or the folder of a model")
-
-
-def _open(path: str, stack: contextlib.ExitStack) -> Checkpoint:
-    if weights.is_sharded(path):
-        checkpoint = weights.open_sharded(path, stack)
-    else:
-        checkpoint = stack.enter_context(open_checkpoint(path, plain_pickles=True, other_loaders=True))
-    if checkpoint.format.is_exported:
-        fix = "take its weights out with `xcompat convert --weights`, and compare those"
-        raise UsageError(f"{path} is an exported model, whose program diff cannot compare", fix)
-    checksums.verify_structure(checkpoint)
-    return weights.as_torch_save(checkpoint)
 
 
 def _walk(checkpoint: Checkpoint) -> Iterator[tuple[str, Leaf]]:

@@ -5,16 +5,14 @@ from __future__ import annotations
 import functools
 import json
 import operator
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, NamedTuple
 
-from xcompat.formats.containers.safetensors.reader import TORCH_DTYPES
 from xcompat.formats.folders import distributed
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.nodes import Call, Global
 from xcompat.formats.model.tensors import as_tensor, integers
 from xcompat.formats.model.traversal import Place, walk
-from xcompat.formats.registry import PT2, SAFETENSORS
 
 _META = "torch._utils._rebuild_meta_tensor_no_storage"
 
@@ -32,41 +30,33 @@ class TensorSummary(NamedTuple):
 
 def bare_tensors(checkpoint: Checkpoint) -> list[TensorSummary]:
     """List the tensors that the file stores outside any pickle."""
-    if checkpoint.format is PT2:
-        return [_summary(*tensor[:4]) for tensor in checkpoint.content.tensors]
-    entries = checkpoint.content.tensors.items() if checkpoint.format is SAFETENSORS else ()
     return [
-        _summary(name, TORCH_DTYPES.get(entry["dtype"], entry["dtype"]), entry["shape"])._replace(
-            bytes=entry["data_offsets"][1] - entry["data_offsets"][0]
-        )
-        for name, entry in entries
+        TensorSummary(_place(tensor.name), tensor.dtype, tensor.shape, tensor.device, tensor.nbytes)
+        for tensor in checkpoint.format.tensors(checkpoint)
     ]
 
 
-def _summary(name: str, dtype: str | None, shape: Sequence[int], device: str = "cpu") -> TensorSummary:
-    size = ITEM_SIZES.get(dtype or "")
-    total = size and functools.reduce(operator.mul, shape, size)
-    return TensorSummary(f"[{json.dumps(name)}]", dtype, list(shape), device, total)
+def _place(name: str) -> str:
+    return f"[{json.dumps(name)}]"
 
 
 def whole_tensors(metadata: Checkpoint) -> list[TensorSummary]:
     """List the tensors that a distributed checkpoint's metadata describes."""
-    return [_summary(name, dtype, shape) for name, dtype, shape in distributed.whole_tensors(metadata)]
+    found = []
+    for name, dtype, shape in distributed.whole_tensors(metadata):
+        size = ITEM_SIZES.get(dtype or "")
+        found.append(
+            TensorSummary(
+                _place(name), dtype, list(shape), "cpu", size and functools.reduce(operator.mul, shape, size)
+            )
+        )
+    return found
 
 
 def pickles_in(checkpoint: Checkpoint) -> list[Checkpoint]:
-    """Return each pickle that holds part of the file's content."""
-    if checkpoint.format is PT2:
-        return [inner for name, inner in checkpoint.content.pickled.items() if "_inputs" not in name]
-    if checkpoint.format.is_scripted:
-        from xcompat.formats.torchscript.archive import Script
-
-        checkpoint.content = Script(checkpoint)  # The rules then need not parse it again.
-        return list(checkpoint.content.pickles.values())
-    found = [checkpoint]
-    for outer in found:
-        found += outer.nested
-    return list(dict.fromkeys(found))
+    """Return each pickle that holds part of the file's content, the nested ones included."""
+    outer = checkpoint.format.pickles(checkpoint)
+    return list(dict.fromkeys(inner for pickled in outer for inner in (pickled, *pickled.nested)))
 
 
 def needed_names(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[str]:
@@ -77,12 +67,11 @@ def needed_names(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[str]
     return [path for path in paths if not path.startswith("__torch__.") or ".torch.classes." in path]
 
 
-def list_tensors(checkpoint: Checkpoint, pickles: list[Checkpoint]) -> list[TensorSummary] | None:
+def list_tensors(checkpoint: Checkpoint) -> list[TensorSummary] | None:
+    """List all the file's tensors, or return None for a layout that does not list them in a pickle."""
     if "model.json" in checkpoint.members:
         return None
-    # `walk` also visits nested checkpoints, so only an exported model has several pickles to walk.
-    has_many = checkpoint.format.is_scripted or checkpoint.format is PT2
-    walked = pickles if has_many else pickles[:1]
+    walked = checkpoint.format.pickles(checkpoint)  # `walk` visits the nested ones.
     return bare_tensors(checkpoint) + [tensor for pickled in walked for tensor in _pickled_tensors(pickled)]
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import collections
+import functools
 import os
-from typing import Any, Mapping, NamedTuple, Sequence
+from typing import Any, Mapping, NamedTuple
 
-from xcompat._check.check_file import DISTRIBUTED_KIND, FileChecker, open_as_named, verify_checksums
-from xcompat._check.files import check_files
-from xcompat._check.results import ABSENT, NOT_READ, VERIFIED
 from xcompat._inspect.contents import (
     TensorSummary,
     bare_tensors,
@@ -18,18 +16,20 @@ from xcompat._inspect.contents import (
     whole_tensors,
 )
 from xcompat._inspect.writer_detection import likely_writers
-from xcompat.config import Config, load_config
 from xcompat.engine.findings import Answer
-from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.errors import UsageError
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.scope import EvidenceSource, Names, Path, Scope, resolve
+from xcompat.formats import detection
 from xcompat.formats.folders import distributed
+from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.gc_pause import reading_large_graph
+from xcompat.formats.reader import open_checkpoint
+from xcompat.judging import as_reason, judge_checkpoint, judge_release, nothing_found, release_at
 from xcompat.reason_codes import ReasonCode
-from xcompat.results import Reason, Verdict
-from xcompat.rules.registry import judge
+from xcompat.results import ABSENT, DISTRIBUTED_KIND, NOT_READ, VERIFIED, FileResult, Reason, Verdict
+from xcompat.settings import EvidenceSource, Names, Path, Settings, resolve
 from xcompat.targets.names import Target, parse_target
 from xcompat.targets.selection import version_ranges
 
@@ -99,74 +99,88 @@ def inspect(
     """
     if not isinstance(path, (str, bytes, os.PathLike)):
         raise UsageError("inspect takes one path", "save the object to a file, and pass the file's path")
-    scope = resolve((), evidence, provides, config=config, targets_optional=True, optimizer=optimizer)
+    settings = resolve(
+        evidence=evidence,
+        provides=provides,
+        config=config,
+        optimizer=optimizer,
+        quick=quick,
+        needs_targets=False,
+        always_reads_config=True,
+    )
+    settings = settings._replace(targets=_measured_readers(settings.evidence))
     name = os.fsdecode(path)
-    if paths.is_url(name):
-        paths.remote().forget()
-    if paths.is_folder(name) or distributed.is_member(name, ()):
-        return _inspect_folder(name, scope, quick, load_config(config))
-    with reading_large_graph(), open_as_named(name, plain_pickles=True) as checkpoint:
-        checksum = verify_checksums(checkpoint, quick)
+    with paths.reading():
+        release = release_at([name], settings)
+        first = release.files[0] if release.named else ""
+        if len(release.named) == 1 and not (
+            release.is_index(first) or release.loader_of(first).is_distributed
+        ):
+            with reading_large_graph():
+                return _inspect_file(release, first, settings)
+        return _inspect_folder(release, name, settings)
+
+
+def _inspect_file(release: Release, path: str, settings: Settings) -> Inspection:
+    with release.open(path, plain_pickles=True) as checkpoint:
         pickles = pickles_in(checkpoint)
+        file = judge_checkpoint(path, checkpoint, release.loader_of(path), settings)
+        verdicts = {target: file.targets[str(target)] for target in settings.targets}
+        writers = _likely_writers(checkpoint, verdicts, settings.evidence)
+        kind = checkpoint.format.name
+        if checkpoint.format.is_plain_pickle:
+            kind = ReasonCode.PLAIN_PICKLE
+            refusal = as_reason(detection.explained(ReasonCode.PLAIN_PICKLE))
+            verdicts = {target: verdict.adding(refusal) for target, verdict in verdicts.items()}
         storages = [storage for pickled in pickles for storage in pickled.storages]
         bare = bare_tensors(checkpoint)
         return Inspection(
-            path=name,
-            kind=ReasonCode.PLAIN_PICKLE if checkpoint.format.is_plain_pickle else checkpoint.format.name,
+            path=paths.shown(path),
+            kind=kind,
             size=checkpoint.size,
             container_version=checkpoint.version,
             protocol=pickles[0].protocol if pickles and checkpoint.format.has_pickles else None,
             byteorder=checkpoint.byteorder,
-            checksum=checksum,
+            checksum=file.checksum or ABSENT,
             storages=len(storages) + len(bare),
             storage_bytes=sum(item.data.size for item in storages) + sum(item.bytes or 0 for item in bare),
             devices=dict(
                 collections.Counter([item.device for item in storages] + [item.device for item in bare])
             ),
-            tensors=list_tensors(checkpoint, pickles),
+            tensors=list_tensors(checkpoint),
             needs=needed_names(checkpoint, pickles),
             recorded_writer=checkpoint.stamp,
-            **_writers_and_readers(checkpoint, scope.evidence, scope.provides),
+            likely_writers=writers,
+            **_readers(verdicts),
         )
 
 
-def _inspect_folder(path: str, scope: Scope, quick: bool, settings: Config) -> Inspection:
-    """Check the folder on every measured build, and add up what its sound files hold."""
-    targets = _measured_readers(scope.evidence)
-    files, _ = check_files(
-        FileChecker(targets, scope.evidence, scope.provides, None, quick), [path], (), settings
-    )
-    for file in files:
-        if file.kind is None:
-            reason = file.targets[str(targets[0])].reasons[0]
-            cause = f"{file.path}: {reason.message}"
-            is_limit = reason.code is LimitError.code
-            raise (
-                LimitError(cause, reason.fix) if is_limit else NotACheckpoint(reason.code, cause, reason.fix)
-            )
+def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspection:
+    """Judge every file on every measured build, and add up what they hold."""
     found: list[TensorSummary] = []
     needs: set[str] = set()
+    top = release.trees[0].top if release.trees else paths.folder_of(release.files[0])
+
+    def add(file: FileResult, checkpoint: Checkpoint) -> None:
+        within = paths.relative(file.path, top)
+        found.extend(item._replace(place=within + item.place) for item in list_tensors(checkpoint) or ())
+        needs.update(needed_names(checkpoint, pickles_in(checkpoint)))
+
+    files, skipped = judge_release(release, settings, on_open=add, must_be_whole=True)
+    if not files:
+        raise nothing_found([path], skipped)
     for file in files:
         # The metadata of a distributed checkpoint describes what its shards hold.
-        if not file.path.endswith(distributed.SHARD_SUFFIX):
-            with reading_large_graph(), open_as_named(file.path, plain_pickles=True) as checkpoint:
-                pickles = pickles_in(checkpoint)
-                own = (
-                    whole_tensors(checkpoint)
-                    if file.kind == DISTRIBUTED_KIND
-                    else list_tensors(checkpoint, pickles)
-                )
-                within = "" if file.kind == DISTRIBUTED_KIND else file.path[len(path) :].lstrip("/" + os.sep)
-                found += [item._replace(place=within + item.place) for item in own or ()]
-                needs.update(needed_names(checkpoint, pickles))
+        if file.kind == DISTRIBUTED_KIND and distributed.is_metadata_name(paths.name_of(file.path)):
+            with reading_large_graph(), open_checkpoint(file.path, plain_pickles=True) as metadata:
+                found += whole_tensors(metadata)
+                needs.update(needed_names(metadata, [metadata]))
     verdicts = {
-        target: files[0]
-        .targets[str(target)]
-        .adding(*(r for f in files[1:] for r in f.targets[str(target)].reasons))
-        for target in targets
+        target: functools.reduce(Verdict.joined, (file.targets[str(target)] for file in files))
+        for target in settings.targets
     }
     return Inspection(
-        path=path,
+        path=paths.shown(path),
         kind=DISTRIBUTED_KIND if all(file.kind == DISTRIBUTED_KIND for file in files) else "folder",
         size=sum(paths.size(file.path) for file in files),
         container_version=None,
@@ -184,24 +198,20 @@ def _inspect_folder(path: str, scope: Scope, quick: bool, settings: Config) -> I
     )
 
 
-def _measured_readers(evidence: Evidence) -> list[Target]:
+def _measured_readers(evidence: Evidence) -> tuple[Target, ...]:
     builds = (item for item in evidence.environments.values() if item.measured)
-    return [parse_target(reader) for build in builds for reader in build.readers]
+    return tuple(parse_target(reader) for build in builds for reader in build.readers)
 
 
-def _writers_and_readers(
-    checkpoint: Checkpoint, evidence: Evidence, provides: Sequence[str]
-) -> dict[str, Any]:
-    """Evaluate the file on every measured build, and return the fields of `Inspection` that follow."""
-    evaluations = judge(checkpoint, _measured_readers(evidence), evidence, provides=provides)
-    verdicts = {target: Verdict.of(evaluation) for target, evaluation in evaluations.items()}
+def _likely_writers(checkpoint: Checkpoint, verdicts: dict[Target, Verdict], evidence: Evidence) -> list[str]:
+    """Return the builds that could have written the file, as ranges. They must be able to read it."""
     builds = [item for item in evidence.environments.values() if item.measured]
     # Each build has one reader without +trusted, so this list is parallel to `builds`.
     plain = [target for target in verdicts if not target.trusted]
     failing = _group_by_answer(plain, verdicts)["fails"]
     possible = [build for build, target in zip(builds, plain) if target not in failing]
     writers = [parse_target(build.name) for build in likely_writers(checkpoint, builds, possible, evidence)]
-    return {"likely_writers": version_ranges(writers, plain), **_readers(verdicts)}
+    return version_ranges(writers, plain)
 
 
 def _readers(verdicts: dict[Target, Verdict]) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_file(
-    path: str, write: Write, write_partial: Write | None = None, may_overwrite: bool = True
+    path: str, write: Write, write_partial: Write | None = None, may_overwrite: bool = True, mode: int = 0o666
 ) -> list[str]:
     """Give `path` the content that `write` produces, or leave it as it was. Return any warnings.
 
@@ -57,6 +57,7 @@ def write_file(
     refused, and permissions are kept. If `write_partial` is given, it writes the partial file instead of
     `write`; its stream is unbuffered, seekable and readable. If no partial file can be made, `path` is
     written directly. That puts an existing file at risk, so it happens only with `may_overwrite`.
+    A new file gets `mode`, less the umask.
     """
 
     def write_buffered(raw: IO[bytes]) -> None:
@@ -70,12 +71,12 @@ def write_file(
             _write_directly(path, write)
             return []
         try:
-            return _write_beside(path, old, write_partial or write_buffered)
+            return _write_beside(path, old, write_partial or write_buffered, mode)
         except OSError as error:
             needs_fallback = error.errno in _UNSUPPORTED + _FORBIDDEN and not isinstance(error, StorageError)
             if not needs_fallback or (old and not may_overwrite):
                 raise
-            _write_directly(path, write)
+            _write_directly(path, write, mode)
             return [f"{path} was written in place, as no temporary file works beside it ({error.strerror})"]
     except (BrokenPipeError, StorageError):
         raise
@@ -104,10 +105,10 @@ def _stat_destination(path: str) -> os.stat_result | None:
     return old
 
 
-def _write_directly(path: str, write: Write) -> None:
+def _write_directly(path: str, write: Write, mode: int = 0o666) -> None:
     is_new = not os.path.exists(path)
     try:
-        with open(path, "wb") as stream:
+        with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             write(stream)
             stream.flush()
             if os.path.isfile(path):
@@ -118,13 +119,13 @@ def _write_directly(path: str, write: Write) -> None:
         raise
 
 
-def _write_beside(path: str, old: os.stat_result | None, write: Write) -> list[str]:
+def _write_beside(path: str, old: os.stat_result | None, write: Write, mode: int) -> list[str]:
     real = os.path.realpath(path)
     partial = new_partial_path(real)
     is_finished = False
     with removing_on_sigterm(partial, lambda: is_finished):
         try:
-            with create_partial(partial, stat.S_IMODE(old.st_mode) & 0o700 if old else 0o666) as stream:
+            with create_partial(partial, stat.S_IMODE(old.st_mode) & 0o700 if old else mode) as stream:
                 write(stream)
                 if old:
                     _copy_permissions(stream.fileno(), real, old)

@@ -52,6 +52,10 @@ def _run(words: list[str]) -> int:
         return _stop(error.exit_code, _names_inline(error, words))
     except KeyboardInterrupt:
         return _stop(Exit.INTERRUPTED, "interrupted")
+    except MemoryError:
+        return _stop(
+            Exit.UNKNOWN, "there is not enough memory for this input\n  fix: give xcompat more memory"
+        )
     except BrokenPipeError:
         return _stop(Exit.CLOSED_PIPE)
     except OSError as error:

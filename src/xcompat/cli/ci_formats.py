@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import os
-from typing import Mapping
 
-from xcompat._check.results import ORDINARY_SKIPS
-from xcompat._gate.fixes import Fix, Repair
-from xcompat._gate.result import CheckResult
-from xcompat._gate.text import details, headline, printable_path
+from xcompat._check.result import CheckResult
+from xcompat._check.text import ORDINARY_SKIPS, details, headline, printable_path
 from xcompat._util import junit
 from xcompat._util.text import printable, xml
 from xcompat.engine.findings import Answer
 
 
-def as_annotations(result: CheckResult, repairs: Mapping[str, Repair]) -> str:
+def as_annotations(result: CheckResult) -> str:
     """Format GitHub workflow commands: an error for each `fails`, and a warning for each `unknown`."""
-    lines, fixes = [], _fixes(repairs)
+    lines = []
     for file in result.files:
         groups: dict[object, list[str]] = {}
         for name, verdict in file.targets.items():
@@ -26,7 +23,7 @@ def as_annotations(result: CheckResult, repairs: Mapping[str, Repair]) -> str:
             if verdict.verdict is not Answer.OK:
                 level = "error" if verdict.verdict is Answer.FAILS else "warning"
                 first_line = headline(file, names, verdict)
-                rest = details(file, names[0], fixes.get(file.path, ()))
+                rest = details(file, names[0], result.fixes_for(file))
                 body = "\n".join([f"{printable_path(file.path)} {first_line}", *rest])
                 path, title = _property(os.path.normpath(file.path)), _property(f"xcompat: {first_line}")
                 lines.append(f"::{level} file={path},title={title}::{_escaped(body)}")
@@ -34,17 +31,17 @@ def as_annotations(result: CheckResult, repairs: Mapping[str, Repair]) -> str:
     return "\n".join([*lines, result.summary])
 
 
-def as_junit(result: CheckResult, repairs: Mapping[str, Repair]) -> str:
+def as_junit(result: CheckResult) -> str:
     """Format one test case for each file and target.
 
     `unknown` is an error and not a skip, because many viewers show a skip as green.
     """
     tags = {Answer.FAILS: "failure", Answer.UNKNOWN: "error"}
-    cases, fixes = [], _fixes(repairs)
+    cases = []
     for file in result.files:
         for name, verdict in file.targets.items():
             first_line = headline(file, [name], verdict)
-            body = "\n".join(details(file, name, fixes.get(file.path, ())))
+            body = "\n".join(details(file, name, result.fixes_for(file)))
             if verdict.verdict in tags:
                 ending = junit.problem(tags[verdict.verdict], verdict.reasons[0].code, first_line, body)
             else:
@@ -55,10 +52,6 @@ def as_junit(result: CheckResult, repairs: Mapping[str, Repair]) -> str:
             cases.append((xml(item.path), item.code, junit.problem("skipped", item.code, item.message)))
     output = "\n".join(item.message for item in result.open_ranges)
     return junit.document([junit.JUnitSuite("xcompat check", cases, output)])
-
-
-def _fixes(repairs: Mapping[str, Repair]) -> dict[str, list[Fix]]:
-    return {file.path: repair.fixes for repair in repairs.values() for file in repair.files}
 
 
 def _escaped(text: str) -> str:

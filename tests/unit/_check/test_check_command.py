@@ -206,7 +206,7 @@ def test_each_command_for_other_peoples_files_works_when_pasted(tmp_path):
             result = xcompat.check(link, targets)
             text = str(result)
             for words in pasted_commands(text):
-                assert main(words) == (3 if "then remains" in text else 0), words
+                assert main(words) == (3 if "may still not load" in text else 0), words
                 after = xcompat.check(words[2], words[words.index("--targets") + 1])
                 assert after.verdict != "fails", words
                 ran += 1

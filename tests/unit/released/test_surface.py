@@ -13,8 +13,12 @@ from unit.released.describing import Facts, breaks
 from support.systems import not_on_windows
 
 HERE = Path(__file__).parent
-# The facts that were changed on purpose. CHANGELOG.md has the upgrade step for each.
-CHANGED = r"(convert\(\)|Refused)\.verdicts\.\*\.basis"
+# These facts no longer hold, on purpose.
+CHANGED = (
+    r"(convert\(\)|Refused)\.verdicts\.\*\.basis",  # CHANGELOG.md has the upgrade step.
+    r"(check|assert_portable)\(\)\.targets",  # The docs show `targets` only on other types.
+    r"xcompat\.check( requires|\(paths\))",  # `paths` became optional.
+)
 needs_the_lab = pytest.mark.skipif(sys.version_info < (3, 10), reason="the lab needs Python 3.10")
 
 
@@ -31,7 +35,7 @@ def test_all_that_was_released_is_still_there(part):
     )
     assert done.returncode == 0, done.stderr
     broken = breaks(json.loads((HERE / f"{part}.json").read_bytes()), json.loads(done.stdout))
-    broken = [line for line in broken if not re.match(CHANGED, line)]
+    broken = [line for line in broken if not re.match("|".join(CHANGED), line)]
     assert not broken, "\n".join(broken)
 
 

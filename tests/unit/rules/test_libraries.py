@@ -146,4 +146,4 @@ def test_an_ok_on_the_word_of_provides_reads_as_a_condition(tmp_path):
     (tmp_path / "file.pt").write_bytes(save_zip(instance("lib.Thing", {"_lib_version": "1.0"})))
     result = xcompat.check(tmp_path / "file.pt", "x86-2.4", provides="lib")
     assert result.ok
-    assert "ok if it has lib 1.0 or a compatible version" in str(result)
+    assert "ok on x86-2.4 (measured), if it has lib 1.0 or a compatible version" in str(result)

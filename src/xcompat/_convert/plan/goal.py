@@ -15,7 +15,7 @@ from xcompat.formats.registry import ZIP
 from xcompat.formats.writer import Layout, lay_out, layouts_for, reread
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.registry import judge
-from xcompat.settings import EvidenceSource, Names, Settings, resolve
+from xcompat.settings import Settings
 from xcompat.targets.names import Target
 from xcompat.targets.selection import OpenRange
 
@@ -66,25 +66,15 @@ class Goal(NamedTuple):
             return layouts
         refusing = {layout: self._count_targets(layout, Severity.FAILS) for layout in layouts}
         best = [layout for layout in layouts if refusing[layout] == min(refusing.values())]
-        return sorted(best, key=lambda layout: self._count_targets(layout, Severity.UNKNOWN))
+        best.sort(key=lambda layout: self._count_targets(layout, Severity.UNKNOWN))
+        return best
+
+    def refuses(self, layout: Layout) -> bool:
+        """Whether some target fails on every file in this layout."""
+        return self._count_targets(layout, Severity.FAILS) > 0
 
     def _count_targets(self, layout: Layout, severity: Severity) -> int:
         return sum(severity in _severities(layout, target, self.evidence) for target in self.targets)
-
-
-def make_goal(
-    targets: Names,
-    evidence: EvidenceSource,
-    provides: Names,
-    allow_loss: bool,
-    needs_targets: bool = True,
-    optimizer: str | None = None,
-) -> Goal:
-    """Make a goal from a caller's arguments. Those that are None come from the config."""
-    settings = resolve(
-        targets, evidence=evidence, provides=provides, needs_targets=needs_targets, optimizer=optimizer
-    )
-    return Goal.of(settings, allow_loss)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -118,6 +118,8 @@ def best_plan(checkpoint: Checkpoint, goal: Goal) -> Plan:
         codes = {reason.code for reason in _obstacles(plan.verdicts) if reason.by_layout}
         if not (plan.failures(goal) or plan.losses or codes):
             break
+        if plan.failures(goal) and _is_hopeless(checkpoint, goal):
+            break
         can_be_big_endian = layout.byteorder == "little" and _has_either_order(layout.format)
         if ReasonCode.BYTE_ORDER in codes and can_be_big_endian:
             layouts.append(layout._replace(byteorder="big"))
@@ -126,6 +128,11 @@ def best_plan(checkpoint: Checkpoint, goal: Goal) -> Plan:
     return min(
         plans, key=lambda one: (len(one.failures(goal)), len(one.losses), len(_obstacles(one.verdicts)))
     )
+
+
+def _is_hopeless(checkpoint: Checkpoint, goal: Goal) -> bool:
+    """Whether the targets have no layout in common, whatever the file holds. Finding that reads nothing."""
+    return not checkpoint.format.is_scripted and all(map(goal.refuses, goal.layouts_to_try(checkpoint)))
 
 
 def _repair_in_layout(checkpoint: Checkpoint, layout: Layout, goal: Goal) -> Plan:
@@ -178,7 +185,10 @@ def refusal(subject: str, plan: Plan, goal: Goal, checkpoint: Checkpoint | None 
     verdicts = plan.verdicts_by_name
     alternatives = Alternatives()
     if checkpoint is not None and goal.finds_alternatives:
-        alternatives = find_alternatives(goal.targets, functools.partial(_can_satisfy, checkpoint, goal))
+        from xcompat.formats.abridged import abridged
+
+        works = functools.lru_cache(maxsize=None)(functools.partial(_can_satisfy, abridged(checkpoint), goal))
+        alternatives = find_alternatives(goal.targets, lambda targets: works(tuple(targets)))
     fixes: list[str] = []
     if plan.failures(goal):
         lines = [f"{subject} cannot be converted for {', '.join(verdicts)}"]
@@ -202,6 +212,8 @@ def refusal(subject: str, plan: Plan, goal: Goal, checkpoint: Checkpoint | None 
 def _can_satisfy(checkpoint: Checkpoint, goal: Goal, targets: Iterable[Target]) -> bool:
     """Whether one file works on all of `targets`, in place of the goal's targets."""
     other = goal._replace(targets=tuple(targets))
+    if _is_hopeless(checkpoint, other):
+        return False
     try:
         return best_plan(checkpoint, other).with_risks_as_losses().satisfies(other)
     except Refused:

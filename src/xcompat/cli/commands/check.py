@@ -12,25 +12,26 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import TYPE_CHECKING, Mapping
 
-from xcompat._gate.check import check
-from xcompat._gate.result import CheckResult
+from xcompat._check.check import check_with
+from xcompat._check.result import CheckResult
 from xcompat._util.extras import needing_lab
 from xcompat._util.files import write_atomically
 from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_quick, add_targets
 from xcompat.cli.output import note, say, say_commands, say_json, say_verdicts
-from xcompat.config import load_config
-from xcompat.errors import Exit, UsageError
-
-if TYPE_CHECKING:
-    from xcompat._gate.fixes import Repair
+from xcompat.errors import UsageError
+from xcompat.settings import Settings, resolve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="files, folders, globs, or URLs such as hf://owner/repo")
+    add(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="files, folders, globs, or URLs such as hf://owner/repo (default: from the config)",
+    )
     add_targets(parser)
     add_evidence(parser)
     add_provides(parser)
@@ -40,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--exclude", action="append", metavar="GLOB", help="skip the files and folders that match; repeatable"
     )
     add("--measured-only", action="store_true", help="count an inferred ok as unknown")
-    add("--allow-unknown", action="store_true", help="exit 0, not 3, when nothing fails")
+    add("--allow-unknown", action="store_true", default=None, help="exit 0, not 3, when nothing fails")
     add("--verify", action="store_true", help="also load the files in real builds: THIS RUNS THEIR CODE")
     add(
         "--smoke", metavar="MODULE:FUNCTION", help="like --verify, and call this there with the loaded object"
@@ -58,41 +59,46 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    settings = resolve(
+        args.targets,
+        evidence=args.evidence,
+        provides=args.provides,
+        config=args.config,
+        optimizer=args.optimizer,
+        byteorder=args.byteorder,
+        quick=args.quick,
+        exclude=args.exclude,
+        allow_unknown=args.allow_unknown,
+        always_reads_config=True,
+    )
+    is_json = args.json or args.format == "json"
     with Meter("checked", "files") as meter:
-        result = check(
-            args.paths,
-            args.targets,
-            evidence=args.evidence,
-            provides=args.provides,
-            byteorder=args.byteorder,
-            quick=args.quick,
-            measured_only=args.measured_only,
-            config=args.config,
-            exclude=args.exclude or (),
-            optimizer=args.optimizer,
-            progress=meter.show,
+        result = check_with(
+            settings,
+            args.paths or None,
+            args.measured_only,
+            meter.show,
+            fixes=bool(args.junit) or not is_json,
         )
     if args.verify or args.smoke:
-        result = _verified(result, args.config, args.smoke)
-    is_json = args.json or args.format == "json"
-    repairs = result.plan_repairs() if args.junit or not is_json else {}
+        result = _verified(result, settings, args.smoke)
     if args.junit:
-        _write_junit(result, repairs, args.junit)
+        _write_junit(result, args.junit)
     if is_json:
         say_json(result.to_json())
     elif args.format == "text":
-        say_verdicts(result.text(args.verbose, repairs))
+        say_verdicts(result.text(args.verbose))
     else:
         from xcompat.cli.ci_formats import as_annotations, as_junit
 
         if args.format == "junit":
-            say(as_junit(result, repairs))
+            say(as_junit(result))
         else:
-            say_commands(as_annotations(result, repairs))
-    return Exit.OK if args.allow_unknown and result.exit_code is Exit.UNKNOWN else result.exit_code
+            say_commands(as_annotations(result))
+    return result.exit_code
 
 
-def _write_junit(result: CheckResult, repairs: Mapping[str, Repair], path: str) -> None:
+def _write_junit(result: CheckResult, path: str) -> None:
     from pathlib import Path
 
     from xcompat.cli.ci_formats import as_junit
@@ -104,10 +110,10 @@ def _write_junit(result: CheckResult, repairs: Mapping[str, Repair], path: str) 
                 raise UsageError(
                     f"--junit would replace {path}, which is not an XML file", "name another file"
                 )
-    write_atomically(Path(path), f"{as_junit(result, repairs)}\n".encode())
+    write_atomically(Path(path), f"{as_junit(result)}\n".encode())
 
 
-def _verified(result: CheckResult, config: str | None, smoke: str | None) -> CheckResult:
+def _verified(result: CheckResult, settings: Settings, smoke: str | None) -> CheckResult:
     with needing_lab("--verify"):
         from xcompat.lab.verify.loading import verify
 
@@ -115,4 +121,4 @@ def _verified(result: CheckResult, config: str | None, smoke: str | None) -> Che
             "--verify loads the files in real torch builds. "
             "This runs any code in them, as you: press Ctrl-C to stop."
         )
-        return verify(result, load_config(config), note, smoke)
+        return verify(result, settings, note, smoke)

@@ -6,7 +6,7 @@ and 3 when the output was written but something about it is unknown.
 examples:
   xcompat convert model.pt portable.pt --targets ppc64le-1.3,x86-1.6
   xcompat convert model.ptl old.ptl --targets android-1.9+lite --lower-bytecode
-  xcompat convert model.pt model.pt --targets 'x86>=1.13' --allow-loss --dry-run
+  xcompat convert model.pt new.pt --targets 'x86>=1.13' --allow-loss --dry-run
   xcompat convert model.pt weights.safetensors --weights
   xcompat convert model.pt plain.pt --plain
 """
@@ -18,22 +18,23 @@ import contextlib
 from typing import IO, Iterator
 
 from xcompat._convert.convert import convert
-from xcompat._convert.plan.goal import make_goal
+from xcompat._convert.plan.goal import Goal
 from xcompat._convert.results import Change, Conversion, Refused, list_reasons
 from xcompat._util.extras import needing_lab
 from xcompat._util.text import inline
 from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import note, say, say_json
-from xcompat.config import Config, load_config
 from xcompat.engine.findings import Severity
 from xcompat.errors import Exit, NotACheckpoint
+from xcompat.formats.io import paths
+from xcompat.settings import resolve
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("input", metavar="IN", help="a file, a folder, or a URL such as hf://owner/repo")
-    add("output", metavar="OUT", help="a file, which is replaced atomically and may be IN; or a new folder")
+    add("output", metavar="OUT", help="a file, which may be IN if nothing is lost; or a new folder")
     add_targets(parser)
     add("--to", type=str.lower, choices=["zip", "legacy", "safetensors"], help="the format of the output")
     add(
@@ -47,6 +48,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--max-shard-size", metavar="SIZE", help="split the weights into shards with an index, as in 5GB")
     add("--allow", action="append", metavar="CODE", help="accept only the losses with these codes")
     add("--allow-loss", action="store_true", help="accept repairs that lose something; each is listed")
+    add(
+        "--exclude",
+        action="append",
+        metavar="GLOB",
+        help="leave out the files of a folder that match; repeatable",
+    )
     add("--salvage", action="store_true", help="keep the intact tensors of a truncated or damaged file")
     add(
         "--rename",
@@ -73,22 +80,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    config = load_config(args.config)
-    files = {"input": args.input, "output": args.output}
+    files = {"input": paths.shown(args.input), "output": args.output}
     try:
-        with _lowered(args, config) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
+        with _lowered(args) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
             result = convert(
                 source,
                 args.output,
-                args.targets or config.targets,
+                args.targets,
                 allow_loss=args.allow_loss,
                 salvage=args.salvage,
                 rename=args.rename,
                 strip_prefix=args.strip_prefix,
                 byteorder=args.byteorder,
                 dry_run=args.dry_run,
-                evidence=args.evidence or config.evidence,
-                provides=args.provides or config.provides,
+                evidence=args.evidence,
+                provides=args.provides,
                 progress=meter.show,
                 to=args.to,
                 weights=args.weights,
@@ -96,6 +102,8 @@ def run(args: argparse.Namespace) -> int:
                 max_shard_size=args.max_shard_size,
                 allow=args.allow,
                 optimizer=args.optimizer,
+                config=args.config,
+                exclude=args.exclude or (),
             )
     except Refused as error:
         if not args.json:
@@ -120,7 +128,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 @contextlib.contextmanager
-def _lowered(args: argparse.Namespace, config: Config) -> Iterator[tuple[str | IO[bytes], Change | None]]:
+def _lowered(args: argparse.Namespace) -> Iterator[tuple[str | IO[bytes], Change | None]]:
     """Yield what to convert: the input, or a copy with older bytecode and the change that describes it."""
     if not args.lower_bytecode:
         yield args.input, None
@@ -129,29 +137,40 @@ def _lowered(args: argparse.Namespace, config: Config) -> Iterator[tuple[str | I
 
     with needing_lab("--lower-bytecode"):
         from xcompat.lab.verify.lowering import lower
-    names = (
-        args.targets or config.targets,
-        args.evidence or config.evidence,
-        args.provides or config.provides,
+    settings = resolve(
+        args.targets,
+        evidence=args.evidence,
+        provides=args.provides,
+        config=args.config,
+        always_reads_config=True,
     )
     with tempfile.TemporaryFile() as copy:
-        change = lower(args.input, copy, make_goal(*names, args.allow_loss), config, note)
+        change = lower(args.input, copy, Goal.of(settings, args.allow_loss), settings.config, note)
         copy.seek(0)
         yield (copy, change) if change else (args.input, None)
 
 
 def _lines(args: argparse.Namespace, result: Conversion) -> list[str]:
-    form = result.container + (f", protocol {result.protocol}" if result.protocol is not None else "")
+    facts = [result.container]
+    if result.protocol is not None:
+        facts.append(f"protocol {result.protocol}")
+    if len(result.files) > 1:
+        facts.append(f"{len(result.files):,} files")
+    facts.append(f"{result.size:,} bytes")
     action = "copied unchanged" if result.copied else "converted"
-    lines = [f"{args.input} {'would be ' if args.dry_run else ''}{action} to {args.output}"]
-    lines[0] += (
-        f" ({form}, {f'{len(result.files):,} files, ' * (len(result.files) > 1)}{result.size:,} bytes)"
-    )
+    if args.dry_run:
+        action = f"would be {action}"
+    lines = [f"{paths.shown(args.input)} {action} to {args.output} ({', '.join(facts)})"]
     lines += [f"  {change}" for change in result.changes]
     lines += [f"  lost  {place}" for place in result.lost]
     lines += [f"  note  {note}" for note in result.notes]
     for name, verdict in result.verdicts.items():
-        lines.append(f"{verdict.answer} on {name}" + ("" if verdict.obstacles else f" ({verdict.basis})"))
-        lines += [f"  assumes: {text}" for text in verdict.assumptions]
+        line = f"{verdict.verdict} on {name}"
+        conditions = () if verdict.obstacles else verdict.conditions
+        if not verdict.obstacles:
+            line += f" ({verdict.basis})"
+        if conditions:
+            line += f", if {', and '.join(conditions)}"
+        lines += [line, *(f"  assumes: {text}" for text in verdict.assumptions if text not in conditions)]
     lines += list_reasons(result.verdicts, Severity.UNKNOWN)
     return lines + [f"note: {item.message}" for item in result.open_ranges]

@@ -13,13 +13,14 @@ import argparse
 import collections
 from typing import Any, Iterable, Iterator, Mapping
 
-from xcompat._check.results import ABSENT, NOT_READ, VERIFIED
 from xcompat._inspect.contents import TensorSummary
 from xcompat._inspect.inspection import Inspection, inspect
 from xcompat._util.text import counted, inline, one_line
 from xcompat.cli.options import add_evidence, add_json, add_provides, add_quick
 from xcompat.cli.output import say, say_json
 from xcompat.errors import Exit, LimitError, NotACheckpoint
+from xcompat.formats.io import paths
+from xcompat.results import ABSENT, NOT_READ, VERIFIED
 
 _LISTED = 10
 _CHECKSUMS = {VERIFIED: "CRCs verified", NOT_READ: "CRCs not verified", ABSENT: "no checksum"}
@@ -38,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    path = paths.shown(args.file)
     try:
         result = inspect(
             args.file,
@@ -49,14 +51,14 @@ def run(args: argparse.Namespace) -> int:
         )
     except (NotACheckpoint, LimitError) as error:
         if args.json:
-            say_json({"path": args.file, "kind": error.code, "message": error.cause, "fix": error.fix})
+            say_json({"path": path, "kind": error.code, "message": error.cause, "fix": error.fix})
         else:
-            say(f"{inline(args.file)}\n  {error.code}  {one_line(error.cause)}\n  fix: {inline(error.fix)}")
+            say(f"{inline(path)}\n  {error.code}  {one_line(error.cause)}\n  fix: {inline(error.fix)}")
         return error.exit_code
     if args.json:
         say_json(result.to_json())
         return Exit.OK
-    say(inline(args.file))
+    say(inline(path))
     for label, text in _rows(result, None if args.all else _LISTED):
         say(inline(f"  {label:<14} {text}"))
     return Exit.OK

@@ -1,1 +1,4 @@
-"""Checkpoints that consist of several files."""
+"""Releases: which files there are, which belong together, and what their loaders call them.
+
+This is the only package that knows names, suffixes, shards and links. Start at `release.py`.
+"""

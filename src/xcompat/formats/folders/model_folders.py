@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import os
 import re
-from typing import Any, Collection, Iterator
+from typing import Any, Collection, Iterable, Iterator
 
 from xcompat.errors import LimitError, NotACheckpoint
+from xcompat.formats.folders import names as file_names
+from xcompat.formats.folders.names import CONFIG, TRAINING_ARGUMENTS, is_training_state, role_of
 from xcompat.formats.folders.parts import Listings, Part, is_inside, read_json
 from xcompat.formats.io import paths
+from xcompat.formats.io.pins import remembered
 from xcompat.formats.loaders import Loader
 
-CONFIG, _ADAPTER_CONFIG, _TRAINER_STATE = "config.json", "adapter_config.json", "trainer_state.json"
+_ADAPTER_CONFIG, _TRAINER_STATE = "adapter_config.json", "trainer_state.json"
 _PIPELINE, _MODULES = "model_index.json", "modules.json"
-_TRAINING_ARGUMENTS = "training_args.bin"
-_ADAPTER = r"adapter_model\.(?:safetensors|bin)"
 _RNG_STATE = r"rng_state(?:_[0-9]+)?\.pth"
-_TRAINING_STATE = rf"(?:optimizer|scheduler|scaler)\.(?:pt|bin)|training_args\.bin|{_RNG_STATE}"
 # The weights of any framework, or a folder that has them, as ONNX exports and DeepSpeed's runs do.
 _WEIGHTS = (
     r".*\.(?:safetensors|bin|pt|pth|pt2|ckpt|h5|msgpack|onnx|gguf|ot|npz|index(?:\.[\w-]+)?\.json)"
@@ -47,7 +46,7 @@ def lacking(path: str, listings: Listings, is_named_folder: bool) -> dict[str, P
 
     `is_named_folder` says whether the user named the folder that holds `path`.
     """
-    folder, name = os.path.split(path)
+    folder, name = paths.folder_of(path), paths.name_of(path)
     wanted: Iterator[str] | list[str] = []
     if name == _PIPELINE:
         wanted = _pipeline(folder, read_json(path, "the list of the pipeline's components"), listings)
@@ -56,10 +55,10 @@ def lacking(path: str, listings: Listings, is_named_folder: bool) -> dict[str, P
     elif name == _ADAPTER_CONFIG:
         read_json(path, "the adapter's config")
         wanted = _weights(folder, listings, "adapter_model.safetensors")
-    elif name.startswith("adapter_model.") and re.fullmatch(_ADAPTER, name):
+    elif role_of(name) == file_names.Role(file_names.PEFT):
         config = paths.join(folder, _ADAPTER_CONFIG)
         wanted = [config] if is_named_folder and not paths.exists(config) else []
-    elif name == _TRAINER_STATE and _TRAINING_ARGUMENTS in listings[folder]:
+    elif name == _TRAINER_STATE and TRAINING_ARGUMENTS in listings[folder]:
         read_json(path, "the Trainer's state")
         is_adapter = _ADAPTER_CONFIG in listings[folder]
         wanted = [] if is_adapter else _weights(folder, listings)
@@ -72,12 +71,10 @@ def lacking(path: str, listings: Listings, is_named_folder: bool) -> dict[str, P
 
 def loader_of(path: str, listings: Listings) -> Loader:
     """Return how transformers opens this file, if it is one that transformers wrote."""
-    folder, name = os.path.split(path)
-    if name == _TRAINING_ARGUMENTS:
+    folder, name = paths.folder_of(path), paths.name_of(path)
+    if name == TRAINING_ARGUMENTS:
         return Loader.TRUSTED  # The Trainer never reads it back, and people load it as the object that it is.
-    if re.fullmatch(_TRAINING_STATE, name) and not listings[folder].isdisjoint(
-        (_TRAINER_STATE, _TRAINING_ARGUMENTS)
-    ):
+    if is_training_state(name) and not listings[folder].isdisjoint((_TRAINER_STATE, TRAINING_ARGUMENTS)):
         return Loader.TRAINER_RNG if re.fullmatch(_RNG_STATE, name) else Loader.TRANSFORMERS
     is_weights = (
         re.fullmatch(r"pytorch_model.*\.bin|model.*\.safetensors", name) and CONFIG in listings[folder]
@@ -85,9 +82,70 @@ def loader_of(path: str, listings: Listings) -> Loader:
     return Loader.TRANSFORMERS if is_weights else Loader.PLAIN
 
 
+def outermost(folders: Iterable[str], listings: Listings) -> list[str]:
+    """Pick the folders that a library loads as a model, without the components that are loaded with them."""
+    return [
+        folder for folder in folders if _is_model(folder, listings) and not is_component(folder, listings)
+    ]
+
+
+def is_component(folder: str, listings: Listings) -> bool:
+    """Whether a diffusers pipeline or a sentence-transformers model loads this folder as one of its parts."""
+    parent = paths.folder_of(folder)
+    if _PIPELINE in listings[parent] and paths.name_of(folder) in _table(parent, _PIPELINE, listings):
+        return True
+    return _is_module(folder, listings)
+
+
+def reads_shards(folder: str, listings: Listings) -> bool:
+    """Whether the program that loads this folder would look for an index.
+
+    accelerate's saved state, timm and the modules of sentence-transformers use the names of transformers,
+    but each reads only one file.
+    """
+    is_accelerate = any(name.startswith("random_states_") for name in listings[folder])
+    return not (
+        is_accelerate or _is_module(folder, listings) or "architecture" in _table(folder, CONFIG, listings)
+    )
+
+
+def weights_in_config(folder: str, listings: Listings) -> str | None:
+    """Return the name of the weights that a config tells transformers to load, if they are there."""
+    name = _table(folder, CONFIG, listings).get("transformers_weights")
+    return name if isinstance(name, str) and name in listings[folder] else None
+
+
+def _is_model(folder: str, listings: Listings) -> bool:
+    if not listings[folder].isdisjoint((_PIPELINE, _MODULES, _ADAPTER_CONFIG)):
+        return _MODULES not in listings[folder] or _has_modules(folder, listings)
+    keys = _table(folder, CONFIG, listings).keys()
+    return _has_weights(listings[folder]) and not keys.isdisjoint(
+        ("model_type", "_class_name", "architecture")
+    )
+
+
+def _has_modules(folder: str, listings: Listings) -> bool:
+    """Other programs write a `modules.json` too."""
+    return CONFIG in listings[folder] or any(
+        _is_module(paths.join(folder, name), listings) for name in listings[folder]
+    )
+
+
+def _table(folder: str, name: str, listings: Listings) -> dict[str, Any]:
+    """Return the content of a JSON file, or nothing if it is absent, broken or not an object."""
+    if name not in listings[folder] or not paths.is_file(paths.join(folder, name)):
+        return {}
+    path = paths.join(folder, name)
+    try:
+        document = remembered(("json", paths.canonical(path)), lambda: read_json(path, "it"))
+    except (NotACheckpoint, LimitError):
+        return {}
+    return document if isinstance(document, dict) else {}
+
+
 def _model(path: str, listings: Listings, is_named_folder: bool) -> list[str]:
     """Check a `config.json`. Many programs use that name, so it counts only where transformers left it."""
-    folder = os.path.dirname(path)
+    folder = paths.folder_of(path)
     names = listings[folder]
     if any(re.match(r"(?:(?:diffusion_)?pytorch_)?model\b.*\.(?:safetensors|bin)", name) for name in names):
         read_json(path, "the model's config")
@@ -103,7 +161,7 @@ def _model(path: str, listings: Listings, is_named_folder: bool) -> list[str]:
 
 def _is_module(folder: str, listings: Listings) -> bool:
     """Whether this is the folder of a sentence-transformers module, such as `1_Pooling`."""
-    parent, name = os.path.split(folder)
+    parent, name = paths.folder_of(folder), paths.name_of(folder)
     return bool(re.fullmatch(r"[0-9]+_\w+", name)) and _MODULES in listings[parent]
 
 
@@ -116,8 +174,8 @@ def _pipeline(folder: str, index: Any, listings: Listings) -> Iterator[str]:
             if not names or (_has_weights(names) and CONFIG not in names):
                 yield paths.join(inner, CONFIG)
             elif CONFIG in names and not re.search("Tokenizer|Processor|Extractor", str(entry[1])):
-                prefix = "diffusion_pytorch_" * (entry[0] == "diffusers")
-                yield from _weights(inner, listings, f"{prefix}model.safetensors")
+                family = file_names.DIFFUSERS if entry[0] == "diffusers" else file_names.TRANSFORMERS
+                yield from _weights(inner, listings, file_names.Role(family).name(is_safetensors=True))
 
 
 def _modules(folder: str, modules: Any, listings: Listings) -> Iterator[str]:
@@ -138,4 +196,4 @@ def _weights(folder: str, listings: Listings, usual_name: str = "model.safetenso
 
 
 def _has_weights(names: Collection[str]) -> bool:
-    return any(re.fullmatch(_WEIGHTS, name) and not re.fullmatch(_TRAINING_STATE, name) for name in names)
+    return any(re.fullmatch(_WEIGHTS, name) and not is_training_state(name) for name in names)

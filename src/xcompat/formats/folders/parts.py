@@ -2,18 +2,35 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import json
 import os
 import re
-from typing import Any, Dict, FrozenSet, Mapping, NamedTuple
+from typing import Any, Dict, FrozenSet, Mapping, NamedTuple, Sequence
 
-from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.errors import LimitError, NotACheckpoint, ReadFailed, UsageError
 from xcompat.formats import damage
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import open_source
+from xcompat.reason_codes import ReasonCode
 
 MAX_JSON_BYTES = 64 << 20
+
+
+class Item(NamedTuple):
+    """One object, or one chunk of a tensor, as a distributed checkpoint's metadata records it."""
+
+    key: str
+    file: str
+    start: int
+    size: int
+    transforms: tuple[str, ...] = ()
+    """What was done to its bytes, such as compression."""
+    dtype: str | None = None
+    offsets: tuple[int, ...] | None = None
+    """Where the chunk starts in the whole tensor. This and `shape` are None for an object."""
+    shape: tuple[int, ...] | None = None
 
 
 class Part(NamedTuple):
@@ -22,6 +39,8 @@ class Part(NamedTuple):
     wanted_by: str
     keys: frozenset[str] = frozenset()
     size: int = 0
+    items: Sequence[Item] = ()
+    """For a shard of a distributed checkpoint, what the metadata places in it."""
 
 
 class Group(NamedTuple):
@@ -35,27 +54,34 @@ class Group(NamedTuple):
 
 
 class Listings(Dict[str, FrozenSet[str]]):
-    """The names in each folder, listed once. A local or web folder that cannot be listed counts as empty."""
+    """The names in each folder, listed once. A local folder that cannot be listed counts as empty."""
 
     def __missing__(self, folder: str) -> frozenset[str]:
         try:
             self[folder] = frozenset(paths.names_in(folder))
+        except ReadFailed:
+            raise
         except UsageError:
-            if paths.is_url(folder) and not folder.startswith("http"):
-                raise
             self[folder] = frozenset()
         return self[folder]
 
 
 def read_json(path: str, what: str) -> Any:
-    """Read a JSON file. `what` names it in the error, a `NotACheckpoint` or `LimitError`."""
+    """Read JSON as strictly as the libraries do. `what` names the file in the error."""
     blob, stream = open_source(path)
     with stream or contextlib.nullcontext():
         if blob.size > MAX_JSON_BYTES:
             raise damage.past_limit(f"{what} has too many bytes", MAX_JSON_BYTES)
         data = blob.read()
+    if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        cause = f"{what} starts with a byte order mark, which the libraries that read it refuse"
+        raise NotACheckpoint(ReasonCode.CORRUPT, cause, "save it as UTF-8 without that mark")
     try:
-        return json.loads(data)
+        return json.loads(data.decode())
+    except MemoryError:
+        raise LimitError(
+            f"{what} does not fit in the memory that is left", "give xcompat more memory"
+        ) from None
     except (ValueError, RecursionError) as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise damage.corrupt(f"{what} is not valid JSON{where}", fix=damage.FRESH_COPY) from error

@@ -3,44 +3,23 @@
 from __future__ import annotations
 
 import collections
-import os
-import re
-from typing import Collection, Iterable
+import itertools
+import json
+from typing import Collection, Iterable, Mapping
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
+from xcompat.formats.folders import names
 from xcompat.formats.folders.parts import Part, is_inside, read_json
 from xcompat.formats.io import paths
 from xcompat.reason_codes import ReasonCode
 
-# A variant such as `fp16` goes before the last suffix, in the names of both the index and its shards.
-_INDEX = r"(?i)(.*)\.index(?:\.[\w-]+)?\.json"
-# At most five digits, which also bounds how many shards one name can require.
-_NUMBERED = r"(.*-)([0-9]{5})(-of-([0-9]{5})(?:\.[\w-]+)?\.(bin|pt|pth|safetensors))"
-_WEIGHT_SUFFIXES = (".bin", ".safetensors", ".pt", ".pth")
-_OTHER_FRAMEWORKS = (".h5", ".msgpack")
 _MOST_MISSING = 20
-DIFFUSERS_STEM = "diffusion_pytorch_model"
-
-
-def is_index(name: str) -> bool:
-    match = re.fullmatch(_INDEX, name) if ".index." in name.lower() else None
-    return match is not None and not match[1].endswith(_OTHER_FRAMEWORKS)
-
-
-def index_name(name: str) -> str:
-    """Name the index for weights that are called `name` as one file, such as `model.fp16.safetensors`."""
-    match = re.fullmatch(r"(\w*model)(\.[\w-]+)(\.\w+)", name)
-    return f"{match[1]}{match[3]}.index{match[2]}.json" if match else f"{name}.index.json"
-
-
-def is_numbered(name: str) -> bool:
-    return "-of-" in name and bool(re.fullmatch(_NUMBERED, name))
 
 
 def indexed(path: str, beside: Collection[str]) -> dict[str, Part]:
     """Return the shards that an index names. `beside` has the names of the files in its folder."""
-    folder, name = os.path.split(path)
+    folder, name = paths.folder_of(path), paths.name_of(path)
     document = read_json(path, "the index of the shards")
     weight_map = document.get("weight_map", {}) if isinstance(document, dict) else {}
     if not isinstance(weight_map, dict) or set(map(type, weight_map.values())) - {str}:
@@ -50,24 +29,30 @@ def indexed(path: str, beside: Collection[str]) -> dict[str, Part]:
         keys[shard].append(key)
     if not all(map(is_inside, keys)):
         raise _broken("names a shard that is not a file in its folder")
-    if re.split(r"(?i)\.index\.", name)[0].endswith(_WEIGHT_SUFFIXES):
+    if names.suggests_tensors(names.whole_name(name)):
         if not keys:
             raise _broken("has no `weight_map` with tensors in it")
-        if "config.json" in beside and not isinstance(document.get("metadata"), dict):
+        if names.CONFIG in beside and not isinstance(document.get("metadata"), dict):
             raise _broken("has no `metadata`, which from_pretrained needs")
     if _is_unseen_by_diffusers(name, beside):
         raise NotACheckpoint(
             ReasonCode.MISSING_FILE,
             "diffusers finds no weights here: it looks for pickled shards only with use_safetensors=False",
-            f"`xcompat convert` this index to {DIFFUSERS_STEM}.safetensors in the same folder",
+            f"`xcompat convert` this index to {names.Role(names.DIFFUSERS).name(True)} in the same folder",
         )
-    ours = sorted(shard for shard in keys if not shard.endswith(_OTHER_FRAMEWORKS))
+    ours = sorted(shard for shard in keys if not names.other_framework(shard))
     return {paths.join(folder, shard): Part(name, frozenset(keys[shard])) for shard in ours}
 
 
 def keys_in_order(path: str) -> list[str]:
     """Return the keys of an index that `indexed` has accepted."""
     return list(read_json(path, "the index of the shards").get("weight_map", ()))
+
+
+def index_of(weight_map: Mapping[str, str], total_size: int) -> bytes:
+    """Write the index that places each key in a shard."""
+    document = {"metadata": {"total_size": total_size}, "weight_map": weight_map}
+    return f"{json.dumps(document, indent=2)}\n".encode()
 
 
 def require_keys(held: Iterable[str], part: Part) -> None:
@@ -82,30 +67,36 @@ def require_keys(held: Iterable[str], part: Part) -> None:
         )
 
 
-def without_index(path: str, beside: Collection[str]) -> dict[str, Part]:
+def without_index(path: str, shard: names.ShardName, beside: Collection[str]) -> dict[str, Part]:
     """Return the files that a numbered shard lacks, where its folder has no index."""
-    folder, name = os.path.split(path)
-    match = re.fullmatch(_NUMBERED, name)
-    assert match
-    if paths.exists(paths.join(folder, f"{match[1]}00000{match[3]}")):
+    folder = paths.folder_of(path)
+
+    def is_there(name: str) -> bool:
+        return name in beside or paths.exists(paths.join(folder, name))
+
+    if is_there(str(shard._replace(number=0))):
         return {}
-    missing: list[str] = []
-    for number in range(1, int(match[4]) + 1):
-        if len(missing) < _MOST_MISSING and not paths.exists(
-            paths.join(folder, f"{match[1]}{number:05}{match[3]}")
-        ):
-            missing.append(f"{match[1]}{number:05}{match[3]}")
-    whole = f"{match[1][:-1]}.{match[5]}"
-    if "config.json" in beside and whole not in beside:
-        missing.append(f"{whole}.index.json")
-    return {paths.join(folder, other): Part(name) for other in missing}
+    series = (str(shard._replace(number=number)) for number in range(1, shard.total + 1))
+    missing = list(itertools.islice(itertools.filterfalse(is_there, series), _MOST_MISSING))
+    whole = shard.stem + shard.suffix
+    if names.CONFIG in beside and whole not in beside:
+        missing.append(names.index_name(whole))
+    return {paths.join(folder, other): Part(str(shard)) for other in missing}
 
 
 def _is_unseen_by_diffusers(index: str, beside: Collection[str]) -> bool:
     """diffusers writes pickled shards, but by default it loads only one pickled file, or safetensors."""
-    if not index.startswith(f"{DIFFUSERS_STEM}.bin.index") or "config.json" not in beside:
+
+    def is_for_diffusers(name: str) -> bool:
+        role = names.role_of(name)
+        return role is not None and role.family is names.DIFFUSERS
+
+    def is_seen(name: str) -> bool:
+        return not names.is_index(name) or names.is_safetensors_name(names.whole_name(name))
+
+    if not is_for_diffusers(index) or is_seen(index) or names.CONFIG not in beside:
         return False
-    return not any(re.match(rf"{DIFFUSERS_STEM}\.(?:[\w-]+\.)?(?:safetensors|bin$)", name) for name in beside)
+    return not any(map(is_seen, filter(is_for_diffusers, beside)))
 
 
 def _broken(what: str) -> NotACheckpoint:

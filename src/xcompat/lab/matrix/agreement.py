@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xcompat._gate.check import check
+from xcompat._check.check import check
 from xcompat.engine.findings import MergedFinding, Severity
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.evidence import load_evidence
@@ -267,7 +267,9 @@ def _folder_reasons(
     """Check a folder that the lab carries as a zip. The most severe reasons of all its files come first."""
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(io.BytesIO(data)) as archive:
         archive.extractall(folder)
-        files = check(folder, list(readers), evidence=evidence, provides=provides, byteorder=byteorder).files
+        files = check(
+            folder, list(readers), evidence=evidence, provides=provides, byteorder=byteorder, fixes=False
+        ).files
     found = {name: [item for file in files for item in file.targets[name].obstacles] for name in readers}
     return {
         name: sorted(items, key=lambda item: item.severity is not Severity.FAILS)

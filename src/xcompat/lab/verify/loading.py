@@ -12,11 +12,8 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
-from xcompat._check.check_file import DISTRIBUTED_KIND
-from xcompat._check.results import FileResult
+from xcompat._check.result import CheckResult
 from xcompat._explain.explain import explain_message
-from xcompat._gate.result import CheckResult
-from xcompat.config import Config
 from xcompat.engine.findings import Severity
 from xcompat.errors import EnvironmentUnavailable, UsageError
 from xcompat.formats.io.paths import is_url
@@ -28,7 +25,8 @@ from xcompat.lab.runners.native import interpreter_runner
 from xcompat.lab.runners.ssh import WrappedRunner
 from xcompat.lab.verify.remote_file import RemoteFile
 from xcompat.reason_codes import ReasonCode
-from xcompat.results import Reason, Verdict
+from xcompat.results import DISTRIBUTED_KIND, FileResult, Reason, Verdict
+from xcompat.settings import Settings
 from xcompat.targets.names import Target
 from xcompat.targets.platforms import WITHOUT_PYTHON
 
@@ -45,7 +43,7 @@ _SETTLED_BY_USE = (
 
 
 def verify(
-    result: CheckResult, config: Config, tell: Callable[[str], None], smoke: str | None = None
+    result: CheckResult, settings: Settings, tell: Callable[[str], None], smoke: str | None = None
 ) -> CheckResult:
     """Load each file in each target's build, pass it to the function `smoke`, and add the outcome.
 
@@ -53,9 +51,9 @@ def verify(
     """
     if smoke and not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", smoke):
         raise UsageError(f"{smoke!r} does not name a function", "write it as in --smoke mypackage.tests:run")
-    catalog = load_catalog(config)
+    catalog = load_catalog(settings.config)
     files = [file for file in result.files if file.kind]
-    openers = {target: _opener(target, catalog) for target in (result.targets if files else ())}
+    openers = {target: _opener(target, catalog) for target in (settings.targets if files else ())}
     announce_builds(item for item in openers.values() if isinstance(item, Environment))
     found: dict[tuple[str, str], Verdict] = {}
     for target, opener in openers.items():

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Mapping, Sequence
+from typing import Any, Sequence
 
-from xcompat._check.results import FileResult, Skipped
-from xcompat._gate.options import Options
-from xcompat._gate.text import notes_on, render
+from xcompat._check.text import Fix, Repair, notes_on, render
 from xcompat._util.text import counted
 from xcompat.engine.findings import Answer
 from xcompat.errors import Exit
-from xcompat.results import worst
-from xcompat.targets.names import Target
+from xcompat.formats.folders.release import Skipped
+from xcompat.results import FileResult, worst
 from xcompat.targets.selection import OpenRange
-
-if TYPE_CHECKING:
-    from xcompat._gate.fixes import Repair
 
 
 class CheckResult:
@@ -29,23 +24,21 @@ class CheckResult:
         files: Sequence[FileResult],
         skipped: Sequence[Skipped] = (),
         open_ranges: Sequence[OpenRange] = (),
-        options: Options | None = None,
+        repairs: Sequence[Repair] = (),
+        allow_unknown: bool = False,
     ) -> None:
-        self._options = options
         self.files = files
         self.skipped = skipped
         self.open_ranges = open_ranges
-
-    def __getstate__(self) -> dict[str, Any]:
-        """The options hold the whole evidence, so a pickled copy lacks them, and suggests no commands."""
-        return {**vars(self), "_options": None}
-
-    @property
-    def targets(self) -> Sequence[Target]:
-        return self._options.scope.targets if self._options else ()
+        self._repairs = repairs
+        self._allow_unknown = allow_unknown
 
     def with_files(self, files: Sequence[FileResult]) -> CheckResult:
-        return CheckResult(files, self.skipped, self.open_ranges, self._options)
+        return CheckResult(files, self.skipped, self.open_ranges, self._repairs, self._allow_unknown)
+
+    def fixes_for(self, file: FileResult) -> Sequence[Fix]:
+        """Return the commands that repair this file."""
+        return [fix for repair in self._repairs if file.path in repair.files for fix in repair.fixes]
 
     @property
     def verdict(self) -> Answer:
@@ -57,7 +50,9 @@ class CheckResult:
 
     @property
     def exit_code(self) -> Exit:
-        return {Answer.OK: Exit.OK, Answer.FAILS: Exit.FAILS, Answer.UNKNOWN: Exit.UNKNOWN}[self.verdict]
+        if self.verdict is Answer.FAILS:
+            return Exit.FAILS
+        return Exit.OK if self.ok or self._allow_unknown else Exit.UNKNOWN
 
     @property
     def summary(self) -> str:
@@ -81,20 +76,11 @@ class CheckResult:
     def __repr__(self) -> str:
         return f"<CheckResult {self.verdict}, files: {len(self.files)}>"
 
-    def plan_repairs(self) -> dict[str, Repair]:
-        """Plan the `convert` commands to suggest. That takes as long as a dry run of each."""
-        if self.ok or self._options is None:
-            return {}
-        from xcompat._gate.fixes import plan_fixes  # It imports much that a passing check does not need.
-
-        return plan_fixes(self.files, self._options)
-
-    def text(self, verbose: bool = False, repairs: Mapping[str, Repair] | None = None) -> str:
-        """Return what the command prints. The repairs are planned now, unless they are given."""
-        repairs = self.plan_repairs() if repairs is None else repairs
+    def text(self, verbose: bool = False) -> str:
+        """Return what the command prints."""
         summary = self.summary if len(self.files) > 1 or self.skipped else ""
-        notes = notes_on(self.files, self.skipped, self.open_ranges)
-        return render(self.files, notes, summary, repairs, verbose)
+        notes = notes_on(self.files, self.skipped, self.open_ranges, verbose)
+        return render(self.files, notes, summary, self._repairs, verbose)
 
     def __str__(self) -> str:
         return self.text()

@@ -1,0 +1,185 @@
+"""Plans a folder's conversion. Each input is converted, copied, or left out by name. Nothing is written."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import os
+from typing import Callable, Iterable, Mapping, NamedTuple, Sequence
+
+from xcompat._convert.distributed_metadata import plan_metadata
+from xcompat._convert.folder.jobs import Job, jobs_for
+from xcompat._convert.one_model import Input, Output, plan_model
+from xcompat._convert.plan.goal import Goal
+from xcompat._convert.request import Request
+from xcompat._convert.results import Change, Conversion, Refused, combined, list_reasons
+from xcompat._util.text import counted, inline
+from xcompat.engine.findings import Answer, Severity
+from xcompat.errors import CannotConvert, LimitError, ReadFailed, UsageError
+from xcompat.formats.folders.artifact import Artifact
+from xcompat.formats.folders.carrying import Stays, left_behind
+from xcompat.formats.folders.release import Release
+from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import Blob
+from xcompat.judging import matching
+from xcompat.reason_codes import ReasonCode
+from xcompat.results import FileResult
+from xcompat.settings import Settings
+
+_DEEPEST = 200
+_LISTED = 20
+
+
+class NewFile(NamedTuple):
+    """One file of the output."""
+
+    content: Blob | str
+    """Its planned bytes, or the path of the file that it is a copy of."""
+    sources: tuple[str, ...]
+    """The inputs that it is made from."""
+
+
+class FolderPlan(NamedTuple):
+    """All that a folder's conversion will write and report. Each key is a path within the output."""
+
+    files: dict[str, NewFile]
+    folders: dict[str, str]
+    """The input that each stands for. It comes after the folder that holds it."""
+    links: dict[str, str]
+    """The folder of the output that each leads to."""
+    unread: set[str]
+    """The files that are copied without being read."""
+    result: Conversion
+
+
+def plan_folder(
+    release: Release,
+    judged: Sequence[FileResult],
+    settings: Settings,
+    goal: Goal,
+    request: Request,
+    opened: Callable[[Artifact], Input],
+) -> FolderPlan:
+    """Plan the output for one folder, whose files are whole. Raises `Refused` if it misses the goal."""
+    (tree,) = release.trees
+    within = functools.partial(paths.relative, folder=tree.top)
+    if any(within(folder).count(os.sep) >= _DEEPEST for folder in tree.folders):
+        raise LimitError(f"{tree.top} has folders more than {_DEEPEST} deep", "convert a folder further down")
+    names = [str(target) for target in goal.targets]
+    checked = {
+        file.path: file._replace(targets={name: file.targets[name] for name in names}) for file in judged
+    }
+    stays = left_behind(release, checked, matching(settings.exclude, [tree.top], settings))
+    left_out = _left_out(stays, checked, within, goal)
+    checked = {path: file for path, file in checked.items() if path not in stays}
+    opened = functools.lru_cache(maxsize=None)(opened)
+    jobs, notes = jobs_for(release, checked, request, opened)
+
+    files: dict[str, NewFile] = {}
+    results = []
+    for job in jobs:
+        output = _planned(job, release, goal, opened)
+        folder = os.path.dirname(within(job.artifact.path))
+        for name, content in output.files.items():
+            _add(files, os.path.join(folder, name), NewFile(content, job.artifact.files))
+        results.append(_placed(output.result, within(job.artifact.path)))
+        if job.name != job.artifact.name:
+            notes.append(
+                f"{within(job.artifact.path)} becomes {os.path.join(folder, list(output.files)[-1])}"
+            )
+    converted = {path for job in jobs for path in job.artifact.files}
+    copied = [path for path in tree.files if path not in converted and path not in stays]
+    for path in copied:
+        _add(files, within(path), NewFile(path, (path,)))
+        results.append(_placed(_as_it_is(path, checked.get(path)), within(path)))
+
+    folders = {within(path): path for path in tree.folders if path not in stays}
+    links = {within(path): within(target) for path, target in tree.aliases.items() if path not in stays}
+    for name in files.keys() & {*folders, *links}:
+        raise _collision(name, files[name].sources[0], "a folder")
+    unread = [within(path) for path in copied if release.is_skipped(path)]
+    if unread:
+        notes.append(f"copied without being checked, as `skip` in the config says: {_listed(unread)}")
+    result = combined([*results, left_out._replace(notes=(*notes, *left_out.notes))], goal.open_ranges)
+    return FolderPlan(files, folders, links, set(unread), result._replace(container="folder", protocol=None))
+
+
+def _planned(job: Job, release: Release, goal: Goal, opened: Callable[[Artifact], Input]) -> Output:
+    path = job.artifact.path
+    goal = goal._replace(loader=job.artifact.loader)
+    try:
+        if job.artifact.loader.is_distributed:
+            return plan_metadata(path, goal)
+        return plan_model(opened(job.artifact), job.name, goal, job.request)
+    except (CannotConvert, UsageError) as error:
+        if paths.shown(path) not in error.cause and not isinstance(error, ReadFailed):
+            error.cause = f"{inline(paths.shown(path))}: {error.cause}"
+        raise
+
+
+def _add(files: dict[str, NewFile], name: str, file: NewFile) -> None:
+    if files.setdefault(name, file) is not file:
+        raise _collision(name, files[name].sources[0], file.sources[0])
+
+
+def _collision(name: str, first: str, second: str) -> Refused:
+    return Refused(
+        inline(f"{first} and {second} would both be written as {name}"), "rename or --exclude one of them"
+    )
+
+
+def _as_it_is(path: str, file: FileResult | None) -> Conversion:
+    """Describe a file that is copied. Raises `Refused` if it fails on a target, as nothing can repair it."""
+    verdicts = dict(file.targets) if file else {}
+    if file and file.verdict is Answer.FAILS:
+        lines = [
+            f"{path} cannot be converted for {', '.join(verdicts)}",
+            *list_reasons(verdicts, Severity.FAILS),
+        ]
+        error = Refused(
+            "\n".join(map(inline, lines)),
+            "leave it out with --exclude, or copy it unchecked with `skip` in the config",
+        )
+        error.verdicts = verdicts
+        raise error
+    return Conversion(True, "", None, paths.size(path), verdicts)
+
+
+def _left_out(
+    stays: Mapping[str, Stays], checked: Mapping[str, FileResult], within: Callable[[str], str], goal: Goal
+) -> Conversion:
+    """Name all that stays behind. Raises `Refused` if that has checkpoints, without consent."""
+    outermost = collections.defaultdict(list)
+    for path, why in stays.items():
+        if paths.folder_of(path) not in stays:
+            outermost[why].append(within(path))
+    notes = tuple(f"left out, as {why.value}: {_listed(found)}" for why, found in outermost.items())
+    lost = [within(path) for path in checked if path in stays]
+    losses: tuple[Change, ...] = ()
+    if lost:
+        message = "it lies behind a link that leaves the folder"
+        losses = (Change(ReasonCode.LEFT_OUT, message, lost[0], len(lost), "it is not in the output"),)
+    if lost and not goal.allows(ReasonCode.LEFT_OUT):
+        error = Refused(
+            f"{counted(len(lost), 'checkpoint')} would be left out\n  {losses[0]}",
+            f"put a copy in place of the link, or accept that with --allow {ReasonCode.LEFT_OUT}",
+        )
+        error.losses = losses
+        raise error
+    return Conversion(not lost, "", None, 0, {}, losses, notes=notes)
+
+
+def _listed(found: Iterable[str]) -> str:
+    return ", ".join(sorted(found))
+
+
+def _placed(result: Conversion, name: str) -> Conversion:
+    """Put a file's name before the places in its result."""
+    verdicts = {
+        target: verdict._replace(
+            reasons=tuple(item._replace(place=name + item.place) for item in verdict.reasons)
+        )
+        for target, verdict in result.verdicts.items()
+    }
+    changes = tuple(change._replace(place=name + change.place) for change in result.changes)
+    return result._replace(verdicts=verdicts, changes=changes)

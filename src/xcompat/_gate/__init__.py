@@ -1,1 +1,0 @@
-"""`xcompat.check`: its result, the commands that it suggests, and its text."""

@@ -1,0 +1,75 @@
+"""Pairs the files of two releases, although weights may have changed their format, and so their names."""
+
+from __future__ import annotations
+
+import collections
+import os
+from typing import Callable, Hashable, Iterator, Optional, Tuple
+
+from xcompat.formats.folders import names
+from xcompat.formats.folders.artifact import Artifact, Spread
+from xcompat.formats.folders.release import Release
+from xcompat.formats.io import paths
+
+Pair = Tuple[str, Optional[Artifact], Optional[Artifact]]
+"""The place of a file within its folder, and the artifacts of the first and the second release."""
+
+
+def pairs(first: Release, second: Release) -> Iterator[Pair]:
+    """Pair every artifact of two releases of one folder each. One without a partner is paired with None."""
+    ours, theirs = _by_folder(first), _by_folder(second)
+    for folder in sorted({*ours, *theirs}):
+        left, right = ours[folder], theirs[folder]
+        alone = [sum(map(_may_be_weights, side)) == 1 for side in (left, right)]
+        keys: list[Callable[[Artifact], Hashable]] = [_role, _name, _stem]
+        if all(alone):
+            keys.append(lambda artifact: _may_be_weights(artifact) or None)
+        for key in keys:
+            for one, other in _matches(left, right, key):
+                yield _place(folder, one), one, other
+        yield from ((_place(folder, one), one, None) for one in left)
+        yield from ((_place(folder, other), None, other) for other in right)
+
+
+def _by_folder(release: Release) -> dict[str, list[Artifact]]:
+    found: dict[str, list[Artifact]] = collections.defaultdict(list)
+    others = [Artifact(path, (path,)) for path in release.files if release.skipped(path)]
+    for artifact in (*release.artifacts(), *others):
+        folder = paths.relative(paths.folder_of(artifact.files[0]), release.trees[0].top)
+        found["" if folder == os.curdir else folder.replace(os.sep, "/") + "/"].append(artifact)
+    return found
+
+
+def _matches(
+    left: list[Artifact], right: list[Artifact], key: Callable[[Artifact], Hashable]
+) -> list[tuple[Artifact, Artifact]]:
+    """Take the artifacts that have the same key out of both lists. The key None matches nothing."""
+    waiting = {key(artifact): artifact for artifact in reversed(right)}
+    waiting.pop(None, None)
+    found = [(artifact, waiting.pop(key(artifact))) for artifact in left if key(artifact) in waiting]
+    for side, taken in zip((left, right), map(set, zip(*found))):
+        side[:] = [artifact for artifact in side if artifact not in taken]
+    return found
+
+
+def _role(artifact: Artifact) -> Hashable:
+    return Spread.DISTRIBUTED if artifact.spread is Spread.DISTRIBUTED else artifact.role
+
+
+def _name(artifact: Artifact) -> str:
+    return paths.name_of(artifact.path)
+
+
+def _stem(artifact: Artifact) -> str:
+    """`best.pt` may have become `best.safetensors` or, if that was taken, `best.pt.safetensors`."""
+    return names.stem_of(names.stem_of(artifact.name))
+
+
+def _may_be_weights(artifact: Artifact) -> bool:
+    if artifact.spread is Spread.DISTRIBUTED:
+        return True
+    return names.suggests_tensors(artifact.name) and not names.is_training_state(artifact.name)
+
+
+def _place(folder: str, artifact: Artifact) -> str:
+    return folder if artifact.spread is Spread.DISTRIBUTED else folder + paths.name_of(artifact.path)

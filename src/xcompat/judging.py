@@ -1,0 +1,212 @@
+"""Gives each file of a release its verdicts. `check`, `inspect` and `convert` all take them from here."""
+
+from __future__ import annotations
+
+import os
+from typing import Callable, Sequence
+
+from xcompat._util.text import inline
+from xcompat.engine.findings import Severity
+from xcompat.errors import LimitError, NotACheckpoint, UsageError
+from xcompat.evidence.basis import basis_of
+from xcompat.formats import checksums
+from xcompat.formats.folders import distributed
+from xcompat.formats.folders.globs import glob_matcher
+from xcompat.formats.folders.parts import Item
+from xcompat.formats.folders.release import PathTest, Release, Skipped
+from xcompat.formats.io import paths
+from xcompat.formats.loaders import Loader
+from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.gc_pause import reading_large_graph
+from xcompat.reason_codes import ReasonCode
+from xcompat.results import ABSENT, DISTRIBUTED_KIND, NOT_READ, VERIFIED, FileResult, Reason, Verdict
+from xcompat.rules.registry import judge
+from xcompat.settings import Settings
+
+OnOpen = Callable[[FileResult, Checkpoint], None]
+"""Called with a file's result while its model is still open."""
+
+_JOIN_IT = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
+
+
+def matching(globs: Sequence[str], named: Sequence[str], settings: Settings) -> PathTest:
+    """Return a test for globs, which start at a named path, the working folder or the config's folder."""
+    config = settings.config.path
+    return glob_matcher(globs, named, [os.curdir, str(config.parent)] if config else [os.curdir])
+
+
+def release_at(named: Sequence[str], settings: Settings) -> Release:
+    """Find the release at some paths, with the files that the caller or the config skips or trusts."""
+    skipped = matching([*settings.exclude, *settings.config.skip], named, settings)
+    return Release(named, skipped, matching(settings.config.trusted, named, settings))
+
+
+def judge_release(
+    release: Release,
+    settings: Settings,
+    progress: Callable[[int, int], None] | None = None,
+    on_open: OnOpen | None = None,
+    must_be_whole: bool = False,
+) -> tuple[list[FileResult], list[Skipped]]:
+    """Judge every checkpoint on every target, and list the other files.
+
+    A file that is damaged or missing fails. With `must_be_whole`, its error is raised instead.
+    """
+    files, skipped = [], []
+    notes = _passed_over(release)
+    for done, path in enumerate(release.files, 1):
+        try:
+            outcome = release.skipped(path)
+            if outcome:
+                skipped.append(outcome)
+            elif not release.is_index(path):
+                files.append(_with_note(_judged(release, path, settings, on_open), notes.get(path)))
+        except (NotACheckpoint, LimitError) as error:
+            if not release.is_damage(path, error.code):
+                skipped.append(Skipped(path, error.code, error.cause))
+            elif must_be_whole:
+                raise naming(path, error) from None
+            else:
+                files.append(FileResult(path, None, None, on_each_target(settings, as_reason(error))))
+        if progress:
+            progress(done, len(release.files))
+    return files, skipped
+
+
+def judge_checkpoint(path: str, checkpoint: Checkpoint, loader: Loader, settings: Settings) -> FileResult:
+    """Verify and judge one open file. A wrong checksum raises `NotACheckpoint`."""
+    checksum = _verify_checksums(checkpoint, settings.quick)
+    evaluations = {}
+    if settings.targets:
+        evaluations = judge(
+            checkpoint,
+            settings.targets,
+            settings.evidence,
+            provides=settings.provides,
+            byteorder=settings.byteorder,
+            loader=loader,
+        )
+    verdicts = {str(target): Verdict.of(evaluation) for target, evaluation in evaluations.items()}
+    format = checkpoint.format
+    label = (
+        format.loader if format.not_for_torch_load or format.is_exported else loader.label or format.loader
+    )
+    return FileResult(path, format.name, checksum, verdicts, label)
+
+
+def on_each_target(settings: Settings, *reasons: Reason) -> dict[str, Verdict]:
+    """Give every target the same reasons."""
+    return {
+        str(target): Verdict.on(basis_of(target, settings.evidence), *reasons) for target in settings.targets
+    }
+
+
+def as_reason(error: NotACheckpoint | LimitError) -> Reason:
+    severity = Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS
+    return Reason(error.code, error.cause, error.fix, severity, way_out=error.fix)
+
+
+def naming(path: str, error: NotACheckpoint | LimitError) -> NotACheckpoint | LimitError:
+    """Return the same error, saying which file it is about."""
+    cause = error.cause if path in error.cause else inline(f"{path}: {error.cause}")
+    if isinstance(error, LimitError):
+        return LimitError(cause, error.fix)
+    return NotACheckpoint(error.code, cause, error.fix, error.missing)
+
+
+def nothing_found(named: Sequence[str], skipped: Sequence[Skipped]) -> UsageError:
+    """Make the error for paths that hold no checkpoint."""
+    cause = f"there is no checkpoint in {', '.join(named)}"
+    ordinary = {ReasonCode.UNRECOGNIZED, ReasonCode.EMPTY, ReasonCode.WEB_PAGE}
+    others = sorted({item.code for item in skipped} - ordinary)
+    if others:
+        cause += f", only files of other kinds ({', '.join(others)})"
+    return UsageError(cause, "name checkpoints, safetensors files or exported models, or their folder")
+
+
+def _judged(release: Release, path: str, settings: Settings, on_open: OnOpen | None) -> FileResult:
+    release.require_whole(path)
+    loader = release.loader_of(path)
+    # The model is freed when the inner call returns, so the collector has nothing to scan afterwards.
+    with reading_large_graph():
+        if loader.is_distributed:
+            return _distributed(release, path, loader, settings)
+        return _single(release, path, loader, settings, on_open)
+
+
+def _single(
+    release: Release, path: str, loader: Loader, settings: Settings, on_open: OnOpen | None
+) -> FileResult:
+    with release.open(path) as checkpoint:
+        result = judge_checkpoint(path, checkpoint, loader, settings)
+        if on_open:
+            on_open(result, checkpoint)
+        return result
+
+
+def _distributed(release: Release, path: str, loader: Loader, settings: Settings) -> FileResult:
+    """Judge a shard or the metadata of a distributed checkpoint."""
+    joined, states = on_each_target(settings), set()
+    for archive in distributed.archives(path, release.parts.get(path)):
+        if isinstance(archive, Item):
+            found = FileResult(path, None, ABSENT, on_each_target(settings, _not_opened(archive)))
+        else:
+            found = judge_checkpoint(path, archive, loader, settings)
+        states.add(found.checksum)
+        for name, verdict in found.targets.items():
+            joined[name] = _counted_together(joined[name], verdict, loader is Loader.DISTRIBUTED_ITEM)
+    checksum = next((state for state in (ABSENT, NOT_READ) if state in states), VERIFIED)
+    return FileResult(path, DISTRIBUTED_KIND, checksum, joined, loader.label)
+
+
+def _not_opened(item: Item) -> Reason:
+    message = (
+        f"its items are stored through {', '.join(item.transforms)[:200]}, which no build was measured with"
+    )
+    fix = "load it once on the target, or save it without that extension"
+    return Reason(ReasonCode.DISTRIBUTED_FORMAT, message, fix, Severity.UNKNOWN, way_out=fix)
+
+
+def _counted_together(earlier: Verdict, later: Verdict, is_shard: bool) -> Verdict:
+    """Combine the verdicts on two archives of one shard. A reason that both have is counted, not repeated."""
+    reasons = {(item.code, item.message): item for item in earlier.reasons}
+    for item in later.reasons:
+        key = (item.code, item.message)
+        if key in reasons:
+            item = reasons[key]._replace(places=reasons[key].places + item.places)
+        elif item.convertible and (is_shard or item.loss):
+            # `convert` cannot repair a shard, because the metadata records the offset of each archive in it.
+            item = item._replace(convertible=False, loss="", fix=_JOIN_IT, way_out=_JOIN_IT)
+        reasons[key] = item
+    return earlier.joined(later)._replace(reasons=()).adding(*reasons.values())
+
+
+def _verify_checksums(checkpoint: Checkpoint, quick: bool) -> str:
+    if not quick:
+        checksums.verify(checkpoint)
+    if not checkpoint.checksummed:
+        return ABSENT
+    if quick:
+        return NOT_READ
+    # A file that was saved under `skip_data()` has checksums for everything but its tensors.
+    has_unsummed_tensors = any(item.data.size and item.data.crc is None for item in checkpoint.storages)
+    return ABSENT if has_unsummed_tensors else VERIFIED
+
+
+def _passed_over(release: Release) -> dict[str, Reason]:
+    """Make a note for the weights that their loader does not take, because others lie beside them."""
+    return {
+        artifact.tensor_files[0]: Reason(
+            ReasonCode.SUPERSEDED,
+            f"from_pretrained takes {artifact.preferred[0]} instead of {paths.name_of(artifact.path)}",
+            severity=Severity.NOTE,
+        )
+        for artifact in release.artifacts()
+        if artifact.preferred
+    }
+
+
+def _with_note(file: FileResult, note: Reason | None) -> FileResult:
+    if note is None:
+        return file
+    return file._replace(targets={name: verdict.adding(note) for name, verdict in file.targets.items()})
