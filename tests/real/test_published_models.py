@@ -71,5 +71,5 @@ def test_only_verify_sees_a_class_that_the_provided_package_has_dropped(inside, 
     inside(OLD, tmp_path, "models", ["save_whole", "mobilenet_v2", None, "model.pt"])
     check = ("check", tmp_path / "model.pt", "--targets", f"{NEW}+trusted", "--config", CONFIG)
     xcompat(*check, expect=3)
-    assert "ok if the target has torchvision, in a version that" in xcompat(*check, *OPTIONS).stdout
+    assert "it has a version of torchvision that is compatible" in xcompat(*check, *OPTIONS).stdout
     assert "ConvBNReLU" in xcompat(*check, *OPTIONS, "--verify", expect=3).stdout

@@ -6,9 +6,20 @@ import functools
 from typing import TYPE_CHECKING, Callable, Dict, Iterable, List, Sequence, Tuple
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Evaluation, Finding, MergedFinding, Severity, uncertain
+from xcompat.engine.findings import (
+    VERIFY,
+    Assumption,
+    Evaluation,
+    Finding,
+    MergedFinding,
+    Severity,
+    condition,
+    uncertain,
+)
 from xcompat.engine.readers import Reader, TargetReaders, Unmeasured, readers_of
+from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.evidence.model import Evidence
+from xcompat.formats.loaders import Loader
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import Target
 
@@ -26,9 +37,35 @@ def evaluate(
     file: FileIndex, targets: Sequence[Target], evidence: Evidence, select: SelectRules
 ) -> dict[Target, Evaluation]:
     """Give the verdict on each target, by the rules that `select` chooses for each of its builds."""
-    groups = [readers_of(target, evidence) for target in targets]
+    groups = [_for_loader(readers_of(target, evidence), file.loader) for target in targets]
     file.readers = [reader for readers in groups for reader in readers.versions]
-    return {readers.basis.target: _verdict(file, readers, select) for readers in groups}
+    verdicts = {readers.basis.target: _verdict(file, readers, select) for readers in groups}
+    if file.loader is Loader.TRAINER_ARGUMENTS:
+        return {target: _never_read(verdict) for target, verdict in verdicts.items()}
+    return verdicts
+
+
+def _for_loader(readers: TargetReaders, loader: Loader) -> TargetReaders:
+    """Turn `weights_only` on or off, where the program that opens the file does."""
+    if not (loader.library or loader.is_trusted):
+        return readers
+    from xcompat.engine.library_calls import as_called_by
+
+    def called(reader: Reader) -> Reader:
+        return reader.trusting if loader.is_trusted else as_called_by(loader, reader)
+
+    pairs = tuple((called(own), called(twin)) for own, twin in readers.architectures)
+    return readers._replace(versions=tuple(map(called, readers.versions)), architectures=pairs)
+
+
+def _never_read(verdict: Evaluation) -> Evaluation:
+    """A file that nothing reads back cannot stop a target. Code that it would run is still reported."""
+    kept = [reason for reason in verdict.obstacles if reason.code == ReasonCode.RUNS_CODE]
+    for reason in verdict.reasons[:1]:
+        if reason.severity is Severity.FAILS:
+            message = f"nothing reads this file back, and torch.load would fail: {reason.message}"
+            kept.append(MergedFinding(reason.code, message, "", reason.place, Severity.NOTE))
+    return Evaluation(verdict.basis, tuple(kept), (Assumption("nothing reads this file back"),))
 
 
 def _verdict(file: FileIndex, readers: TargetReaders, select: SelectRules) -> Evaluation:
@@ -36,6 +73,9 @@ def _verdict(file: FileIndex, readers: TargetReaders, select: SelectRules) -> Ev
         gap = uncertain(ReasonCode.UNMEASURED, readers.basis.why, readers.basis.fix or _MEASURE)
         return Evaluation(readers.basis, (_merge([gap]),))
     assumptions = [Assumption(text) for text in readers.assumptions]
+    installation = readers.basis.target.installation
+    if installation:
+        assumptions += [*map(Assumption, installation.assumptions), *map(condition, installation.conditions)]
     found = _agreed([(reader, _findings(file, reader, select, assumptions)) for reader in readers.versions])
     carried = []
     for pair in readers.architectures:
@@ -62,11 +102,31 @@ def _findings(
 
 
 def _detected(file: FileIndex, reader: Reader, rules: Sequence[Rule]) -> Iterable[Finding | Assumption]:
+    format, gaps = file.checkpoint.format, set()
     for rule in rules:
         try:
-            yield from rule.detect(file, reader)
+            for item in rule.detect(file, reader):
+                # A repair is of no use in a format that xcompat cannot write.
+                yield (
+                    item if format.converts_to or isinstance(item, Assumption) else item._replace(repair=None)
+                )
         except Unmeasured as gap:
-            yield uncertain(ReasonCode.UNMEASURED, str(gap), _MEASURE)
+            if str(gap) not in gaps:
+                gaps.add(str(gap))
+                yield uncertain(ReasonCode.UNMEASURED, str(gap), _MEASURE)
+        except (NotACheckpoint, LimitError, RecursionError) as error:
+            # TorchScript is parsed when a rule first needs it. Every later rule would meet the same error.
+            if not format.is_scripted:
+                raise
+            yield _unreadable(error)
+            break
+
+
+def _unreadable(error: NotACheckpoint | LimitError | RecursionError) -> Finding:
+    if isinstance(error, RecursionError):
+        return uncertain(LimitError.code, "its types or values are nested too deeply to follow", VERIFY)
+    severity = Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS
+    return Finding(error.code, error.cause, error.fix, severity=severity)
 
 
 def _fails(findings: Sequence[Finding]) -> bool:

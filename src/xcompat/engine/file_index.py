@@ -73,6 +73,7 @@ class FileIndex:
         return _is_within(path, self.provides) or self.is_measured(path)
 
     def is_measured(self, path: str) -> bool:
+        """Whether the name lies in one of `measured_packages`."""
         return _is_within(path, self.measured_packages)
 
     def _index(self) -> None:

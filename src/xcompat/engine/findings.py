@@ -35,11 +35,12 @@ class Severity(str, enum.Enum):
 
 
 class Remedy(enum.Enum):
-    """The flag of `convert` that gets around a finding which has no repair, by keeping less of the file."""
+    """The flag of `convert` that gets around a finding which has no repair of its own."""
 
     NONE = ""
     PLAIN = "--plain"
     WEIGHTS = "--weights"
+    LOWER_BYTECODE = "--lower-bytecode"
 
 
 class Assumption(NamedTuple):
@@ -71,13 +72,15 @@ class Finding(NamedTuple):
     loss: str = ""
     """What the repair loses, if anything."""
     subject: str = ""
-    """What it is about. Give this if the message varies from build to build."""
+    """A key by which findings are merged. Give it if the message varies from build to build."""
     places: int = 1
     by_layout: bool = False
     """Whether `convert` repairs it with no edit, by choosing another container, protocol or byte order."""
     explains: tuple[str, ...] = ()
     """The subjects of other findings that only follow from this one, and are not shown."""
     remedy: Remedy = Remedy.NONE
+    topic: object = None
+    """What it is about, as a value, for a rule that builds on the findings of another."""
 
 
 def uncertain(code: str, message: str, fix: str, place: Place | str = "", subject: str = "") -> Finding:
@@ -102,10 +105,12 @@ class MergedFinding(NamedTuple):
 
     @property
     def convertible(self) -> bool:
+        """Whether `convert` repairs it."""
         return self.repair is not None or self.by_layout
 
     @property
     def fix(self) -> str:
+        """What to do: `convert` if that repairs it, and the way without it."""
         if not self.convertible:
             return self.way_out
         command = (
@@ -127,6 +132,7 @@ class Evaluation(NamedTuple):
 
     @property
     def answer(self) -> Answer:
+        """The answer that the most severe reason gives."""
         severities = {reason.severity for reason in self.reasons}
         if Severity.FAILS in severities:
             return Answer.FAILS

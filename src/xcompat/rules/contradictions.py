@@ -15,7 +15,6 @@ from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.evidence.contradictions import SECTION, from_section
 from xcompat.evidence.schema import Outcome
-from xcompat.formats.registry import SAFETENSORS
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.tensor_encodings import encodings_in
 
@@ -61,8 +60,10 @@ def features(file: FileIndex, reader: Reader) -> set[str]:
         found.add(f"container version {checkpoint.version}")
     if checkpoint.format.is_scripted:
         return found | _script_features(file, reader)
-    if checkpoint.format is SAFETENSORS:
-        return found | {f"dtype {entry['dtype']}" for entry in checkpoint.content.tensors.values()}
+    if checkpoint.format.holds_only_tensors:
+        from xcompat.formats.containers.safetensors.reader import Header
+
+        return found | {f"dtype {entry['dtype']}" for entry in checkpoint.content_as(Header).tensors.values()}
     found.add(f"pickle protocol {checkpoint.protocol}")
     found.update(name if " " in name else f"form {name}" for name in encodings_in(file))
     found.update(f"name {path}" for path in file.globals)
@@ -71,13 +72,13 @@ def features(file: FileIndex, reader: Reader) -> set[str]:
 
 def _script_features(file: FileIndex, reader: Reader) -> set[str]:
     from xcompat.rules.torchscript.analysis import Analysis
-    from xcompat.rules.torchscript.checks import lite
+    from xcompat.rules.torchscript.loading import ScriptLoader, loader_of
 
     found: set[str] = set()
-    # The rule for TorchScript reports each of these errors.
+    # The engine reports each of these errors.
     with contextlib.suppress(NotACheckpoint, LimitError, RecursionError, Unmeasured):
         analysis = file.derived(Analysis)
-        found.add("loader lite" if lite.is_loader(analysis, reader) else "loader torch.jit.load")
+        found.add("loader lite" if loader_of(file, reader) is ScriptLoader.LITE else "loader torch.jit.load")
         found.update(analysis.needs)
         found.update(f"operator {use.operator}" for use in analysis.call_sites(reader))
     return found

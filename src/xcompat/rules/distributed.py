@@ -42,6 +42,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
 
 
 def lacks_package(file: FileIndex, reader: Reader) -> bool:
+    """Whether the file is a distributed checkpoint's metadata, and the build has no such checkpoints."""
     return file.loader in _METADATA_PAYLOADS and reader.distributed.get("present") is False
 
 
@@ -57,11 +58,9 @@ def _metadata(file: FileIndex, reader: Reader) -> Iterator[Finding]:
         lambda section: states and all(state in section["forms"][path] for path, state in states),
     )
     results = measured_cells.results(reader, list(found), _METADATA_PAYLOADS[file.loader], _SETTING)
-    # Evidence from an older xcompat has no such cells, but it shows that a build reads what it writes.
-    if results or reader.environment.name not in found or file.loader is not Loader.DISTRIBUTED_METADATA:
-        writer = measured_cells.named(list(found)) if found else "an unmeasured torch"
-        fix = f"load it with the torch that saved it, or there {MERGE_FIX}"
-        yield from measured_cells.judged(results, reader, _CODE, f"a distributed checkpoint of {writer}", fix)
+    writer = measured_cells.named(list(found)) if found else "an unmeasured torch"
+    fix = f"load it with the torch that saved it, or there {MERGE_FIX}"
+    yield from measured_cells.judged(results, reader, _CODE, f"a distributed checkpoint of {writer}", fix)
 
 
 def _item(file: FileIndex, reader: Reader) -> Iterator[Finding]:
@@ -75,15 +74,11 @@ def _item(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     if (own and own[0].outcome is Outcome.OK) or not reader.torch_census["weights_only"]:
         return
     fix = "save plain tensors and plain data; or allow its class with torch.serialization.add_safe_globals"
+    # The payload holds a class that `weights_only` refuses, so a build that fails on its own file uses it.
+    severity = Severity.FAILS if own else Severity.UNKNOWN
     for found in weights_only.refusals(file, reader.restricted):
-        found = Finding(
-            found.code, f"{found.message}, and the loader turns it on", fix, subject=found.subject
-        )
-        yield (
-            found
-            if own and "weights only" in own[0].message.lower()
-            else found._replace(severity=Severity.UNKNOWN)
-        )
+        message = f"{found.message}, and the loader turns it on"
+        yield Finding(found.code, message, fix, severity=severity, subject=found.subject)
 
 
 def _dtensor(file: FileIndex, reader: Reader) -> Iterator[Finding]:
@@ -124,7 +119,8 @@ def _dtensor(file: FileIndex, reader: Reader) -> Iterator[Finding]:
             Finding(ReasonCode.WEIGHTS_ONLY, message, "import torch.distributed.tensor before loading it")
         ]
     # If the DTensor cannot work at all, it is of no use to say that `weights_only` refuses its classes.
-    yield from (item._replace(place=place, explains=("names",) * (item.code == code)) for item in findings)
+    for item in findings:
+        yield item._replace(place=place, explains=("names",) if item.code == code else ())
 
 
 def _states(file: FileIndex) -> set[tuple[str, str]]:

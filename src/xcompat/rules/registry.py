@@ -77,9 +77,8 @@ def _torch_save(file: FileIndex, reader: Reader) -> Sequence[Rule]:
 
 def _torchscript(file: FileIndex, reader: Reader) -> Sequence[Rule]:
     from xcompat.rules import contradictions, torchscript
-    from xcompat.rules.torchscript.checks import quantization
 
-    return (torchscript, quantization, contradictions)
+    return (*torchscript.RULES, contradictions)
 
 
 def _exported(file: FileIndex, reader: Reader) -> Sequence[Rule]:
@@ -90,9 +89,9 @@ def _exported(file: FileIndex, reader: Reader) -> Sequence[Rule]:
 
 
 def _safetensors(file: FileIndex, reader: Reader) -> Sequence[Rule]:
-    from xcompat.rules import contradictions, safetensors
+    from xcompat.rules import contradictions, library_loaders, safetensors
 
-    return (safetensors, contradictions)
+    return (safetensors, library_loaders, contradictions)
 
 
 _BY_FORMAT: dict[str, SelectRules] = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from xcompat.rules import contradictions, distributed
+from xcompat.rules import contradictions, distributed, library_loaders
 from xcompat.rules.container import byte_order, layout, legacy_load_order, weights_only
 from xcompat.rules.objects import calls, dill_functions, imports, numpy_rng, python2_strings, quantization
 from xcompat.rules.state import (
@@ -24,6 +24,7 @@ RULES: tuple[Rule, ...] = (
     bounds,
     layout,
     weights_only,
+    library_loaders,
     byte_order,
     torch_rng,
     devices,

@@ -1,4 +1,9 @@
-"""Reads target names: `PLATFORM-VERSION[+MODIFIER]` in its many spellings, and `local`."""
+"""Reads target names: `PLATFORM-VERSION[+MODIFIER]`, and `local`.
+
+People paste names from many places, so each of these is read too: `1.13`, `torch==2.4.1+cu121`,
+`linux-64-1.13` and `osx-arm64-2.4`. `split_modifiers` takes off what follows each `+`, `NAME` splits the rest
+into a platform and a version, and `with_modifiers` applies what was taken off.
+"""
 
 from __future__ import annotations
 
@@ -18,11 +23,16 @@ Version = Tuple[int, int]
 
 # The operating system that may come before the processor, as in conda's `osx-arm64` and `linux-64`.
 _SYSTEM = r"(?:(linux|macosx?|mac|osx|darwin|windows|win32|win)(?:[-_/]|$))?(.*)"
+# The major and minor numbers. A patch number, or a wildcard in its place, is ignored.
 _VERSION = r"([0-9]{1,4})\.([0-9]{1,4})(?:\.(?:[0-9]{1,4}|[*x]))?"
 SUFFIX = r"(?:\.?(?:a|b|rc|dev|post)[0-9]*)*"
 """What follows the numbers of a version such as `1.13.0a0` or `2.5.0.dev20240601`."""
-NAME = rf"(?:([^<>=!~]+?)??(?:(?<=.)[-_]|={{1,3}}|~=(?=[0-9]+\.[0-9]+\.)))?v?{_VERSION}{SUFFIX}"
-"""The name of one target, without its modifiers. `~=2.4.1` is one target, and `~=2.4` is a range."""
+_PLATFORM = r"([^<>=!~]+?)??"
+_DASH, _EQUALS = r"(?<=.)[-_]", r"={1,3}"
+# `~=2.4.1` is one minor version, while `~=2.4` is a range.
+_SAME_MINOR = r"~=(?=[0-9]+\.[0-9]+\.)"
+NAME = rf"(?:{_PLATFORM}(?:{_DASH}|{_EQUALS}|{_SAME_MINOR}))?v?{_VERSION}{SUFFIX}"
+"""One target without its modifiers. The groups are the platform, if any, and the two version numbers."""
 # The labels that follow the + in `torch.__version__`. ROCm builds call their GPUs `cuda` too.
 _GPU_BUILD = r"(?:cu|cuda|rocm)[0-9]\.?[0-9][\w.]*"
 _CPU_OR_COMMIT = r"(?:cpu|git\w*|[0-9a-f]{7,40})(?:\.[\w.]*)?"
@@ -52,7 +62,8 @@ class Target(NamedTuple):
 
     def __str__(self) -> str:
         if self.typed:
-            return self.typed + "+trusted" * (self.trusted and "+trusted" not in self.typed.lower())
+            lacks_trust = self.trusted and "+trusted" not in self.typed.lower()
+            return f"{self.typed}+trusted" if lacks_trust else self.typed
         parts = [f"{self.platform}-{dotted(self.version)}"]
         if self.python:
             parts.append(f"py{dotted(self.python)}")
@@ -140,6 +151,7 @@ def local_target() -> Target:
 
 
 def _installed_version(package: str) -> Version | None:
+    """Read a package's version from its `version.py`, because importing torch takes seconds."""
     if package in sys.modules:
         return minor_version(str(getattr(sys.modules[package], "__version__", "")))
     import importlib.util
@@ -158,10 +170,12 @@ def _installed_version(package: str) -> Version | None:
 
 def split_modifiers(text: str) -> tuple[str, list[str]]:
     """Return the name and the modifiers, in lower case and without spaces."""
+    # A space between two words stands for a dash, as in `x86 1.6`. Any other space means nothing.
     joined = "".join(re.sub(r"(?<=\w)\s+(?=\w)", "-", text.lower()).split())
     # A modifier ends where the next bound of a range starts, as in `torch>=2.1.0+cu118,<2.5`.
     parts = re.split(r"\+([^+,<>]*)", joined)
-    return "".join(parts[::2]), parts[1::2]
+    name, modifiers = "".join(parts[::2]), parts[1::2]
+    return name, modifiers
 
 
 def parse_platform(word: str | None, text: str) -> str:
@@ -176,11 +190,12 @@ def parse_platform(word: str | None, text: str) -> str:
 
 
 def _platform_named(word: str) -> str | None:
+    """Read an operating system, a processor or both, such as `win`, `amd64` or `osx-arm64`."""
     system, rest = re.findall(_SYSTEM, word)[0]
     processor = "x86" if system and rest == "64" else ALIASES.get(rest, rest)
     if system.startswith("win"):
         return "windows" if processor in ("", "x86") else None
-    if system not in ("", "linux"):
+    if system not in ("", "linux"):  # The other spellings all mean macOS.
         return {"": "macos", "aarch64": "macos", "x86": "macos-x86"}.get(processor)
     if processor in ("", "torch", "pytorch"):
         return "x86"
@@ -204,7 +219,9 @@ def _corrected(word: str, names: Iterable[str]) -> str:
     for name in names:
         for index, letter in enumerate(name):
             before, after = name[:index], name[index + 1 :]
-            if word in (before + after, before + letter * 2 + after, before + after[:1] + letter + after[1:]):
+            missing, doubled = before + after, before + letter + letter + after
+            swapped = before + after[:1] + letter + after[1:]
+            if word in (missing, doubled, swapped):
                 return name
     return ""
 

@@ -176,5 +176,5 @@ def test_metadata_is_ok_only_in_the_form_that_the_target_writes(tmp_path, sectio
     metadata = b"\x80\x02" + instance("torch.distributed.checkpoint", "Metadata", {"b": 1, "a": 2}) + b"."
     put(tmp_path, {".metadata": metadata, "__0_0.distcp": zip_file()})
     evidence = load_evidence()
-    evidence.profile_sources = {**evidence.profile_sources, (TARGET, "distributed"): lambda: section}
-    assert xcompat.check(".", TARGET, evidence=evidence).verdict == verdict
+    evidence.profile_sources = {**evidence.profile_sources, ("x86-2.13", "distributed"): lambda: section}
+    assert xcompat.check(".", "x86-2.13", evidence=evidence).verdict == verdict

@@ -22,6 +22,7 @@ def each(edit: Callable[..., object], places: Iterable[Place], *args: object) ->
 
 
 def rename(name: Global, path: str) -> None:
+    """Give a class or function another dotted name, wherever the pickle uses it."""
     name.module, _, name.name = path.rpartition(".")
 
 

@@ -29,6 +29,7 @@ def library_of(path: str) -> sections.Library:
 
 
 def presence(reader: Reader, path: str) -> Presence:
+    """Say whether the build has the dotted name `path`, or that the census did not look for it."""
     part = reader.census(library_of(path))
     module, _, name = path.rpartition(".")
     if module not in part["names"]:
@@ -44,6 +45,7 @@ def presence(reader: Reader, path: str) -> Presence:
 
 
 def has(reader: Reader, path: str) -> bool:
+    """Whether the census found the dotted name `path`. A name that it did not look for gives False."""
     return presence(reader, path) is Presence.PRESENT
 
 

@@ -49,6 +49,7 @@ class TensorIndex(NamedTuple):
 
 
 def index_tensors(file: FileIndex) -> TensorIndex:
+    """Group the file's tensors by how they are encoded. Use it through `file.derived`."""
     found = TensorIndex({}, {}, set())
     for path in filter(is_known_function, file.calls):
         found.functions.add(path)
@@ -80,6 +81,7 @@ def _is_dtensor(call: Call) -> bool:
 
 
 def encodings_in(file: FileIndex) -> dict[str, list[Place]]:
+    """Map each encoding that the file uses to the calls and storages that use it."""
     return file.derived(index_tensors).places
 
 
@@ -100,6 +102,7 @@ def all_read(file: FileIndex, encoding: str) -> bool:
 
 
 def is_known_function(path: str) -> bool:
+    """Whether `path` is one of torch's functions or classes that rebuild a tensor."""
     return path in _FUNCTIONS or path in FROM_TYPE or _is_tensor_class(path)
 
 
@@ -178,7 +181,12 @@ def _from_type(path: str, args: list[Value]) -> Sequence[str] | None:
     inner = _of_arguments(args[0].path, args[2].items)
     kind = "tensor" if args[1].path == "torch.Tensor" else "subclass"
     state = [] if type(args[3]) is Dict else ["state none" if args[3] is None else "state of its own"]
-    return None if inner is None else [f"{kind} attributes{'_v2' * path.endswith('_v2')}", *state, *inner]
+    return None if inner is None else [with_attributes(kind, path), *state, *inner]
+
+
+def with_attributes(kind: str, wrapper: str) -> str:
+    """Name the encoding of a tensor or subclass whose attributes the function `wrapper` restores."""
+    return f"{kind} attributes_v2" if wrapper.endswith("_v2") else f"{kind} attributes"
 
 
 def _metadata(extra: list[Value]) -> Sequence[str] | None:
@@ -211,7 +219,7 @@ def _quantized(args: list[Value]) -> Sequence[str] | None:
     if type(parameters[2]) is List:
         return [f"{scheme} lists"]
     is_float = scheme == "per_channel_affine" and _dtype(parameters[2]) == "float32"
-    return [f"{scheme} {'float ' * is_float}tensors"]
+    return [f"{scheme} float tensors" if is_float else f"{scheme} tensors"]
 
 
 def _dtype(tensor: Value) -> str | None:
@@ -225,7 +233,10 @@ def _sparse(args: list[Value], suffix: str = "") -> Sequence[str] | None:
         return None
     name = str(layout.args[0]).rpartition("_")[2]
     if name == "coo" and len(data.items) in (3, 4) and not suffix:
-        return ["sparse coo" + " flagged" * (len(data.items) == 4), f"sparse {_dtype(data.items[1])}"]
+        return [
+            "sparse coo flagged" if len(data.items) == 4 else "sparse coo",
+            f"sparse {_dtype(data.items[1])}",
+        ]
     return [f"sparse {name}{suffix}"] if name != "coo" and len(data.items) == 4 else None
 
 

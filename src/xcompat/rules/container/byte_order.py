@@ -6,7 +6,7 @@ import struct
 from typing import Iterator, Sequence
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, Severity, uncertain
+from xcompat.engine.findings import Assumption, Finding, Severity, condition, uncertain
 from xcompat.engine.readers import Reader
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.nodes import Storage
@@ -30,9 +30,12 @@ _NATURAL = {
     "float16": ("H", 0x1000, 0x5400),
     "int64": ("q", 1, 1 << 32),
     "int32": ("i", 1, 1 << 20),
+    "int16": ("h", 1, 255),
 }
 # With these narrow types, a shorter sample can look swapped by chance.
-_FEWEST = {"H": 32, "f": 3, "i": 3}
+_FEWEST = {"H": 32, "f": 3, "i": 3, "h": 3}
+# A sample with this many telling values, which still shows no order, leaves a real doubt.
+_ENOUGH_TO_DOUBT = 8
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
@@ -45,13 +48,20 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
         return
     order = checkpoint.byteorder or file.byteorder
     if order is None:
-        suspect = file.derived(_swapped_storage)
-        if suspect is not None:
+        votes = file.derived(_votes)
+        balance = sum(vote for vote, _ in votes)
+        if balance > 0:
+            suspect = next(place for vote, place in votes if vote > 0)
             message = "the zip records no byte order, and these values look byte-swapped"
             yield uncertain(ReasonCode.SWAPPED_VALUES, message, _STATE_ORDER, suspect)
             return
         order = "little"
-        yield Assumption("the tensor bytes are little-endian: the zip does not say (--byteorder states it)")
+        if votes and not balance:
+            yield condition("a little-endian machine wrote it (--byteorder states it)")
+        else:
+            yield Assumption(
+                "the tensor bytes are little-endian: the zip does not say (--byteorder states it)"
+            )
     if untyped and order != reader.machine.byteorder:
         message = f"its {order}-endian values lie on an untyped storage, which torch never swaps"
         yield Finding(ReasonCode.BYTE_ORDER, message, _SAME_ORDER, untyped[0], by_layout=True)
@@ -94,25 +104,24 @@ def _wide_and_untyped(file: FileIndex) -> list[Place]:
     ]
 
 
-def _swapped_storage(file: FileIndex) -> Place | None:
-    """Sample the storages. If more look swapped than correct, return the first that looks swapped."""
+def _votes(file: FileIndex) -> list[tuple[int, Place]]:
+    """Sample the storages, and give the vote of each that has enough values to judge."""
     places = [place for place in file.storages if place.node.dtype in _NATURAL and place.node.numel]
     votes = [(_vote(place.node), place) for place in places[:: len(places) // _SAMPLED_STORAGES + 1]]
-    if sum(vote for vote, _ in votes) <= 0:
-        return None
-    return next(place for vote, place in votes if vote > 0)
+    return [(vote, place) for vote, place in votes if vote is not None]
 
 
-def _vote(storage: Storage) -> int:
-    """Return 1 if the values look swapped, -1 if they look correct, and 0 if that is unclear."""
+def _vote(storage: Storage) -> int | None:
+    """Return 1 if the values look swapped, -1 if they look correct, 0 if unclear, and None if too few."""
     code, low, high = _NATURAL[storage.dtype or ""]
     width = struct.calcsize(code)
     data = storage.data.read(0, _SAMPLED_VALUES * width)
     count = len(data) // width
     little, big = (struct.unpack_from(f"{order}{count}{code}", data) for order in "<>")
     pairs = [(one, other) for one, other in zip(little, big) if one != other]
+    unclear = 0 if len(pairs) >= _ENOUGH_TO_DOUBT else None
     if len(pairs) < _FEWEST.get(code, 1):
-        return 0
+        return unclear
 
     def natural(values: Sequence[float]) -> float:
         sizes = [int(value) & 0x7FFF if code == "H" else abs(value) for value in values]
@@ -121,4 +130,4 @@ def _vote(storage: Storage) -> int:
     as_little, as_big = (natural(values) for values in zip(*pairs))
     if as_big >= 0.9 and as_little <= 0.7:
         return 1
-    return -1 if as_little >= 0.9 and as_big <= 0.7 else 0
+    return -1 if as_little >= 0.9 and as_big <= 0.7 else unclear

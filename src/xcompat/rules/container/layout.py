@@ -6,7 +6,7 @@ from typing import Iterator
 
 from xcompat.advice import remedies
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, Severity, uncertain
+from xcompat.engine.findings import Assumption, Finding, Severity, condition, uncertain
 from xcompat.engine.readers import Reader
 from xcompat.evidence.legacy_support import reads_legacy_restricted
 from xcompat.formats.io.blobs import Deflated
@@ -16,6 +16,7 @@ from xcompat.rules.container.legacy_load_order import unfilled_reads
 
 # Every Python 3 that runs torch reads the protocols up to this one.
 _COMMON_PROTOCOL = 4
+_FIRST_WITHOUT_PYTHON_37 = (2, 0)
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
@@ -94,7 +95,8 @@ def _protocol(stream: Checkpoint, reader: Reader) -> Iterator[Finding | Assumpti
         message = "pickle protocol 0 turns storages into text, which no torch reads back"
         yield Finding(ReasonCode.PICKLE_PROTOCOL, message, fix, by_layout=True)
     if stream.protocol > _COMMON_PROTOCOL:
-        yield Assumption(f"the target has {reader.library('python')}")
+        if reader.target.python is None and reader.target.version < _FIRST_WITHOUT_PYTHON_37:
+            yield condition("it has Python 3.8 or later")
         if stream.protocol > reader.python_census["protocol"]:
             message = f"it uses pickle protocol {stream.protocol}, which {reader.library('python')} lacks"
             yield Finding(ReasonCode.PICKLE_PROTOCOL, message, fix, by_layout=True)

@@ -11,7 +11,7 @@ from typing import Iterator
 
 from xcompat.advice.remedies import AS_ZIP, USE_SAVE
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, Severity
+from xcompat.engine.findings import Assumption, Finding, Severity, condition
 from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.formats.containers.legacy.format import embed
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -41,7 +41,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
     if not reader.containers.reads("legacy", wide_values=True):
         return
     if any(file.is_provided(path) and places[0].node.states for path, places in file.calls.items()):
-        yield Assumption("no __setstate__ of yours reads a tensor's values while the file loads")
+        yield condition("no __setstate__ of yours reads a tensor's values while the file loads")
     yield from unfilled_reads(file, reader)
 
 

@@ -8,12 +8,12 @@ from typing import Iterator
 
 from xcompat.advice.remedies import AS_ZIP, LOAD_LEGACY, TRUST_AS_TARGET
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, Remedy
+from xcompat.engine.findings import Finding, Remedy
 from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.evidence.legacy_support import reads_legacy_restricted
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.edits import substitute
-from xcompat.formats.model.nodes import Py2Str
+from xcompat.formats.model.nodes import ENCODE, Py2Str
 from xcompat.formats.model.traversal import Place
 from xcompat.profiles.encodings import OK
 from xcompat.reason_codes import ReasonCode
@@ -27,11 +27,11 @@ _NAMED = 3
 _NUMPY_ARRAY = r"numpy\.(?:_?core\.multiarray\._reconstruct|ndarray|dtype)"
 
 
-def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
-    if reader.is_restricted:
-        yield from refusals(file, reader)
-    elif file.loader in (Loader.TRANSFORMERS, Loader.TRAINER_RNG) and not reader.environment.weights_only:
-        yield Assumption("the target has an older transformers: 4.57 loads pickled files only from torch 2.6")
+def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
+    for found in refusals(file, reader) if reader.is_restricted else ():
+        if file.loader.library and not found.by_layout:
+            found = found._replace(fix="first allow its classes, with torch.serialization.add_safe_globals")
+        yield found
 
 
 def safe_globals(file: FileIndex, reader: Reader) -> set[str]:
@@ -39,11 +39,19 @@ def safe_globals(file: FileIndex, reader: Reader) -> set[str]:
     added: set[str] = set()
     if any(path.endswith(".DTensor") for path in file.globals):
         added.update(reader.distributed.get("allowed", "").split())  # The rule for DTensors says how.
-    dtypes = [place.node.args[:1] for place in file.calls.get("numpy.dtype", ())]
-    if file.loader is Loader.TRAINER_RNG and all(dtype == ["u4"] for dtype in dtypes):
-        numpy = (path for path in file.globals if re.fullmatch(_NUMPY_ARRAY, path))
-        added.update(path for path in numpy if defined_as(reader, path) == path)
+    if file.loader in (Loader.TRAINER_RNG, Loader.ACCELERATE, Loader.ACCELERATE_RNG):
+        added.update(numpy_state_globals(file, reader))  # `library_loaders` reports a release that does not.
+    if file.loader in (Loader.ACCELERATE, Loader.ACCELERATE_RNG):
+        added.add(ENCODE)
     return added
+
+
+def numpy_state_globals(file: FileIndex, reader: Reader) -> list[str]:
+    """List the file's names that a library allows for numpy's random state, which is an array of uint32."""
+    if any(place.node.args[:1] != ["u4"] for place in file.calls.get("numpy.dtype", ())):
+        return []
+    numpy = (path for path in file.globals if re.fullmatch(_NUMPY_ARRAY, path))
+    return [path for path in numpy if defined_as(reader, path) == path]
 
 
 def refusals(file: FileIndex, reader: Reader) -> Iterator[Finding]:

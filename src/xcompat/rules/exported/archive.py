@@ -35,7 +35,7 @@ class ExportedArchive(NamedTuple):
             return
         yield from file.derived(_damage)
         writers = _writers(file, reader)
-        version = ".".join(map(str, file.checkpoint.content.version))
+        version = ".".join(map(str, file.checkpoint.content_as(Program).version))
         what = (
             f"the .pt2 archives of {measured_cells.named(writers)}"
             if writers
@@ -64,7 +64,7 @@ class ExportedArchive(NamedTuple):
 
 def _writers(file: FileIndex, reader: Reader) -> list[str]:
     """Find the measured builds that write this layout and schema. Newer archives also name their torch."""
-    content: Program = file.checkpoint.content
+    content = file.checkpoint.content_as(Program)
     members = file.checkpoint.members
     layout = layout_of(members)
     if "archive_version" in members and members["archive_version"].read(0, 8) != b"0":
@@ -83,7 +83,7 @@ def _layout(section: sections.Export) -> frozenset[str]:
 
 def _damage(file: FileIndex) -> list[Finding]:
     found = []
-    for tensor in file.checkpoint.content.tensors:
+    for tensor in file.checkpoint.content_as(Program).tensors:
         needed = tensor.items * ITEM_SIZES.get(tensor.dtype or "", 0)
         if tensor.data.size < needed:
             message = f"the weight {tensor.name[:200]} needs {needed:,} bytes, and has {tensor.data.size:,}"
@@ -92,4 +92,7 @@ def _damage(file: FileIndex) -> list[Finding]:
 
 
 def _pickled(file: FileIndex) -> dict[str, FileIndex]:
-    return {name: FileIndex(inner, file.provides) for name, inner in file.checkpoint.content.pickled.items()}
+    return {
+        name: FileIndex(inner, file.provides)
+        for name, inner in file.checkpoint.content_as(Program).pickled.items()
+    }

@@ -7,8 +7,9 @@ import re
 from typing import Any, Iterator
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, uncertain
+from xcompat.engine.findings import Assumption, Finding, condition, uncertain
 from xcompat.engine.readers import Reader
+from xcompat.formats.containers.exported import Program
 from xcompat.profiles import sections
 from xcompat.profiles.encodings import UNRECORDED
 from xcompat.reason_codes import ReasonCode
@@ -25,7 +26,7 @@ _MARKS = {
 
 def payloads_like(file: FileIndex) -> list[str]:
     """Name the payloads that use the same parts of the format as this program does."""
-    text = json.dumps(file.checkpoint.content.document)
+    text = json.dumps(file.checkpoint.content_as(Program).document)
     return [payload for payload, mark in _MARKS.items() if re.search(mark, text)]
 
 
@@ -35,7 +36,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
         yield uncertain(ReasonCode.UNMEASURED, message, "load the archive there once to find out")
         return
     walk = _Walk(reader.export)
-    walk.visit(file.checkpoint.content.document, "ExportedProgram")
+    walk.visit(file.checkpoint.content_as(Program).document, "ExportedProgram")
     for problem in walk.problems:
         yield Finding(ReasonCode.EXPORT_SCHEMA, f"{reader.label} {problem}", _AGAIN, subject=problem)
     for target, names in walk.calls:
@@ -48,7 +49,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
             yield uncertain(ReasonCode.DEVICE_TAG, message, "export it on the CPU")
     for name in walk.containers - set(reader.export["containers"].split()):
         if file.is_provided(name):
-            yield Assumption(f"the target imports {name.partition('.')[0]} before it loads the program")
+            yield condition(f"it imports {name.partition('.')[0]} first")
         else:
             message = f"the program takes or returns a {name}, which its library must register first"
             fix = (
@@ -128,7 +129,7 @@ def _call(
     signatures = reader.torchscript["operators"].get(operator)
     if signatures is None and space != "aten":
         if file.is_provided(space):
-            yield Assumption(f"the target imports {space}, with the operator {operator}")
+            yield condition(f"it registers {operator} first")
         else:
             message = f"it calls {operator}, which a library must register first"
             yield uncertain(

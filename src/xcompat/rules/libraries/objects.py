@@ -31,7 +31,6 @@ _TRY = "run `xcompat check --verify --smoke MODULE:FUNCTION` to try it there"
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
     installation = reader.target.installation
     assert installation is not None
-    yield from map(Assumption, installation.assumptions)
     judge = _Judge(file, reader, installation)
     for path, places in file.globals.items():
         name: Global = places[0].node
@@ -104,6 +103,7 @@ class _Judge:
             yield from self._attributes(library, found, calls)
         unseen = "the types of attributes, and what its methods compute, were not compared"
         yield Assumption(f"{library} was judged by its source: {unseen}")
+        yield condition(f"{library} computes what the writer's version did")
 
     def _library(self, package: str) -> str:
         return f"{package} {self.installation.version(package) or 'in this environment'}"
@@ -179,8 +179,9 @@ class _Judge:
             reads = [*needs.missing(held), *self._inner_reads(needs, places[0].node)]
             reads += needs.skipped_defaults(held, base.always if base else ())
             if reads:
-                more = f" (and {', '.join(read.attribute for read in reads[1:4])})" * (len(reads) > 1)
-                lack = f"this {first.name} lacks the attribute {reads[0].attribute}{more}"
+                lack = f"this {first.name} lacks the attribute {reads[0].attribute}"
+                if len(reads) > 1:
+                    lack += f" (and {', '.join(read.attribute for read in reads[1:4])})"
                 message = f"{lack}; in {library}, {reads[0].where}"
                 fix = self._fix(first.module.partition(".")[0])
                 finding = uncertain(ReasonCode.MISSING_ATTRIBUTE, message, fix, places[0], subject=first.path)

@@ -10,7 +10,7 @@ import functools
 from typing import Iterable, Iterator, NamedTuple
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, uncertain
+from xcompat.engine.findings import Assumption, Finding, condition, uncertain
 from xcompat.engine.readers import Reader, section_of
 from xcompat.evidence.model import Evidence
 from xcompat.formats.model.nodes import Call, Tuple
@@ -42,10 +42,11 @@ class Code(NamedTuple):
 
 
 def covers(file: FileIndex, reader: Reader) -> Iterable[str]:
+    """Name the functions of dill whose calls `detect` checks."""
     # `_create_array` calls its first argument.
     arrays = [place.node.args[:1] for place in file.calls.get(_ARRAY, ())]
     are_plain = all([getattr(maker, "name", "") for maker in first] == ["_reconstruct"] for first in arrays)
-    return (*_HARMLESS, _IMPORT, *[_ARRAY] * are_plain)
+    return (*_HARMLESS, _IMPORT, _ARRAY) if are_plain else (*_HARMLESS, _IMPORT)
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
@@ -78,7 +79,8 @@ def fills_cell(call: Call) -> bool:
 
 def _code(file: FileIndex, reader: Reader, place: Place) -> Iterator[Finding | Assumption]:
     code, python = _read(place.node), reader.python_census
-    yield Assumption(f"the target has {reader.library('python')}")
+    if reader.target.python is None:
+        yield condition(f"it has {reader.library('python')}")
     yield Assumption("what a stored function calls works on the target as it did for the writer")
     stamped = ".".join(file.checkpoint.stamp.get("python", "").split(".")[:2])
     writers = {

@@ -37,12 +37,31 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
             if not may_act(file, name) and not file.is_measured(path):
                 yield _unlisted(file, reader, name, places[0])
             continue
-        if package == "dill":
-            yield Assumption(f"the target has dill {reader.python.dill if reader.python else ''}".strip())
-        elif part != "torch" and package not in _IN_EVERY_PYTHON:
-            yield Assumption(f"the target has {reader.library(part)}")
         if found is Presence.ABSENT:
             yield _missing(file, reader, path, places)
+        if part != "torch" and package not in _IN_EVERY_PYTHON:
+            yield from _library(file, reader, name, places)
+
+
+def _library(
+    file: FileIndex, reader: Reader, name: Global, places: list[Place]
+) -> Iterator[Finding | Assumption]:
+    """Check or state what the name needs of the target's Python, numpy or dill."""
+    from xcompat.rules.common import library_versions
+
+    package = name.module.partition(".")[0]
+    absent = library_versions.absence(reader, package, name.path)
+    if absent and not file.is_provided(name.path):
+        plain = plain_repair(file, name.path)
+        yield absent._replace(
+            place=places[0], repair=plain and plain.repair, loss=plain.loss if plain else ""
+        )
+    elif absent:
+        yield condition(f"it has {package} from outside this environment")
+    elif package == "dill":
+        yield from library_versions.of_dill(reader)
+    else:
+        yield from library_versions.of_name(reader, library_of(name.path), name.path)
 
 
 def is_library(module: str) -> bool:

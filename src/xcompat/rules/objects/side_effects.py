@@ -28,6 +28,7 @@ _IMPORTERS = ("._ufunc_reconstruct", f"{dill_functions.MODULE}._import_module")
 
 
 def findings(file: FileIndex) -> list[Finding]:
+    """Report everything in the pickle that may act on the machine that loads it."""
     found = [
         _finding(f"it {'calls' if path in file.calls else 'names'} {path}", file.calls.get(path) or places)
         for path, places in file.globals.items()

@@ -85,6 +85,7 @@ def is_standard(module: str) -> bool:
 
 
 def is_harmless(module: str, name: str) -> bool:
+    """Whether this name of the standard library is known to only build a value."""
     return module in _HARMLESS_IN and re.fullmatch(_HARMLESS_IN[module], name) is not None
 
 

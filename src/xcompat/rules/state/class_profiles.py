@@ -32,6 +32,7 @@ def agree(first: CaseResult, second: CaseResult) -> bool:
 
 
 def option_of(token: str) -> str:
+    """Return the name in a profile's `name=value`."""
     return token.partition("=")[0]
 
 
@@ -119,6 +120,7 @@ class ClassProfiles:
                     self.classes.update({found["class"]: (kind, label) for label, found in classes.items()})
 
     def get(self, build: str, kind: str, label: str) -> ClassProfile | None:
+        """Return one build's profile of a class, or None if the build does not have the class."""
         key = (build, kind, label)
         if key not in self._parsed:
             found = self._section(build).get(kind, {}).get(label)

@@ -73,6 +73,7 @@ def is_scheduler_method(value: Value) -> bool:
 
 
 def find_objects(file: FileIndex) -> list[SavedObject]:
+    """List the file's modules, optimizers and schedulers, pickled whole or as state dicts."""
     found: list[SavedObject] = []
     visited: set[Node] = set()
     for path, places in file.calls.items():

@@ -60,10 +60,12 @@ def from_profile(value: Any) -> Encoded:
 
 
 def can_decode(value: Encoded) -> bool:
+    """Whether the profile's value can be written into a file. Most placeholders only name a kind."""
     return value in _EMPTY or not _is_placeholder(value)
 
 
 def decode(value: Encoded) -> Value:
+    """Turn a profile's value into one for a file. Ask `can_decode` first."""
     if value in _EMPTY:
         return _EMPTY[value]()
     return List(list(value)) if isinstance(value, tuple) else value
@@ -77,6 +79,7 @@ def is_numeric(value: Encoded) -> bool:
 
 
 def is_fraction(value: Encoded) -> bool:
+    """Whether the value, or one of its items, may be a number that is not whole."""
     parts = value if isinstance(value, tuple) else (value,)
     return any(part == NUMBER or (isinstance(part, float) and not part.is_integer()) for part in parts)
 

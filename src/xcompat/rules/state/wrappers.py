@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Iterator
 
+from xcompat.advice.remedies import TRUST
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Finding
 from xcompat.engine.readers import Reader
@@ -78,7 +79,7 @@ def _methods(group: ObjectGroup) -> Iterator[Finding]:
             yield Finding(
                 ReasonCode.WEIGHTS_ONLY,
                 f"this scheduler state holds the method `{name}`, which weights_only does not look up",
-                "load it with weights_only=False if you trust it",
+                TRUST,
                 saved.place,
                 repair=functools.partial(drop_methods, saved),
                 loss=f"drops {name}, so that each scheduler keeps the one that it was constructed with",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Iterator
 
+from xcompat.advice.remedies import AS_ZIP
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import VERIFY, Finding, uncertain
 from xcompat.engine.readers import Reader
@@ -16,6 +17,7 @@ from xcompat.rules.common import tensor_encodings
 from xcompat.rules.common.edits import each
 from xcompat.rules.common.name_lookup import Presence, presence
 from xcompat.rules.common.tensor_encodings import WITH_DTYPE, all_read, encodings_in, outcome, storage_under
+from xcompat.rules.container.legacy_load_order import all_read_zip
 
 _UNTYPED = "torch.storage.UntypedStorage"
 
@@ -80,5 +82,6 @@ def _untyped_in_legacy(file: FileIndex, reader: Reader, places: list[Place]) -> 
     affected = [place for place in places if storage_under(place.node) in in_legacy]
     if affected:
         message = f"its dtype needs an untyped storage, which {reader.label} cannot read from a legacy file"
-        found = Finding(ReasonCode.LEGACY_CONTAINER, message, "save it as a zip", affected[0])
+        fix = AS_ZIP if all_read_zip(file) else "save it in another dtype"
+        found = Finding(ReasonCode.LEGACY_CONTAINER, message, fix, affected[0])
         yield found._replace(places=len(affected), by_layout=not file.checkpoint.nested)

@@ -33,6 +33,7 @@ _FLIPPED = bytes(byte ^ 0x80 for byte in range(256))
 
 
 def covers(file: FileIndex, reader: Reader) -> Iterable[str]:
+    """Name the rebuild functions whose calls `detect` checks."""
     return file.derived(tensor_encodings.index_tensors).functions
 
 
@@ -117,7 +118,7 @@ def _attributes_repair(file: FileIndex, kind: str, places: list[Place]) -> tuple
     is_bare = all(state is None or (type(state) is Dict and not state.entries) for state in states)
     if kind != "parameter" and all(state is None or type(state) is Dict for state in states):
         for path in FROM_TYPE:
-            is_read = all_read(file, f"{kind} attributes{'_v2' * path.endswith('_v2')}")
+            is_read = all_read(file, tensor_encodings.with_attributes(kind, path))
             if is_read and all(has(reader, path) and allows(reader, path) for reader in file.readers):
                 return each(_change_wrapper, places, path), ""
     if kind == "subclass":
@@ -162,7 +163,8 @@ def _bit_repair(file: FileIndex, bit: str, places: list[Place]) -> tuple[Callabl
     users = file.derived(_tensor_counts)
     is_shared = any(users[storage] > 1 for storage in storages)
     order = file.checkpoint.byteorder or file.byteorder or "little"
-    return each(_apply_bit, places, bit, order), "it no longer shares memory with its base" * is_shared
+    loss = "it no longer shares memory with its base" if is_shared else ""
+    return each(_apply_bit, places, bit, order), loss
 
 
 def _tensor_counts(file: FileIndex) -> collections.Counter[Storage]:

@@ -11,8 +11,8 @@ from xcompat.engine.findings import Assumption, Finding, Severity
 from xcompat.engine.readers import Reader, section_of
 from xcompat.evidence.model import Evidence
 from xcompat.formats.model.traversal import Place
-from xcompat.formats.torchscript.archive import Script
 from xcompat.formats.torchscript.features import needs
+from xcompat.formats.torchscript.format import script_of
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.profiles import sections
 from xcompat.reason_codes import ReasonCode
@@ -41,7 +41,7 @@ class Analysis:
             if section_of(reader.evidence, reader.environment.name, sections.TORCHSCRIPT)
         ]
         """The builds that a repair must suit. One whose TorchScript is unmeasured stays unknown anyway."""
-        self.script: Script = file.checkpoint.content or Script(file.checkpoint)
+        self.script = script_of(file.checkpoint)
         if self.script.is_flatbuffer:
             self.script.checkpoint.byteorder = file.byteorder
         self.version = self.script.checkpoint.version or 0
@@ -86,9 +86,11 @@ class Analysis:
         return CaseFinder(list(filter(None, (table_of(evidence, name) for name in self.writers(evidence)))))
 
     def nodes(self) -> list[Syntax]:
+        """List every node of the archive's code, parents first."""
         return [node for source in self.script.sources.values() for node in source.walk()]
 
     def type_inference(self, reader: Reader) -> TypeInference:
+        """Return the types in the code, as they are with this build's operators."""
         name = reader.environment.name
         if name not in self._inferences:
             others = [profile["operators"] for profile in reference_builds(reader.evidence).values()]
@@ -102,6 +104,7 @@ class Analysis:
         return self._inferences[name]
 
     def call_sites(self, reader: Reader) -> list[CallSite]:
+        """List the operator calls in the code, each with the build's schema that takes it, if any."""
         return self.type_inference(reader).calls.sites
 
 

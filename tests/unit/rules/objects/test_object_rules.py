@@ -97,7 +97,7 @@ def test_a_reason_has_its_place_and_the_version_that_decides():
     found = verdict(save_zip({"best_score": scalar()}), "x86-1.6")
     assert found.reasons[0].place == '["best_score"]'
     assert "numpy 1.19" in found.reasons[0].message
-    assert "the target has numpy 1.19" in [item.text for item in found.assumptions]
+    assert "it has numpy 1.19" in [item.text for item in found.assumptions]
 
 
 def test_weights_only_is_said_first_only_when_it_is_alone():

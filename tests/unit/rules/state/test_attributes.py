@@ -1,6 +1,5 @@
 """Modules, optimizers and schedulers, with the attributes that each version of torch gives them."""
 
-import contextlib
 import itertools
 from collections import Counter, OrderedDict
 
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.checkpoints import Made, Name, load, save_legacy, tensor
 from support.judging import EVIDENCE, repaired, said, verdict
-from xcompat import Refused, XcompatError
+from xcompat import Refused
 from xcompat.evidence.model import Evidence
 from xcompat.formats.model.nodes import Dict
 from xcompat.rules.state.class_profiles import agree, class_profiles_of
@@ -327,15 +326,19 @@ ODD += [{(1,): []}, set(), Counter({"a": 1}), Counter({1: 1 << 60}), Name("mine.
 
 @settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.data())
-def test_any_value_in_any_attribute_ends_in_a_verdict(data):
+def test_with_any_value_in_any_attribute_convert_mends_every_failure_or_refuses_for_one(data):
     value = data.draw(st.sampled_from(range(10)).map(lambda number: _samples()[number]))
     holders = list(_dicts(value))
     for _ in range(data.draw(st.integers(1, 3))):
         holder = holders[data.draw(st.integers(0, len(holders) - 1))]
         holder[data.draw(st.sampled_from(list(holder)))] = data.draw(st.sampled_from(ODD))
-    assert on("x86-1.3", value).split()[0] in ("ok", "fails", "unknown")
-    with contextlib.suppress(XcompatError):
-        repaired(save_legacy(value), f"x86-1.3,x86-1.13,{NEW}", allow_loss=True)
+    targets, saved = ("x86-1.3", "x86-1.13", NEW), save_legacy(value)
+    try:
+        converted = repaired(saved, ",".join(targets), allow_loss=True)
+    except Refused:
+        assert any(verdict(saved, target).answer == "fails" for target in targets)
+    else:
+        assert not any(verdict(converted, target).answer == "fails" for target in targets)
 
 
 def test_whatever_one_build_needs_and_another_does_not_write_can_be_filled():

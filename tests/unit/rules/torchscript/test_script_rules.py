@@ -216,16 +216,20 @@ def test_a_trace_shows_its_inputs():
     [
         ("return torch.sigmoid(x)", ["given to aten::sigmoid are float32"]),
         ("return torch.sigmoid(self.w)", []),
-        ("return torch.digamma(self.w)", ["with aten::digamma: those results were not measured"]),
-        ("return torch.sigmoid(torch.to(x, 5))", ["with aten::sigmoid: those results were not measured"]),
-        ("return torch.argmax(self.w, 0)", ["aten::argmax may pick another"]),
+        ("return torch.digamma(self.w)", ["with aten::digamma: those", "if it computes aten::digamma"]),
+        (
+            "return torch.sigmoid(torch.to(x, 5))",
+            ["with aten::sigmoid: those", "if it computes aten::sigmoid"],
+        ),
+        ("return torch.argmax(self.w, 0)", ["if it does not matter which of several equal"]),
     ],
 )
 def test_what_is_taken_for_granted_is_listed(body, assumed):
     found = verdict(archive(body, **WEIGHT), "x86-1.6")
     assert str(found.answer) == "ok"
     assert len(found.assumptions) == len(assumed)
-    assert all(part in item.text for part, item in zip(assumed, found.assumptions))
+    texts = [f"if {item.text}" if item.is_condition else item.text for item in found.assumptions]
+    assert all(part in text for part, text in zip(assumed, texts))
 
 
 def test_buffers_are_a_loss_only_where_a_target_knows_them():

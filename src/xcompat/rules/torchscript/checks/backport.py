@@ -21,6 +21,7 @@ from xcompat.rules.torchscript.analysis import EXPORT, Analysis, Edit, reference
 from xcompat.rules.torchscript.checks import operators, syntax_support
 from xcompat.rules.torchscript.results import semantics
 from xcompat.rules.torchscript.rewrites import packed_weights
+from xcompat.rules.torchscript.topics import Feature
 
 
 def with_repairs(analysis: Analysis, reader: Reader) -> Iterator[Finding | Assumption]:
@@ -53,6 +54,7 @@ def load_findings(analysis: Analysis, reader: Reader) -> list[Finding | Assumpti
 
 
 def wrong_version(analysis: Analysis, reader: Reader) -> Finding:
+    """Make the finding for an archive whose container version the build does not read."""
     highest = max(reader.torchscript["versions"])
     message = f"the archive has version {analysis.version}, and {reader.label} reads up to {highest}"
     return Finding(ReasonCode.SCRIPT_VERSION, message, EXPORT, subject="version")
@@ -63,7 +65,7 @@ def _of_machine(analysis: Analysis, reader: Reader) -> list[Finding]:
     if reader.machine == reader.environment:
         return []
     found = load_findings(analysis, reader._replace(environment=reader.machine))
-    return [item for item in found if isinstance(item, Finding) and item.subject == ENGINE]
+    return [item for item in found if isinstance(item, Finding) and item.topic == Feature(ENGINE)]
 
 
 class _Backport:

@@ -5,17 +5,22 @@ from __future__ import annotations
 import functools
 from typing import Iterator
 
+from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity
 from xcompat.engine.readers import Reader, section_of
 from xcompat.profiles.sections import TORCHSCRIPT
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import Analysis, Edit
+from xcompat.rules.torchscript.loading import loader_of
 
 _LITTLE_ENDIAN = "the tensor bytes are little-endian: a flatbuffer does not say (--byteorder states it)"
 _FIX = "export it on a machine with the target's byte order"
 
 
-def detect(analysis: Analysis, reader: Reader) -> Iterator[Finding | Assumption]:
+def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
+    if loader_of(file, reader) is None:
+        return
+    analysis = file.derived(Analysis)
     script, profile = analysis.script, reader.torchscript
     has_storages = any(pickled.storages for pickled in script.pickles.values())
     has_tensors = has_storages or (script.model and script.model["tensors"])

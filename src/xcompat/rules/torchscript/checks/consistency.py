@@ -22,6 +22,7 @@ from xcompat.formats.torchscript.syntax import Syntax, render
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.tensors import bounds
 from xcompat.rules.torchscript.analysis import Analysis, unchecked
+from xcompat.rules.torchscript.topics import MalformedValue
 from xcompat.rules.torchscript.typecheck import types
 from xcompat.rules.torchscript.typecheck.declarations import NAME_LISTS, Declarations
 from xcompat.rules.torchscript.typecheck.types import LITERAL_NAMES, NONE, TENSOR, UNKNOWN, Type
@@ -42,6 +43,7 @@ _OPTIONAL_TENSOR = types.generic("Optional", [TENSOR])
 
 
 def findings(file: FileIndex) -> list[Finding]:
+    """Compare the pickled values with the classes in the code. Use it through `file.derived`."""
     analysis = file.derived(Analysis)
     script, declared = analysis.script, analysis.declared
     found = [item for pickled in script.pickles.values() for item in _values(pickled, declared)]
@@ -51,11 +53,15 @@ def findings(file: FileIndex) -> list[Finding]:
             found += _of_class(declared, name, member, definition) if definition.kind == "class" else ()
     if script.is_flatbuffer:
         # A flatbuffer's objects are not looked up by the names in its code.
-        return [item if item.subject else item._replace(severity=Severity.UNKNOWN) for item in found]
+        return [
+            item if isinstance(item.topic, MalformedValue) else item._replace(severity=Severity.UNKNOWN)
+            for item in found
+        ]
     return found
 
 
 def of_bytecode(file: FileIndex) -> list[Finding]:
+    """Check the parts that are read with the bytecode. Use it through `file.derived`."""
     analysis = file.derived(Analysis)
     found = list(_values(analysis.script.bytecode, analysis.declared))
     if analysis.script.is_flatbuffer and not is_well_formed(file.checkpoint.source):
@@ -79,8 +85,8 @@ def _mismatch(message: str, place: Place | str) -> Finding:
 
 
 def _malformed(message: str, place: Place | str) -> Finding:
-    """Every loader refuses the archive. The subject marks it as a fault of the values alone."""
-    return Finding(ReasonCode.CORRUPT, message, _FIX, place, subject=f"value {message}")
+    """Every loader refuses the archive."""
+    return Finding(ReasonCode.CORRUPT, message, _FIX, place, topic=MalformedValue())
 
 
 def _doubt(message: str, place: Place | str) -> Finding:
@@ -121,7 +127,7 @@ def _of_tensor(node: Call, path: str, place: Place) -> Iterator[Finding]:
         yield _doubt("a tensor is built in a way that torch does not write", place)
     else:
         for item in bounds.of_tensor(place, path):
-            yield item._replace(subject=f"value {item.subject or item.message}")
+            yield item._replace(topic=MalformedValue())
 
 
 def _is_strided(storage: Value, offset: Value, *sizes: Value) -> bool:
@@ -213,11 +219,13 @@ def _of_class(declared: Declarations, name: str, member: str, definition: Syntax
     names += {part.text for part in body if part.kind == "def"}
     repeated = [text for text, count in collections.Counter(names).items() if count > 1]
     odd = [render(part) for part in targets if part.kind not in _ASSIGNABLE or part.text in LITERAL_NAMES]
-    odd += ["its base"] * any(part.kind != "name" for part in definition.parts[0].parts)
+    if any(part.kind != "name" for part in definition.parts[0].parts):
+        odd.append("its base")
     odd += [part.text for part in body if part.kind == "def" and _has_reserved_word(part)]
     if declared.base(name) == "Enum":
         kinds = {types.literal_type(value) for value in members.values()}
-        odd += ["its values"] * (len(kinds) != 1 or UNKNOWN in kinds)
+        if len(kinds) != 1 or UNKNOWN in kinds:
+            odd.append("its values")
     else:
         odd += [listed for listed in NAME_LISTS if not _lists_tensors(declared, name, listed)]
         odd += _left_unset(declared, name)

@@ -18,6 +18,7 @@ from xcompat.formats.torchscript.model_json import MODEL_JSON
 from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import Analysis, Edit
+from xcompat.rules.torchscript.loading import loader_of
 
 _CPU = "cpu"
 _GPU_ONLY = re.compile(r"aten::_?(cudnn|miopen)_(?!is_)|aten::_thnn_fused|cuda::")
@@ -33,14 +34,14 @@ class _Mention(NamedTuple):
     what: str
     place: str
     is_certain: bool = True
-
-    @property
-    def is_in_code(self) -> bool:
-        return self.what == _IN_CODE
+    is_asked_for: bool = False
+    """Whether the code asks for the device, by name or with `.cuda()`."""
 
 
-def detect(analysis: Analysis, reader: Reader) -> Iterator[Finding]:
-    found = analysis.file.derived(_Devices)
+def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
+    if loader_of(file, reader) is None:
+        return
+    analysis, found = file.derived(Analysis), file.derived(_Devices)
     for mention in found.mentions:
         if not _has(reader, mention.device):
             is_known = mention.is_certain and bool(_ACCELERATOR.fullmatch(mention.device))
@@ -49,7 +50,9 @@ def detect(analysis: Analysis, reader: Reader) -> Iterator[Finding]:
             repair = found.move if found.is_movable else None
             yield Finding(ReasonCode.SCRIPT_DEVICE, message, FIX, mention.place, severity, repair)
     if reader.target.cuda or reader.target.mps:
-        named = {mention.device: mention.place for mention in reversed(found.mentions) if mention.is_in_code}
+        named = {
+            mention.device: mention.place for mention in reversed(found.mentions) if mention.is_asked_for
+        }
         for device, place in {**named, **found.cpu}.items():
             if _has(reader, device):
                 message = f"the code names the device {device}, which fails with inputs on any other"
@@ -115,7 +118,7 @@ class _Devices:
 
     def _in_node(self, member: str, node: Syntax, operator: str, is_certain: bool) -> None:
         self.has_layers = self.has_layers or bool(_LAYERS.search(operator))
-        device, edit = "cuda", None
+        device, edit, is_asked_for = "cuda", None, True
         if not operator and node.callee == "torch.device" and len(node.parts) == 2:
             name = node.parts[1]
             self._takes_names |= name.string is None
@@ -126,12 +129,13 @@ class _Devices:
         elif operator == "aten::cuda":
             what, edit = _IN_CODE, functools.partial(setattr, node.parts[0], "text", _CPU)
         elif _GPU_ONLY.match(operator):
-            what = f"{operator} runs only on"
+            what, is_asked_for = f"{operator} runs only on", False
         elif node.text == "pin_memory" and node.parts[0].text == "True":
             what, edit = "pinned memory needs", functools.partial(setattr, node.parts[0], "text", "False")
+            is_asked_for = False
         else:
             return
-        self._record(_Mention(device, what, where(member, node), is_certain), member, edit)
+        self._record(_Mention(device, what, where(member, node), is_certain, is_asked_for), member, edit)
 
     def _in_pickles(self) -> None:
         for member, pickled in self.script.pickles.items():

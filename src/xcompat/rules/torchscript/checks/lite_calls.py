@@ -9,6 +9,7 @@ from xcompat.engine.readers import Reader
 from xcompat.formats.torchscript.bytecode import Method, Operator
 from xcompat.profiles import sections
 from xcompat.reason_codes import ReasonCode
+from xcompat.rules.torchscript import topics
 from xcompat.rules.torchscript.analysis import EXPORT, Analysis, reference_builds, unchecked
 from xcompat.rules.torchscript.checks.operators import custom, missing
 from xcompat.rules.torchscript.typecheck.schemas import Overload, overloads
@@ -48,9 +49,13 @@ def detect(analysis: Analysis, reader: Reader, method: Method) -> Iterator[Findi
 
 
 def missing_operators(analysis: Analysis, reader: Reader, method: Method) -> Iterator[Finding | Assumption]:
+    """Report each overload that the method calls and the build's lite interpreter does not have."""
     for operator in dict.fromkeys(method.operators):
         if _stack_effect(operator, analysis.version, reader.torchscript) is None:
-            yield _missing(analysis, reader, operator, method)
+            found = _missing(analysis, reader, operator, method)
+            if isinstance(found, Finding) and found.code != ReasonCode.CUSTOM_OPERATOR:
+                found = found._replace(topic=topics.Operator(operator.name))
+            yield found
 
 
 def _stack_effect(operator: Operator, version: int, profile: sections.TorchScript) -> StackEffect | None:

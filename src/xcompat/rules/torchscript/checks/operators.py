@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Callable, Iterator
 
-from xcompat.engine.findings import Assumption, Finding, Severity
+from xcompat.engine.findings import Assumption, Finding, Severity, condition
 from xcompat.engine.readers import Reader
 from xcompat.formats.torchscript.features import NATIVE
 from xcompat.profiles import sections
@@ -13,6 +13,7 @@ from xcompat.profiles.encodings import UNRECORDED
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import EXPORT, Analysis, first_with, reference_builds, unchecked
 from xcompat.rules.torchscript.rewrites.call_rewrites import rewrite_call
+from xcompat.rules.torchscript.topics import Operator
 from xcompat.rules.torchscript.typecheck.schemas import CallSite, bind
 from xcompat.rules.torchscript.typecheck.types import Type
 
@@ -43,15 +44,18 @@ def _unbound(analysis: Analysis, reader: Reader, site: CallSite) -> Finding | As
     if recorded is None:
         return custom(analysis, reader, name) or missing(reader, name, lambda item: name in item["operators"])
     if recorded == UNRECORDED or "out" in site.keywords or site.fallback is None:
-        return unchecked(f"xcompat cannot tell whether {reader.label} takes {site}", subject=name)
+        found = unchecked(f"xcompat cannot tell whether {reader.label} takes {site}", subject=name)
+        return found._replace(topic=Operator(name))
     since = first_with(reader, lambda profile: site.bind(profile["operators"]))
     message = f"{reader.label} does not take {site}; {since}"
-    return Finding(ReasonCode.SCRIPT_ARGUMENTS, message, EXPORT, subject=name)
+    return Finding(ReasonCode.SCRIPT_ARGUMENTS, message, EXPORT, subject=name, topic=Operator(name))
 
 
 def missing(reader: Reader, operator: str, has_it: Callable[[sections.TorchScript], bool]) -> Finding:
+    """Make the finding for an operator that the build lacks. `has_it` says which other builds have it."""
     message = f"{reader.label} does not have the operator {operator}; {first_with(reader, has_it)}"
-    return Finding(ReasonCode.SCRIPT_OPERATOR, message, f"avoid that operator, or {EXPORT}", subject=operator)
+    fix = f"avoid that operator, or {EXPORT}"
+    return Finding(ReasonCode.SCRIPT_OPERATOR, message, fix, subject=operator, topic=Operator(operator))
 
 
 def custom(analysis: Analysis, reader: Reader, name: str) -> Finding | Assumption | None:
@@ -62,7 +66,7 @@ def custom(analysis: Analysis, reader: Reader, name: str) -> Finding | Assumptio
     if any(other.startswith(prefixes) for profile in profiles for other in profile["operators"]):
         return None
     if analysis.file.is_provided(package):
-        return Assumption(f"the target registers {name} before it loads the file")
+        return condition(f"it registers {name} first")
     fix = (
         f"register it before loading: `import {package}` or torch.ops.load_library in Python; in C++ or on "
         f"Android, link that library with -Wl,--no-as-needed. Then list {package} under `provides`"
@@ -79,14 +83,16 @@ def _native_classes(analysis: Analysis, reader: Reader) -> Iterator[Finding | As
         has_it = functools.partial(_has_class, name)
         if not has_it(reader.torchscript):
             message = f"{reader.label} does not have the class {name}; {first_with(reader, has_it)}"
-            absent = Finding(ReasonCode.SCRIPT_OPERATOR, message, EXPORT, subject=name)
+            absent = Finding(ReasonCode.SCRIPT_OPERATOR, message, EXPORT, subject=name, topic=Operator(name))
             yield custom(analysis, reader, name) or absent
     for instance, place in declared.native_objects:
         name, state = instance.path[len(NATIVE) :], declared.of_value(instance.state)
         setter = reader.torchscript["operators"].get(f"{name}.__setstate__")
         if setter and bind(setter, (Type(instance.path), state), ()) is None:
             message = f"{reader.label} does not restore a {name} from {state}"
-            yield Finding(ReasonCode.SCRIPT_ARGUMENTS, message, EXPORT, place.path, subject=name)
+            yield Finding(
+                ReasonCode.SCRIPT_ARGUMENTS, message, EXPORT, place.path, subject=name, topic=Operator(name)
+            )
 
 
 def _has_class(name: str, profile: sections.TorchScript) -> bool:

@@ -10,12 +10,12 @@ from typing import Iterator
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Finding, Severity
 from xcompat.engine.readers import Reader, section_of
-from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.evidence.model import Evidence
 from xcompat.profiles.sections import CENSUS
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.name_lookup import NO_ENGINE
 from xcompat.rules.torchscript.analysis import Analysis
+from xcompat.rules.torchscript.loading import loader_of
 from xcompat.targets.names import sort_key
 from xcompat.targets.platforms import REFERENCE
 
@@ -23,12 +23,9 @@ _OPERATORS = ("quantized::linear_dynamic", "quantized::linear_relu_dynamic")
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
-    if not (file.checkpoint.format.is_scripted and file.checkpoint.format.has_members):
+    if loader_of(file, reader) is None or not file.checkpoint.format.has_members:
         return
-    try:
-        sites = file.derived(Analysis).call_sites(reader)
-    except (NotACheckpoint, LimitError, RecursionError):
-        return  # The rule for TorchScript reports these.
+    sites = file.derived(Analysis).call_sites(reader)
     layers = [site for site in sites if site.operator in _OPERATORS]
     site = next((site for site in layers if len(site.positional) + len(site.keywords) < 3), None)
     # A build with no census, such as libtorch, has no engine to compare.

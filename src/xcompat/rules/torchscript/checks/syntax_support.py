@@ -16,6 +16,7 @@ from xcompat.formats.torchscript.syntax import Syntax
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import EXPORT, Analysis, Edit, first_with, unchecked
 from xcompat.rules.torchscript.checks import consistency
+from xcompat.rules.torchscript.topics import Feature, UntypedCode
 
 _TRY = "try it on the target, with `xcompat check --verify`"
 _BUFFERS = "member __buffers__"
@@ -46,7 +47,8 @@ def detect(analysis: Analysis, reader: Reader) -> Iterator[Finding]:
         severity = Severity.UNKNOWN if script.model else Severity.FAILS
         yield Finding(ReasonCode.CORRUPT, message, "get a fresh copy", severity=severity)
     for code, place in inference.unresolved[:1]:
-        yield unchecked(f"xcompat cannot tell that the types in `{code}` are right", place, "type", _TRY)
+        found = unchecked(f"xcompat cannot tell that the types in `{code}` are right", place, "type", _TRY)
+        yield found._replace(topic=UntypedCode(code))
     yield from analysis.file.derived(consistency.findings)
     needs = dict(analysis.needs)
     for site in inference.calls.sites:
@@ -83,13 +85,13 @@ def _lacking(reader: Reader, need: str, place: str) -> Finding:
     if need == ENGINE:
         message = f"{reader.label} on {reader.target.platform} has no engine for its packed quantized weights"
         fix = "export the model without quantizing it"
-        return Finding(ReasonCode.SCRIPT_QUANTIZED, message, fix, place, subject=need)
+        return Finding(ReasonCode.SCRIPT_QUANTIZED, message, fix, place, subject=need, topic=Feature(need))
     since = first_with(reader, lambda profile: profile["features"].get(need))
     message = f"{reader.label} does not read {what}; {since}"
     if kind == "layout":
         fix = "load it and save it again with a torch that reads it"
         return Finding(ReasonCode.SCRIPT_LAYOUT, message, fix, subject=need)
-    return Finding(ReasonCode.SCRIPT_SYNTAX, message, EXPORT, place, subject=need)
+    return Finding(ReasonCode.SCRIPT_SYNTAX, message, EXPORT, place, subject=need, topic=Feature(need))
 
 
 def _edit(analysis: Analysis, reader: Reader, need: str) -> Edit | None:
@@ -159,6 +161,7 @@ def _unwrapping(analysis: Analysis, reader: Reader) -> Edit | None:
 
 
 def drop_debug_records(analysis: Analysis) -> None:
+    """Remove the records that map the code to its Python source. Only error messages use them."""
     for member in analysis.script.sources:
         analysis.script.checkpoint.members.pop(member + DEBUG, None)
 

@@ -9,7 +9,7 @@ import enum
 import functools
 from typing import Iterator, NamedTuple
 
-from xcompat.engine.findings import Assumption, Finding, Severity
+from xcompat.engine.findings import Assumption, Finding, Severity, condition
 from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import EXPORT, Analysis
@@ -23,7 +23,7 @@ from xcompat.rules.torchscript.typecheck.types import TENSOR
 
 _MOVES = ("aten::cpu", "aten::cuda", "aten::pin_memory", *CASTS)
 _BY_DTYPE = "the tensors given to {0} are float32 or as traced: {1} treats other dtypes otherwise"
-_BY_TIES = "the order of equal values does not matter: {0} may pick another of them on {1}"
+_BY_TIES = "it does not matter which of several equal values {0} picks"
 _UNCOMPARED = "{1} computes what the writer did with {0}: those results were not measured"
 # Builds differ in these only on negative numbers. Sizes and indexes are never negative.
 _BY_SIGN = ("floor_divide", "remainder", "fmod")
@@ -51,7 +51,10 @@ def detect(analysis: Analysis, reader: Reader, version: int) -> Iterator[Finding
     """Report what `reader` would compute differently if the archive had the container version `version`."""
     versions, table = VersionedOperators(analysis, reader, version), _table(analysis, reader)
     compare = functools.lru_cache(maxsize=None)(_compare)
-    assumed: dict[str, dict[str, None]] = {_BY_DTYPE: {}, _BY_TIES: {}, _UNCOMPARED: {}}
+    # These dicts are ordered sets of operators.
+    by_dtype: dict[str, None] = {}
+    by_ties: dict[str, None] = {}
+    uncompared: dict[str, None] = {}
     for group in analysis.type_inference(reader).calls.groups.values():
         first = group.sites[0]
         is_unsigned = bool(first.positional) and first.positional[0].dtypes in dtypes.NON_NEGATIVE
@@ -63,7 +66,7 @@ def detect(analysis: Analysis, reader: Reader, version: int) -> Iterator[Finding
                 yield from (item for site in group.sites for item in versions.compare(site).findings)
                 continue
             if found.differs_by_dtype:
-                assumed[_BY_DTYPE][first.operator] = None
+                by_dtype[first.operator] = None
             is_complete |= found.is_measured and not _has_unmeasured_dtype(first)
             gaps = [] if found.is_measured and is_versioned else gaps
         if gaps and gaps[0].case.is_expected:
@@ -73,12 +76,23 @@ def detect(analysis: Analysis, reader: Reader, version: int) -> Iterator[Finding
         for gap in gaps:
             is_tied = gap.effect is Effect.VALUES and gap.case.operator in BY_TIES
             if is_tied or gap.case in group.cases.all:
-                assumed[_BY_TIES if is_tied else _BY_DTYPE][first.operator] = None
+                (by_ties if is_tied else by_dtype)[first.operator] = None
         if not is_complete and _computes(first):
-            assumed[_UNCOMPARED][first.operator] = None
-    for text, operators in assumed.items():
-        if operators:
-            yield Assumption(text.format(", ".join(operators), reader.label))
+            uncompared[first.operator] = None
+    if by_dtype:
+        yield Assumption(_BY_DTYPE.format(", ".join(by_dtype), reader.label))
+    if by_ties:
+        yield condition(_BY_TIES.format(", ".join(by_ties)))
+    if uncompared:
+        yield from _uncompared(analysis, reader, list(uncompared))
+
+
+def _uncompared(analysis: Analysis, reader: Reader, operators: list[str]) -> Iterator[Assumption]:
+    yield Assumption(_UNCOMPARED.format(", ".join(operators), reader.label))
+    # A build that may have written the archive gets the benefit of the doubt.
+    if reader.environment.name not in analysis.writers(reader.evidence):
+        more = f" and {len(operators) - 1} more" if len(operators) > 1 else ""
+        yield condition(f"it computes {operators[0]}{more} as the writer did (not measured)")
 
 
 def _has_unmeasured_dtype(site: CallSite) -> bool:
@@ -132,7 +146,9 @@ def _gap(case: MeasuredCase, found: MeasuredResult | None, is_unsigned: bool) ->
     if effects == {None}:
         return None
     # The values may differ only for operands that the model never sees, such as ties.
-    plain = {Effect.ERROR, Effect.DTYPE, *[Effect.VALUES] * (case.operator in _BY_SIGN)}
+    plain = {Effect.ERROR, Effect.DTYPE}
+    if case.operator in _BY_SIGN:
+        plain.add(Effect.VALUES)
     first = next(effect for effect in Effect if effect in effects)
     return Difference(case, found, first, case.is_exact and effects <= plain)
 

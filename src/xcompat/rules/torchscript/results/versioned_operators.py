@@ -71,9 +71,11 @@ class VersionedOperators:
         self._results = functools.lru_cache(maxsize=None)(self._look_up)
 
     def depends_on_version(self, site: CallSite) -> bool:
+        """Whether the meaning of this call has changed with the archive's version."""
         return site.operator in self._changed and _is_open(site)
 
     def compare(self, site: CallSite) -> VersionComparison:
+        """Compare what the call meant to the writer with what it means to the reader."""
         cases, findings = _cases(site, self._profile), []
         if self._analysis.script.model is not None and cases and cases[0].endswith(_MIXED):
             cause = "mixes integers and floats, and its writer is older than any measured torch"
@@ -157,7 +159,9 @@ def _factory_symbols(choices: list[str]) -> list[str]:
     """One float among the numbers given to a factory makes it the float case."""
     if _FLOAT in choices:
         return [_FLOAT]
-    return [_FLOAT, _INT] if _CHOICES["Scalar"] in choices else [_INT] * any(choices)
+    if _CHOICES["Scalar"] in choices:
+        return [_FLOAT, _INT]
+    return [_INT] if any(choices) else []
 
 
 def _choices(kind: Type) -> str:

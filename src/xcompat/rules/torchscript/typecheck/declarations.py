@@ -55,10 +55,12 @@ class Declarations:
         return found
 
     def base(self, name: str) -> str:
+        """Return the base of one of the archive's classes, such as `Module` or `Enum`."""
         definition = self.script.definitions.get(name)
         return "".join(part.text for part in definition[1].parts[0].parts) if definition else ""
 
     def attribute(self, owner: str, name: str) -> Type | None:
+        """Return the declared type of an attribute, or None if the class has no such attribute."""
         annotation = self.members(owner).get(name)
         if annotation is None or annotation.kind == "def":
             return None
@@ -122,6 +124,7 @@ class Declarations:
         return [_traced_type(tensor) if tensor else UNKNOWN for tensor in tensors]
 
     def of_value(self, value: Value) -> Type:
+        """Return the type of a pickled value."""
         if isinstance(value, Tuple):
             if value not in self._tuples:
                 self._tuples[value] = generic("Tuple", map(self.of_value, value.items))

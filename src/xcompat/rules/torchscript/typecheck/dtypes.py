@@ -40,6 +40,7 @@ class Dtypes(NamedTuple):
 
     @property
     def or_default(self) -> Dtypes:
+        """These dtypes, or the assumed ones if nothing is known."""
         return DEFAULT if self == NOT_KNOWN else self
 
     def replaced(self, changes: dict[Dtype, Dtype]) -> Dtypes:
@@ -47,6 +48,7 @@ class Dtypes(NamedTuple):
 
 
 def only(dtype: Dtype) -> Dtypes:
+    """Describe a tensor that certainly has this dtype."""
     return Dtypes((dtype,))
 
 
@@ -83,6 +85,7 @@ _BY_CODE = {str(code): dtype for code, dtype in _NAMED.values()}
 
 
 def of_name(name: str | None) -> Dtype:
+    """Return the dtype that torch calls `name`."""
     return _NAMED[name][1] if name in _NAMED else Dtype.OTHER
 
 
@@ -92,6 +95,7 @@ def of_code(text: str) -> Dtypes:
 
 
 def name_of(dtype: Dtype) -> str:
+    """Name a dtype for a message."""
     return "another dtype" if dtype in UNMEASURED else TO_PLAIN.get(dtype, dtype).name.lower()
 
 

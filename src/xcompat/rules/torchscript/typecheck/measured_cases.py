@@ -70,6 +70,7 @@ class CaseFinder:
         self._found: dict[object, MatchedCases] = {}
 
     def cases(self, site: CallSite) -> MatchedCases:
+        """Find the measured cases that this call may be one of."""
         operator = site.operator.partition("aten::")[2]
         # An in-place operator that was not measured uses the rows of its plain form.
         is_borrowed = site.is_in_place and not self._patterns_of(operator)

@@ -26,6 +26,7 @@ class MeasuredResult(NamedTuple):
     """Whether it also runs on tensors that require gradients, as all results of parameters do."""
 
     def has_values_of(self, other: MeasuredResult) -> bool:
+        """Whether the values are the same. Digests that differ by one count as equal."""
         return (self.digest - other.digest + 1) % _DIGESTS <= 2
 
 

@@ -91,6 +91,7 @@ class CallSite(NamedTuple):
 
 @functools.lru_cache(maxsize=4096)
 def overloads(recorded: str) -> tuple[Overload, ...]:
+    """Parse an operator's schemas, as a profile records them."""
     return () if recorded == UNRECORDED else tuple(map(_overload, recorded.split(";")))
 
 

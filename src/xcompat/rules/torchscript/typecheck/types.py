@@ -50,6 +50,7 @@ _UNIONS = ("Optional", "Union")
 
 
 def is_same(a: Type, b: Type) -> bool:
+    """Whether two types are equal. An unknown type equals every other."""
     if UNKNOWN.name in (a.name, b.name):
         return True
     is_alike = a.name == b.name and len(a.arguments) == len(b.arguments)
@@ -148,6 +149,7 @@ def common(kinds: list[Type], default: Type) -> Type:
 
 
 def innermost(kind: Type) -> Type:
+    """Return the type inside any lists and optionals."""
     return innermost(kind.arguments[0]) if kind.name in ("List", "Optional") else kind
 
 
@@ -172,6 +174,7 @@ def refined(declared: Type, given: Type) -> Type:
 
 
 def literal_type(node: Syntax) -> Type:
+    """Return the type of a literal, or `UNKNOWN` for other code."""
     if node.kind != "number":
         return STR if node.kind == "string" else LITERAL_NAMES.get(node.text, UNKNOWN)
     if node.text.endswith("j"):
