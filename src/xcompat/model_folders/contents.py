@@ -15,7 +15,7 @@ from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.containers.safetensors.tensors import read_tensors
 from xcompat.formats.io import paths
-from xcompat.formats.io.blobs import Mismatch, open_source
+from xcompat.formats.io.blobs import Deflated, Mismatch, open_source
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.strided import Contiguous
 from xcompat.formats.model.tensors import Tensor, as_tensor
@@ -31,6 +31,7 @@ SMALL_MODEL_BYTES = 16 << 20
 _SMALL_FLOAT_ITEMS, _SMALL_INTEGER_BYTES = 128, 1 << 16
 _SMALL_FILE = r"(?i)(?!trainer_state\.json).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|vocab|tokenizer)"
 _WEIGHTS = r".*\.safetensors|(?:(?:diffusion_)?pytorch|adapter)_model(?:[.-].*)?\.bin"
+_FINGERPRINT_BYTES = 16
 _TEMPLATES = "additional_chat_templates"
 
 
@@ -42,6 +43,8 @@ class Stored(NamedTuple):
     dtype: str
     shape: tuple[int, ...]
     nbytes: int
+    fingerprint: str = ""
+    """The same for tensors with the same values, whatever their names. It seeds the tensor's stand-in."""
 
 
 class Weights(NamedTuple):
@@ -96,7 +99,7 @@ def read_contents(root: str) -> Contents:
                     if found is None:
                         unread[name] = None
                         continue
-                    stored = {key: _stored(name, key, tensor) for key, tensor in found.items()}
+                    stored = {key: _stored(name, key, tensor, root) for key, tensor in found.items()}
                     weights[name] = Weights(stored, getattr(checkpoint.content, "metadata", {}))
                     order = checkpoint.byteorder or "little"
                     tensors.update((stored[key], (tensor, order)) for key, tensor in found.items())
@@ -138,8 +141,15 @@ def _is_for_tensors(name: Any) -> bool:
     )
 
 
-def _stored(file: str, name: str, tensor: Tensor) -> Stored:
-    return Stored(file, name, tensor.dtype or "", tensor.shape, tensor.nbytes or 0)
+def _stored(file: str, name: str, tensor: Tensor, root: str) -> Stored:
+    """A few bytes from the middle tell tensors apart. On a server, each read would be a request."""
+    data, size = tensor.storage.data, tensor.nbytes or 0
+    fingerprint = name
+    if not paths.is_url(root) and not isinstance(data, Deflated) and tensor.fits_storage:
+        start = tensor.offset * (tensor.item_size or 1) + size // 2
+        if start + _FINGERPRINT_BYTES <= data.size and size >= 2 * _FINGERPRINT_BYTES:
+            fingerprint = bytes(data.read(start, _FINGERPRINT_BYTES)).hex()
+    return Stored(file, name, tensor.dtype or "", tensor.shape, size, fingerprint)
 
 
 def _names(contents: Contents) -> Iterator[str]:

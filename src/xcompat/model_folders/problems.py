@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xcompat.engine.findings import Severity
 from xcompat.reason_codes import ReasonCode
@@ -26,6 +26,11 @@ class Part(str, enum.Enum):
     def __str__(self) -> str:
         return str(self.value)
 
+    @property
+    def noun(self) -> str:
+        """What messages call it."""
+        return "generation config" if self is Part.GENERATION else self.value.rpartition("_")[2]
+
 
 class Problem(NamedTuple):
     """A cause, with the values that a repair needs to know whether it applies."""
@@ -43,4 +48,6 @@ class Problem(NamedTuple):
     file: str = ""
     """The file that holds `key`, named from the root."""
     key: str = ""
-    """The top-level key of an option, or the name of the first tensor."""
+    """An option's key, with dots if it is in a nested config, or the name of the first tensor."""
+    value: Any = None
+    """The option's value or the template for the writer, or the library's error."""

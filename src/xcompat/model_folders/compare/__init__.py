@@ -1,0 +1,1 @@
+"""Turns what a target's libraries saw, and what the writer's saw, into problems. It starts nothing."""

@@ -1,0 +1,104 @@
+"""Compares all the parts of one folder."""
+
+from __future__ import annotations
+
+from typing import Iterator, Mapping, NamedTuple
+
+from xcompat._util.text import one_line
+from xcompat.engine.findings import Severity
+from xcompat.model_folders.compare.numbers import Outputs, compare_numbers
+from xcompat.model_folders.compare.options import option_problems
+from xcompat.model_folders.compare.pair import Pair
+from xcompat.model_folders.compare.text import text_problems
+from xcompat.model_folders.compare.weights import weight_problems
+from xcompat.model_folders.problems import Part, Problem
+from xcompat.model_folders.screening import USE_VERIFY
+from xcompat.model_folders.session import View, Views
+from xcompat.reason_codes import ReasonCode
+
+_FAILURES = ("absent", "ended", "refused", "error")
+_WHOLES = (Part.PIPELINE, Part.SENTENCE_MODEL)
+_NOT_RUN = (Part.GENERATION, Part.TOKENIZER, Part.PIPELINE)
+
+
+class Seen(NamedTuple):
+    """What one environment saw in a folder."""
+
+    views: Views
+    versions: Mapping[str, str]
+
+    def label(self, library: str) -> str:
+        return f"{library} {self.versions.get(library, '')}".strip()
+
+
+class Comparison(NamedTuple):
+    problems: list[Problem]
+    gaps: list[str]
+    """What was not compared. Each is worded as an assumption."""
+    was_run: bool = False
+    """Whether every part that computes something was run in both environments."""
+
+
+NO_WRITER = Seen({}, {})
+
+
+def compare(target: Seen, writer: Seen) -> Comparison:
+    """Find the problems of a folder on a target."""
+    problems: list[Problem] = []
+    gaps: list[str] = []
+    for piece, view in target.views.items():
+        theirs = writer.views.get(piece, {})
+        usable = theirs if has_loaded(theirs) else {}
+        pair = Pair(piece, view, usable, target.label(piece.library), writer.label(piece.library))
+        if not has_loaded(view):
+            found = list(_failure(pair, theirs, piece.library in target.versions))
+        else:
+            numbers = compare_numbers(pair)
+            found = [*weight_problems(pair), *option_problems(pair, numbers.outputs), *text_problems(pair)]
+            # Other numbers need no mention once their cause is named.
+            if not any(item.severity is Severity.FAILS for item in found):
+                found += numbers.problems
+            if not usable:
+                gaps.append(f"{pair.subject} means the same there as it did for its writer")
+            elif numbers.outputs is Outputs.NOT_COMPARED and piece.part not in _NOT_RUN:
+                gaps.append(f"{pair.subject} computes the same there: it could not be run for a comparison")
+        if piece.part in _WHOLES and any(item.severity is Severity.FAILS for item in problems):
+            found = [item for item in found if not _follows(item, problems)]
+        problems += found
+    distinct = {(item.code, item.message): item for item in reversed(problems)}
+    return Comparison(list(distinct.values())[::-1], gaps, not gaps)
+
+
+def has_loaded(view: View) -> bool:
+    return bool(view) and not any(key in view for key in _FAILURES)
+
+
+def _follows(problem: Problem, earlier: list[Problem]) -> bool:
+    """Whether a problem of a whole pipeline may only be the echo of a component's."""
+    if problem.code is ReasonCode.LIBRARY_ERROR:
+        return any(item.code is ReasonCode.LIBRARY_ERROR and item.value == problem.value for item in earlier)
+    return problem.code is ReasonCode.OTHER_OUTPUTS
+
+
+def _failure(pair: Pair, theirs: View, is_installed: bool) -> Iterator[Problem]:
+    view, library = pair.target, pair.piece.library
+    if "absent" in view:
+        message = (
+            f"{pair.reader} does not run there: {view['absent']}" if is_installed else f"it has no {library}"
+        )
+        fix = f"install {pair.author} there, with what it needs"
+        yield pair.problem(ReasonCode.MISSING_LIBRARY, one_line(message, 400), fix=fix)
+    elif "ended" in view:
+        fix = f"check that {library} works in that environment, and can load this folder"
+        yield pair.problem(ReasonCode.LIBRARY_ERROR, f"{pair.reader} {view['ended']}", Severity.UNKNOWN, fix)
+    elif "refused" in view:
+        message = f"{pair.subject} was not loaded, because {view['refused']}"
+        yield pair.problem(ReasonCode.RUNS_CODE, message, Severity.UNKNOWN, USE_VERIFY)
+    else:
+        message = f"{pair.reader} cannot load {pair.subject}: {one_line(view['error'], 400)}"
+        if view.get("wants_gpu") and not has_loaded(theirs):
+            fix = "load it once in that environment, with its GPU"
+            yield pair.problem(ReasonCode.NOT_COMPARED, f"without a GPU, {message}", Severity.UNKNOWN, fix)
+            return
+        fix = "the writer's libraries fail on it too: save or copy it again" if "error" in theirs else ""
+        yield pair.problem(ReasonCode.LIBRARY_ERROR, message, fix=fix, value=view["error"])

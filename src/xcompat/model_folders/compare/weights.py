@@ -1,0 +1,79 @@
+"""Finds weights that are missing, unused or of another shape."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator, Sequence
+
+from xcompat.engine.findings import Severity
+from xcompat.model_folders.compare.pair import Pair
+from xcompat.model_folders.problems import Problem
+from xcompat.reason_codes import ReasonCode
+
+_MATCH = "make the config and the weights match: take them from one save, without a wrapper's prefix"
+
+
+def weight_problems(pair: Pair) -> Iterator[Problem]:
+    """Compare the names in the files with those of the model that the target built."""
+    target, writer = pair.target, pair.writer
+    for name, saved, built in target.get("reshaped", ())[:1]:
+        shapes = f": it is {saved} in the file, and {built} in the model" if saved else ""
+        message = f"{name} has another shape than {pair.reader} expects{shapes}"
+        yield pair.problem(ReasonCode.WEIGHT_SHAPE, message, fix=_MATCH, key=name)
+
+    # One version saves a constant, such as its positions, that another computes. The outputs show the rest.
+    missing = [
+        name
+        for name in target.get("missing", ())
+        if not _is_buffer(name, pair) or name in writer.get("missing", ()) or "running_" in name
+    ]
+    if missing:
+        message = f"{pair.reader} leaves {_some(missing)} of {pair.subject} random, as the files lack them"
+        fix = _MATCH if missing[0] in writer.get("missing", missing) else ""
+        yield pair.problem(ReasonCode.MISSING_WEIGHTS, message, fix=fix, key=missing[0])
+
+    unused = [name for name in target.get("unused", ()) if not _is_constant(name, pair)]
+    lost = [name for name in unused if _is_in_model(name, pair) or not _is_unused_by_writer(name, pair)]
+    if lost:
+        message = f"{pair.reader} drops {_some(lost)} of {pair.subject}"
+        fix = _MATCH if _is_unused_by_writer(lost[0], pair) else ""
+        yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, fix=fix, key=lost[0])
+    elif unused:
+        message = f"{target.get('class')} has no use for {_some(unused)}"
+        yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, Severity.NOTE, key=unused[0])
+
+
+def _some(names: Sequence[str]) -> str:
+    return names[0][:200] + (f" and {len(names) - 1:,} more" if names[1:] else "")
+
+
+def _leaf(name: str) -> str:
+    return name.rpartition(".")[2]
+
+
+def _is_buffer(name: str, pair: Pair) -> bool:
+    buffers = {*pair.target.get("buffer_names", ()), *pair.writer.get("buffer_names", ())}
+    return _leaf(name) in buffers and _leaf(name) not in ("weight", "bias")
+
+
+def _is_constant(name: str, pair: Pair) -> bool:
+    return _is_buffer(name, pair) and "running_" not in name
+
+
+def _is_unused_by_writer(name: str, pair: Pair) -> bool:
+    """The two may differ in whether the name has the prefix of the base model."""
+    if not pair.writer:
+        return True
+    return any(other.endswith(name) or name.endswith(other) for other in pair.writer.get("unused", ()))
+
+
+def _is_in_model(name: str, pair: Pair) -> bool:
+    """Whether the model has this weight's layer, or one like it. If not, it is another task's head."""
+    layer = _pattern(name)
+    others = {_pattern(other) for other in pair.target.get("parameters", ())}
+    is_trained = _leaf(name) in {_leaf(other) for other in pair.target.get("parameters", ())} | {"bias"}
+    return is_trained and any(f".{layer}".endswith(f".{other}") for other in others if other)
+
+
+def _pattern(name: str) -> str:
+    return re.sub(r"(?<![^.])[0-9]+(?![^.])", "N", name.rpartition(".")[0])

@@ -1,0 +1,105 @@
+"""Loads a model, with its weights or with stand-ins, and records what it holds and computes."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import random
+from typing import Any, Callable, Iterator, Mapping
+
+import torch
+
+from . import stand_ins
+from .reports import HOLLOW_MARK, attempt, sampled, tensors_of
+
+_MOST_ITEMS = 40_000_000
+"""A run on stand-ins stops once its layers have put out this many numbers, which takes about a second."""
+_MOST_HOLLOW_ITEMS = 50_000_000
+"""It also stops at a layer that would have to expand stand-ins of this many numbers."""
+
+
+class _TooLarge(BaseException):
+    pass
+
+
+def noise(*shape: int) -> Any:
+    """Return the same numbers between -1 and 1 in every environment."""
+    generator, count = random.Random(len(shape)), torch.Size(shape).numel()
+    base = torch.tensor([generator.uniform(-1, 1) for _ in range(min(count, 10007))])
+    return base.repeat(count // len(base) + 1)[:count].reshape(shape)
+
+
+def is_hollow(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, HOLLOW_MARK))
+
+
+@contextlib.contextmanager
+def loading(folder: str, view: dict[str, Any]) -> Iterator[None]:
+    """Load within this block. It also records whether the values are stand-ins."""
+    view["stand_ins"] = is_hollow(folder)
+    with stand_ins.loading(view["stand_ins"]):
+        yield
+
+
+def settle(model: Any, view: dict[str, Any]) -> Any:
+    """Make a loaded model ready to run in float32, and record the buffers that it derived from its config."""
+    view["unshared"] = stand_ins.fill(model) if view["stand_ins"] else []
+    model.eval()
+    if not getattr(model, "is_quantized", False):
+        torch.nn.Module.float(model)
+    view["buffers"] = {}
+    for module in model.modules():
+        for name, buffer in module._buffers.items():
+            is_derived = name in getattr(module, "_non_persistent_buffers_set", ())
+            if is_derived and buffer is not None and buffer.dim() == 1 and buffer.is_floating_point():
+                seen, sample = view["buffers"].setdefault(name, []), sampled(buffer)
+                if sample not in seen:
+                    seen.append(sample)
+    return model
+
+
+def record_weights(model: Any, info: Mapping[str, Any], view: dict[str, Any]) -> None:
+    """Record the weights that the loader missed or dropped, and the names that tell how much that matters."""
+    view["missing"] = sorted(info.get("missing_keys") or ())
+    view["unused"] = sorted(info.get("unexpected_keys") or ())
+    view["reshaped"] = sorted(
+        [item, [], []] if isinstance(item, str) else [item[0], list(item[1]), list(item[2])]
+        for item in info.get("mismatched_keys") or ()
+    )
+    if view["missing"] or view["unused"]:
+        view["parameters"] = [name for name, _ in model.named_parameters()]
+    view["buffer_names"] = sorted({name.rpartition(".")[2] for name, _ in model.named_buffers()})
+
+
+def run(model: Any, view: dict[str, Any], label: str, call: Callable[[], Any]) -> bool:
+    """Record the outputs of `call` under `label`. Return whether it ran, or was too large to finish."""
+    spent = [0]
+
+    def count(module: Any, inputs: Any, output: Any) -> None:
+        spent[0] += output.numel() if isinstance(output, torch.Tensor) else 0
+        if spent[0] > _MOST_ITEMS:
+            raise _TooLarge
+
+    def weigh(module: Any, inputs: Any) -> None:
+        items = sum(item.numel() for item in module.parameters(recurse=False) if item.dim() > 2)
+        # Each weight of a convolution is used once for each position.
+        spent[0] += items * max(1, inputs[0][0, 0].numel() // 256) // 16 if _is_image(inputs) else 0
+        if items > _MOST_HOLLOW_ITEMS or spent[0] > _MOST_ITEMS:
+            raise _TooLarge
+
+    with contextlib.ExitStack() as stack:
+        if view["stand_ins"]:
+            stack.enter_context(stand_ins.computing())
+            for module in model.modules():
+                if next(module.parameters(recurse=False), None) is not None:
+                    stack.callback(module.register_forward_pre_hook(weigh).remove)
+                    stack.callback(module.register_forward_hook(count).remove)
+        try:
+            torch.manual_seed(0)
+            return attempt(view, "outputs", label, lambda: tensors_of(call()))
+        except _TooLarge:
+            return True
+
+
+def _is_image(inputs: Any) -> bool:
+    return bool(inputs) and isinstance(inputs[0], torch.Tensor) and inputs[0].dim() > 3

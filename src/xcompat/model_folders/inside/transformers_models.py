@@ -1,0 +1,159 @@
+"""Reports what transformers makes of a model's config and weights, and of its generation config."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+import os
+import sys
+from typing import Any, Iterator
+
+import torch
+import transformers
+
+from . import running
+from .reports import Absent, defaults_of, plain, read_json, record_options
+from .stand_ins import replacing
+
+_TOKENS = 48
+
+
+def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
+    require_torch()
+    written = read_json(folder, "config.json")
+    attention = str(written.get("attn_implementation") or written.get("_attn_implementation"))
+    view["wants_gpu"] = bool(written.get("quantization_config")) or "flash" in attention
+    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=is_trusted)
+    read: set[str] = set()
+
+    def noting(original: Any, config: Any, key: str) -> Any:
+        if os.path.basename(sys._getframe(2).f_code.co_filename).startswith("modeling"):
+            read.add(
+                type(config).attribute_map.get(key, key) if hasattr(type(config), "attribute_map") else key
+            )
+        return original(config, key)
+
+    with replacing(transformers.PretrainedConfig, "__getattribute__", noting):
+        _run(load_model(folder, written, view, is_trusted), view)
+    view["options"] = {"config.json": dict(_options(type(config), written, read))}
+    view["config"] = plain(config.to_dict())
+
+
+def require_torch() -> None:
+    if not transformers.is_torch_available():
+        raise Absent(f"it does not use torch {torch.__version__}, and so loads no model")
+
+
+def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_trusted: bool) -> Any:
+    """Load the class that the config names, as `from_pretrained` does for a user."""
+    options: dict[str, Any] = {"torch_dtype": torch.float32, "output_loading_info": True}
+    name = (written.get("architectures") or ["AutoModel"])[0]
+    remote = [auto for auto, path in written.get("auto_map", {}).items() if str(path).endswith(f".{name}")]
+    if is_trusted and remote:
+        name, options["trust_remote_code"] = remote[0], True
+    elif name == "AutoModel":
+        options["trust_remote_code"] = is_trusted
+    elif not hasattr(transformers, name):
+        # The Auto classes go by the model's type, so a renamed class, or the user's own, still loads.
+        name, options["trust_remote_code"] = _auto_class_for(name), is_trusted
+    view["class"] = name
+    with running.loading(folder, view):
+        model, info = getattr(transformers, name).from_pretrained(folder, **options)
+    running.record_weights(model, info, view)
+    return running.settle(model, view)
+
+
+def _auto_class_for(name: str) -> str:
+    task = name.rpartition("For")[2]
+    auto = "AutoModelForCausalLM" if name.endswith("LMHeadModel") else f"AutoModelFor{task}"
+    return auto if hasattr(transformers, auto) else "AutoModel"
+
+
+def _options(
+    cls: Any, written: dict[str, Any], read: set[str], prefix: str = ""
+) -> Iterator[tuple[str, Any]]:
+    """Find out what each key does, by making the config again without it."""
+    config = cls.from_dict(copy.deepcopy(written))
+    whole = plain(config.to_dict())
+    known = {*defaults_of(cls), *transformers.PretrainedConfig().to_dict()}
+    for key, value in written.items():
+        inner = vars(config).get(key)
+        if isinstance(inner, transformers.PretrainedConfig) and isinstance(value, dict):
+            yield from _options(type(inner), value, read, f"{prefix}{key}.")
+            continue
+        try:
+            others = {name: item for name, item in written.items() if name != key}
+            without = plain(cls.from_dict(copy.deepcopy(others)).to_dict())
+        except Exception:
+            without = {}
+        changed = {name for name in (*whole, *without) if whole.get(name) != without.get(name)}
+        is_heeded = key in read or key not in whole or bool(changed - {key})
+        yield (
+            prefix + key,
+            {"value": value, "heeded": is_heeded, "matters": bool(changed & read), "known": key in known},
+        )
+
+
+def _run(model: Any, view: dict[str, Any]) -> None:
+    """Run the model, and each model within it that takes another kind of input, such as a vision tower."""
+    kinds = set()
+    for inner in model.modules():
+        kind = getattr(inner, "main_input_name", "input_ids")
+        kind = kind if isinstance(kind, str) else kind[0]
+        if isinstance(inner, transformers.PreTrainedModel) and kind not in kinds:
+            kinds.add(kind)
+            for inputs in _inputs(inner, kind):
+                names = ", ".join(f"{key} {list(value.shape)}" for key, value in inputs.items())
+                label = names if inner is model else f"{names} in {type(inner).__name__}"
+                if running.run(inner, view, label, functools.partial(inner, **inputs)):
+                    break
+
+
+def _inputs(model: Any, kind: str) -> Iterator[dict[str, Any]]:
+    """Yield the inputs to try, the fewest first. They are made from the names of the forward's arguments."""
+    accepted = inspect.signature(model.forward).parameters
+
+    def setting(name: str, default: int) -> Any:
+        configs = [model.config, *vars(model.config).values()]
+        found = (
+            getattr(item, name, None) for item in configs if isinstance(item, transformers.PretrainedConfig)
+        )
+        return next((value for value in found if isinstance(value, (int, list, tuple))), default)
+
+    positions = min(setting(name, 1 << 20) for name in ("max_position_embeddings", "max_target_positions"))
+    length = min(_TOKENS, positions - 2) if positions > 2 else _TOKENS
+    words = max(1, min(setting("vocab_size", 100), 1000) - 4)
+    ids = torch.tensor([[(3 + (7 * index * index + index) % words) for index in range(length)]])
+    size = setting("image_size", 64)
+    bins, frames = setting("num_mel_bins", 80), 2 * setting("max_source_positions", 50)
+    makers = {
+        "input_ids": lambda: ids,
+        "pixel_values": lambda: running.noise(
+            1, setting("num_channels", 3), *([size, size] if isinstance(size, int) else size)
+        ),
+        "input_values": lambda: running.noise(1, 4000),
+        "input_features": lambda: running.noise(1, bins, frames),
+    }
+    decoder = {}
+    if "decoder_input_ids" in accepted:
+        decoder["decoder_input_ids"] = ids
+    if kind in makers:
+        yield {kind: makers[kind](), **decoder}
+    others = [name for name in makers if name in accepted]
+    if others and others != [kind]:
+        yield {**{name: makers[name]() for name in others}, **decoder}
+
+
+def look_at_generation(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
+    written = read_json(folder, "generation_config.json")
+    if not hasattr(transformers, "GenerationConfig"):
+        record_options(view, "generation_config.json", written, {})
+        return
+    cls = transformers.GenerationConfig
+    defaults = plain(vars(cls()))
+    # Since version 5 an option that is not set is None, and `generate` fills in the default.
+    defaults.update(plain(getattr(cls, "_get_default_generation_params", dict)()))
+    record_options(view, "generation_config.json", written, defaults)
+    config = cls.from_pretrained(folder)
+    view["config"] = plain(vars(config))
