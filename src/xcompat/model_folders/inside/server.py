@@ -109,9 +109,9 @@ class Server:
         return text.replace(self._root + os.sep, "").replace(self._root, "the folder")
 
 
-def serve(setup: dict[str, Any]) -> None:
+def serve(setup: dict[str, Any], requests: IO[bytes]) -> None:
     # Libraries print, and ask questions. They get stderr and an empty input, and the pipes stay private.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     warnings.simplefilter("ignore")

@@ -33,12 +33,13 @@ class _Importer:
 
 
 def main() -> None:
-    setup = json.loads(sys.stdin.buffer.readline())
+    requests = os.fdopen(os.dup(0), "rb")
+    setup = json.loads(requests.readline())
     # A .pth file can put a project's folder on the path. Its files are not the environment's libraries.
     barred = {os.path.realpath(folder) for folder in (os.curdir, *setup["barred"])}
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) not in barred]
     sys.meta_path.insert(0, _Importer(setup["sources"]))
-    importlib.import_module(f"{PACKAGE}.server").serve(setup)
+    importlib.import_module(f"{PACKAGE}.server").serve(setup, requests)
 
 
 if __name__ == "__main__":
