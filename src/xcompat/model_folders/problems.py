@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from typing import Any, NamedTuple
+from typing import Any, Mapping, NamedTuple
 
 from xcompat.engine.findings import Severity
 from xcompat.reason_codes import ReasonCode
@@ -51,3 +51,5 @@ class Problem(NamedTuple):
     """An option's key, with dots if it is in a nested config, or the name of the first tensor."""
     value: Any = None
     """The option's value or the template for the writer, or the library's error."""
+    views: tuple[Mapping[str, Any], Mapping[str, Any]] = ({}, {})
+    """What the target and the writer saw of the part."""

@@ -40,7 +40,9 @@ class Pair(NamedTuple):
         if not fix and self.writer and severity is not Severity.NOTE and self.author != self.reader:
             fix = f"install {self.author} there"
         part, folder, library = self.piece
-        return Problem(code, message, fix, severity, part, folder, library, **details)
+        return Problem(
+            code, message, fix, severity, part, folder, library, views=(self.target, self.writer), **details
+        )
 
 
 def shown(value: Any, limit: int = 80) -> str:

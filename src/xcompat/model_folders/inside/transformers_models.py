@@ -25,6 +25,8 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
     attention = str(written.get("attn_implementation") or written.get("_attn_implementation"))
     view["wants_gpu"] = bool(written.get("quantization_config")) or "flash" in attention
     config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=is_trusted)
+    aliases = {name: getattr(config, name, None) for name in getattr(config, "attribute_map", ())}
+    view["config"] = plain({**aliases, **config.to_dict()})
     read: set[str] = set()
 
     def noting(original: Any, config: Any, key: str) -> Any:
@@ -37,7 +39,6 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
     with replacing(transformers.PretrainedConfig, "__getattribute__", noting):
         _run(load_model(folder, written, view, is_trusted), view)
     view["options"] = {"config.json": dict(_options(type(config), written, read))}
-    view["config"] = plain(config.to_dict())
 
 
 def require_torch() -> None:
