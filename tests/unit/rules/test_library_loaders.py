@@ -5,8 +5,9 @@ import struct
 
 import pytest
 
-from support.checkpoints import Made, Name, Storage, save_legacy, save_zip, tensor
+from support.checkpoints import Made, Name, Storage, put, save_legacy, save_zip, tensor
 from support.judging import EVIDENCE
+from xcompat.formats.folders.release import Release
 from xcompat.formats.loaders import Loader
 from xcompat.formats.reader import open_checkpoint
 from xcompat.libraries.installation import Installation
@@ -182,3 +183,22 @@ def test_an_unrecorded_byte_order_is_a_condition_where_the_values_do_not_show_it
     code, kind, values, expected
 ):
     assert line(save_zip(tensor(Storage(values, kind)), order=code), "x86-1.13") == expected
+
+
+@pytest.mark.parametrize(
+    ("beside", "name", "expected"),
+    [
+        ({"trainer_state.json": b"{}"}, "rng_state_1.pth", Loader.TRAINER_RNG),
+        ({"trainer_state.json": b"{}"}, "optimizer.pt", Loader.TRAINER_STATE),
+        ({}, "optimizer.pt", Loader.PLAIN),
+        ({}, "training_args.bin", Loader.TRAINER_ARGUMENTS),
+        ({"config.json": b'{"model_type": "bert"}'}, "pytorch_model.bin", Loader.TRANSFORMERS),
+        ({"config.json": b'{"architecture": "resnet18"}'}, "pytorch_model.bin", Loader.PLAIN),
+        ({}, "random_states_0.pkl", Loader.ACCELERATE_RNG),
+        ({"random_states_0.pkl": WEIGHTS}, "optimizer_1.bin", Loader.ACCELERATE),
+        ({"random_states_0.pkl": WEIGHTS}, "custom_checkpoint_0.pkl", Loader.ACCELERATE_CUSTOM),
+    ],
+)
+def test_a_file_and_its_folder_name_the_loader(tmp_path, beside, name, expected):
+    put(tmp_path, {**beside, name: WEIGHTS})
+    assert Release([str(tmp_path)]).loader_of(str(tmp_path / name)) is expected

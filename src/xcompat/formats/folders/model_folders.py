@@ -16,6 +16,12 @@ from xcompat.formats.loaders import Loader
 _ADAPTER_CONFIG, _TRAINER_STATE = "adapter_config.json", "trainer_state.json"
 _PIPELINE, _MODULES = "model_index.json", "modules.json"
 _RNG_STATE = r"rng_state(?:_[0-9]+)?\.pth"
+_ACCELERATE = {
+    r"random_states_[0-9]+\.pkl": Loader.ACCELERATE_RNG,
+    r"custom_checkpoint_[0-9]+\.pkl": Loader.ACCELERATE_CUSTOM,
+    r"(?:pytorch_model|optimizer|scheduler|sampler|dl_state_dict)(?:_[0-9]+)?\.bin": Loader.ACCELERATE,
+    r"scaler\.pt": Loader.ACCELERATE,
+}
 # The weights of any framework, or a folder that has them, as ONNX exports and DeepSpeed's runs do.
 _WEIGHTS = (
     r".*\.(?:safetensors|bin|pt|pth|pt2|ckpt|h5|msgpack|onnx|gguf|ot|npz|index(?:\.[\w-]+)?\.json)"
@@ -70,16 +76,22 @@ def lacking(path: str, listings: Listings, is_named_folder: bool) -> dict[str, P
 
 
 def loader_of(path: str, listings: Listings) -> Loader:
-    """Return how transformers opens this file, if it is one that transformers wrote."""
+    """Return how transformers or accelerate opens this file, if it is one that they wrote."""
     folder, name = paths.folder_of(path), paths.name_of(path)
     if name == TRAINING_ARGUMENTS:
-        return Loader.TRUSTED  # The Trainer never reads it back, and people load it as the object that it is.
+        return Loader.TRAINER_ARGUMENTS
     if is_training_state(name) and not listings[folder].isdisjoint((_TRAINER_STATE, TRAINING_ARGUMENTS)):
-        return Loader.TRAINER_RNG if re.fullmatch(_RNG_STATE, name) else Loader.TRANSFORMERS
-    is_weights = (
-        re.fullmatch(r"pytorch_model.*\.bin|model.*\.safetensors", name) and CONFIG in listings[folder]
-    )
-    return Loader.TRANSFORMERS if is_weights else Loader.PLAIN
+        return Loader.TRAINER_RNG if re.fullmatch(_RNG_STATE, name) else Loader.TRAINER_STATE
+    is_weights = re.fullmatch(r"pytorch_model.*\.bin|model.*\.safetensors", name)
+    # timm and others use these names too, with a config of their own kind.
+    if is_weights and _table(folder, CONFIG, listings).keys() & {"model_type", "architectures"}:
+        return Loader.TRANSFORMERS
+    loader = next((loader for pattern, loader in _ACCELERATE.items() if re.fullmatch(pattern, name)), None)
+    return loader if loader and _is_accelerate(folder, listings) else Loader.PLAIN
+
+
+def _is_accelerate(folder: str, listings: Listings) -> bool:
+    return any(name.startswith("random_states_") for name in listings[folder])
 
 
 def outermost(folders: Iterable[str], listings: Listings) -> list[str]:
@@ -103,9 +115,10 @@ def reads_shards(folder: str, listings: Listings) -> bool:
     accelerate's saved state, timm and the modules of sentence-transformers use the names of transformers,
     but each reads only one file.
     """
-    is_accelerate = any(name.startswith("random_states_") for name in listings[folder])
     return not (
-        is_accelerate or _is_module(folder, listings) or "architecture" in _table(folder, CONFIG, listings)
+        _is_accelerate(folder, listings)
+        or _is_module(folder, listings)
+        or "architecture" in _table(folder, CONFIG, listings)
     )
 
 
