@@ -54,7 +54,7 @@ def main():
         total = len(cells) or 1
         stock = sum(works for *_, works in cells) / total
         figures = f"{len(cells):,} | {ok / total:.1%} | {refused:,} | {wrong} | {sum(counts.values())}"
-        print(f"| `{tool}`{' of TorchScript' * is_script} | {figures} | {stock:.1%} |")
+        print(f"| `{tool}`{' of TorchScript' if is_script else ''} | {figures} | {stock:.1%} |")
         for row, reader, result, _ in cells:
             if result.outcome is not Outcome.OK:
                 misses[tool, result.outcome.value, row.payload].append((row.writer, reader, result.message))

@@ -91,6 +91,9 @@ def _numpy_state(file: FileIndex, reader: Reader, release: Release | None) -> It
     library, first = file.loader.library, CALLS[file.loader].allows_numpy
     if not (first and reader.is_restricted and weights_only.numpy_state_globals(file, reader)):
         return
+    if reader.target.numpy is None and reader.numpy:
+        # The library allows the names of the target's own numpy, and numpy 2 changed them.
+        yield condition(f"it has numpy {reader.numpy.numpy.partition('.')[0]}.x")
     if release is None:
         yield condition(f"it has {_named(library, first)} or later")
     elif release < first:

@@ -120,6 +120,7 @@ def test_older_transformers_need_the_format_in_the_metadata(metadata, release, e
         (Loader.ACCELERATE_RNG, numpy_state(), "x86-2.6+numpy1.26", "1.0.1", "fails library-error"),
         (Loader.ACCELERATE_RNG, numpy_state(), "x86-2.6+numpy1.26", "1.1.0", "ok"),
         (Loader.ACCELERATE_RNG, numpy_state(), "x86-2.4+numpy1.26", "1.1.0", "ok"),
+        (Loader.ACCELERATE_RNG, numpy_state("_core"), "x86-2.13", "1.1.0", "ok if it has numpy 2.x"),
         (Loader.ACCELERATE, OBJECT, "x86-2.3", "1.1.0", "ok"),
         (Loader.ACCELERATE, OBJECT, "x86-2.4", "1.1.0", "fails weights-only"),
         (Loader.ACCELERATE_CUSTOM, OBJECT, "x86-2.13", "1.0.1", "fails weights-only"),

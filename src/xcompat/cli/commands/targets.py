@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 def _by_platform(bases: dict[str, Basis]) -> Iterator[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     for name, basis in bases.items():
-        group = basis.target.platform + "+trusted" * basis.target.trusted
+        group = basis.target.platform + ("+trusted" if basis.target.trusted else "")
         groups.setdefault((group, basis.kind or "unknown"), []).append(name)
     rows: dict[str, list[str]] = {}
     for (group, kind), names in sorted(groups.items(), key=lambda item: item[0][1] != "measured"):

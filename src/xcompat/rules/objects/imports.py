@@ -60,7 +60,7 @@ def _library(
         yield condition(f"it has {package} from outside this environment")
     elif package == "dill":
         yield from library_versions.of_dill(reader)
-    else:
+    elif not (package == "numpy" and file.loader.library and reader.is_restricted):  # See `library_loaders`.
         yield from library_versions.of_name(reader, library_of(name.path), name.path)
 
 

@@ -45,7 +45,9 @@ def lite(steps=(), operators=(), constants=(), types=(), last="register_size", h
     code = [("instructions", steps), ("operators", operators), ("constants", constants), ("types", types)]
     result = [("name", ""), ("type", "Tensor"), ("default_value", None)]
     schema = [("arguments", []), ("returns", [result])]
-    bytecode = dump(nodes([8, ["__torch__.M.forward", [*code, (last, 2)], *[schema] * has_schema]]))
+    bytecode = dump(
+        nodes([8, ["__torch__.M.forward", [*code, (last, 2)], *([schema] if has_schema else [])]])
+    )
     return archive(records={"bytecode.pkl": bytecode, **options.pop("records", {})}, **options)
 
 

@@ -386,9 +386,9 @@ def test_any_code_ends_in_a_verdict_and_repairs_that_run(form, left, right, wher
     text = form.format(left, right)
     parts = (
         f"{text}\nreturn x" if where == "body" else "return x",
-        "w : Tensor\n" + text * (where == "members"),
+        "w : Tensor\n" + (text if where == "members" else ""),
     )
-    records = {"code/__torch__.py": source(*parts) + text * (where == "top")}
+    records = {"code/__torch__.py": source(*parts) + (text if where == "top" else "")}
     found = verdict(
         archive(state={"w": tensor()}, constants=[tensor()], version=5, records=records), "x86-1.3"
     )
