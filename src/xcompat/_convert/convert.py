@@ -23,7 +23,6 @@ from xcompat.formats.io.blobs import Source
 from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.judging import matching
-from xcompat.reason_codes import ReasonCode
 from xcompat.settings import EvidenceSource, Names, Path, Settings, resolve
 
 
@@ -81,10 +80,7 @@ def convert(
         exclude=exclude,
         needs_targets=not (request.is_an_edit or names.is_safetensors_name(source)),
     )
-    allowed = allowed_codes(allow)
-    goal = Goal.of(settings, allow_loss)._replace(
-        allowed=allowed | {ReasonCode.DROPPED} if plain else allowed
-    )
+    goal = Goal.of(settings, allow_loss)._replace(allowed=allowed_codes(allow) | request.accepted)
     if destination and paths.is_url(destination):
         raise UsageError(f"cannot write to the URL {destination}", "write to a local path, and upload that")
     with paths.reading(), contextlib.ExitStack() as stack, reading_large_graph():

@@ -125,9 +125,9 @@ def _reshaped(
     if request.weights:
         from xcompat._convert.reshape.weights import take_weights
 
-        root, change, remarks = take_weights(checkpoint.root, request.weights)
+        root, made, remarks = take_weights(checkpoint, request.weights)
         checkpoint = with_root(checkpoint, root)
-        changes.append(change)
+        changes += made
         notes += remarks
     if request.plain:
         from xcompat._convert.reshape.plain import allowed_containers, make_plain

@@ -31,6 +31,16 @@ class Request(NamedTuple):
     progress: Progress | None = None
 
     @property
+    def accepted(self) -> frozenset[str]:
+        """The codes of the losses that these options ask for by themselves."""
+        asked = {
+            ReasonCode.DROPPED: self.plain,
+            ReasonCode.PLAIN: self.plain,
+            ReasonCode.WEIGHTS: self.weights,
+        }
+        return frozenset(code for code, is_asked in asked.items() if is_asked)
+
+    @property
     def to_safetensors(self) -> bool:
         return self.to is not None and self.to.holds_only_tensors
 

@@ -11,8 +11,8 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.results import Reason, Verdict
 from xcompat.targets.selection import OpenRange
 
-LOST_WEIGHTS = (ReasonCode.TENSOR_LOST, ReasonCode.EXTRA_BYTES, ReasonCode.LEFT_OUT)
-"""The losses that may hold weights. `check` suggests no command that has one."""
+LOST_WEIGHTS = (ReasonCode.TENSOR_LOST, ReasonCode.EXTRA_BYTES, ReasonCode.LEFT_OUT, ReasonCode.PLAIN)
+"""The losses that may hold weights, or take them apart. `check` suggests no command that has one."""
 
 
 class Change(NamedTuple):
@@ -117,12 +117,13 @@ def combined(results: Sequence[Conversion], open_ranges: tuple[OpenRange, ...]) 
     verdicts: dict[str, Verdict] = {}
     for name, verdict in (item for result in results for item in result.verdicts.items()):
         verdicts[name] = verdicts[name].joined(verdict) if name in verdicts else verdict
-    changes: dict[tuple[str, str, str], Change] = {}
+    # A change that was made before the split is in every file, and keeps its own line.
+    shared = set.intersection(*(set(result.changes) for result in results))
+    changes: dict[object, Change] = {}
     for change in dict.fromkeys(change for result in results for change in result.changes):
-        first = changes.get((change.code, change.message, change.loss), change._replace(places=0))
-        changes[change.code, change.message, change.loss] = first._replace(
-            places=first.places + change.places
-        )
+        key = change if change in shared else (change.code, change.message, change.loss)
+        first = changes.get(key, change._replace(places=0))
+        changes[key] = first._replace(places=first.places + change.places)
     return results[0]._replace(
         copied=all(result.copied for result in results),
         size=sum(result.size for result in results),

@@ -35,10 +35,8 @@ def compare(
     ours: Mapping[str, Leaf], theirs: Mapping[str, Leaf], keys_only: bool
 ) -> tuple[list[Difference], int]:
     """Return the differences, and the number of keys that both have."""
-    found = [Difference(key, "removed", _summary(leaf)) for key, leaf in ours.items() if key not in theirs]
-    found += [
-        Difference(key, "added", None, _summary(leaf)) for key, leaf in theirs.items() if key not in ours
-    ]
+    found = [Difference(key, "removed", _summary(leaf)) for key, leaf in _only_in(ours, theirs)]
+    found += [Difference(key, "added", None, _summary(leaf)) for key, leaf in _only_in(theirs, ours)]
     common = [key for key in ours if key in theirs]
     verified: set[Blob] = set()
     for key in common:
@@ -47,12 +45,20 @@ def compare(
         except Mismatch:
             cause = inline(f"the tensor {key[:200]} does not match its checksum in one of the files")
             raise NotACheckpoint(ReasonCode.CORRUPT, cause, "`xcompat check` says in which") from None
-    return found, len(common)
+    return found, sum(not ours[key].is_extra for key in common)
+
+
+def _only_in(ours: Mapping[str, Leaf], theirs: Mapping[str, Leaf]) -> Iterator[tuple[str, Leaf]]:
+    return ((key, leaf) for key, leaf in ours.items() if key not in theirs and not leaf.is_extra)
 
 
 def _compare(key: str, ours: Leaf, theirs: Leaf, verified: set[Blob] | None) -> Iterator[Difference]:
     """Without `verified`, the values are not compared."""
     first, second = ours.tensor, theirs.tensor
+    # Keys such as 0 and "0" have one dotted name, and an optimizer finds its state only under the first.
+    if len(ours.key_types) == len(theirs.key_types) and ours.key_types != theirs.key_types:
+        types = next(pair for pair in zip(ours.key_types, theirs.key_types) if pair[0] != pair[1])
+        yield Difference(key, "dtype", f"key of type {types[0]}", f"key of type {types[1]}")
     if not (first and second):
         if first or second:
             yield Difference(key, "dtype", _summary(ours), _summary(theirs))

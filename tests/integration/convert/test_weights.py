@@ -202,6 +202,71 @@ def test_plain_is_accepted_by_weights_only_and_keeps_the_content(run_python, tmp
     )
 
 
+def test_models_arrays_and_tensors_that_are_saved_in_forms_of_their_own(run_python, tmp_path):
+    save = """
+        import array, numpy, zipfile
+        import torch.distributed.tensor as spread
+        from torch.testing._internal.two_tensor import TwoTensor
+
+        class OnTpu:
+            def __reduce__(self):
+                values = numpy.array([1.5, -3], "f4")
+                return torch._utils._rebuild_xla_tensor, (values, torch.bfloat16, "xla:0", False)
+
+        model, example = torch.nn.Sequential(torch.nn.Linear(2, 3)).eval(), (torch.ones(1, 2),)
+        answer["weights"] = [item.tolist() for item in model.state_dict().values()]
+        torch.save(torch.compile(model, backend="eager"), "compiled")
+        torch.save(torch.fx.symbolic_trace(model), "fx")
+        torch.jit.freeze(torch.jit.script(model)).save("frozen")
+        with zipfile.ZipFile("old_pt2", "w") as old:  # It has the members' names of torch 2.2.
+            torch.save(model.state_dict(), "state")
+            old.write("state", "serialized_state_dict.json")
+            old.writestr("serialized_exported_program.json", '{"schema_version": 2}')
+            old.writestr("version", "2")
+        torch.save({"w": OnTpu()}, "xla")
+        store = torch.distributed.HashStore()
+        torch.distributed.init_process_group("gloo", store=store, rank=0, world_size=1)
+        mesh, grid = spread.init_device_mesh("cpu", (1,)), numpy.arange(6).reshape(2, 3)
+        torch.save({
+            "dtensor": spread.distribute_tensor(torch.ones(2), mesh, [spread.Shard(0)]),
+            "two": TwoTensor(torch.ones(1), torch.zeros(1)), "large": numpy.ones(2**20 + 1, "u2"),
+            "complex": numpy.array([1 + 2j], ">c8"), "columns": numpy.asfortranarray(grid, "u2"),
+            "objects": numpy.asfortranarray(grid, "O"), "matrix": numpy.matrix(grid),
+            "masked": numpy.ma.masked_array([1, 2], [0, 1]), "array": array.array("h", [-1, 2]),
+        }, "mixed", pickle_protocol=5)
+    """
+    expected = ask(run_python, NEW, tmp_path, save)["weights"]
+    models = ["compiled", "fx", "frozen", "old_pt2"]
+    for name in models:
+        xcompat.convert(tmp_path / name, tmp_path / f"{name}.pt", weights=True)
+    assert xcompat.convert(tmp_path / "xla", tmp_path / "xla.pt", NEW).losses == []
+    xcompat.convert(tmp_path / "mixed", tmp_path / "mixed.pt", plain=True)
+    load = f"""
+        def listed(value):
+            if isinstance(value, dict):
+                return {{key: listed(item) for key, item in value.items()}}
+            return value.tolist() if torch.is_tensor(value) else value
+
+        answer["models"] = [list(listed(torch.load(name + ".pt")).values()) for name in {models}]
+        answer["xla"] = repr(torch.load("xla.pt")["w"])
+        mixed = torch.load("mixed.pt")
+        answer["large"] = mixed.pop("large").int().sum().item()
+        answer["mixed"] = repr(listed(mixed))
+    """
+    grid = [[0, 1, 2], [3, 4, 5]]
+    mixed = (
+        "{'dtensor': [1.0, 1.0], 'two': {'a': [1.0], 'b': [0.0], 'dtype': torch.float32, 'shape': (1,)}, "
+        f"'complex': [(1+2j)], 'columns': {grid}, 'objects': {grid}, 'matrix': {grid}, "
+        "'masked': {'data': [1, 2], 'mask': [False, True]}, 'array': [-1, 2]}"
+    )
+    assert ask(run_python, NEW, tmp_path, load) == {
+        "models": [expected] * 4,
+        "xla": "tensor([ 1.5000, -3.0000], dtype=torch.bfloat16)",
+        "large": 2**20 + 1,
+        "mixed": mixed,
+    }
+
+
 def test_safetensors_both_ways(run_python, tmp_path):
     save = """
         from safetensors.torch import save_file

@@ -2,6 +2,7 @@
 
 import argparse
 import collections
+import contextlib
 import json
 import os
 import pathlib
@@ -10,7 +11,9 @@ import pytest
 
 import xcompat
 from support.checkpoints import Made, Name, Storage, load, put, save_legacy, save_zip, tensor, values
+from support.objects import array, dtensor, module, on_xla, placement, subclass, wrapper
 from support.releases import CONFIG, INDEX, SHARDS, sharded_model
+from xcompat.formats.model import expansion
 
 ONE, TWO = tensor([1.0]), tensor([2.0, 3.0])
 
@@ -21,14 +24,6 @@ def _in_an_empty_project(tmp_path, monkeypatch):
     monkeypatch.delenv("XCOMPAT_TARGETS", raising=False)
 
 
-def module(parameters=(), buffers=(), hidden=(), **children):
-    parameters = {
-        name: item and Made("torch._utils._rebuild_parameter", item, True, {}) for name, item in parameters
-    }
-    state = {"_parameters": parameters, "_buffers": dict(buffers), "_modules": children}
-    return Made("absent.Layer", state={**state, "_non_persistent_buffers_set": set(hidden)})
-
-
 def converted(value, **options):
     result = xcompat.convert(save_zip(value), "out.pt", **options)
     return load(pathlib.Path("out.pt").read_bytes()), result
@@ -36,8 +31,8 @@ def converted(value, **options):
 
 def test_a_modules_state_dict_has_torchs_keys_in_torchs_order():
     layer = module([("weight", ONE), ("bias", None)], [("mean", TWO), ("cache", TWO)], ["cache"])
-    wrapper = module(_checkpoint_wrapped_module=layer)
-    model = module(buffers=[("top", TWO)], first=layer, gone=None, again=wrapper)
+    wrapped = module(_checkpoint_wrapped_module=layer)
+    model = module(buffers=[("top", TWO)], first=layer, gone=None, again=wrapped)
     weights, result = converted({"epoch": 1, "model": model}, weights=True)
     assert list(weights) == ["top", "first.weight", "first.mean", "again.weight", "again.mean"]
     assert weights["first.weight"].args[0] is weights["again.weight"].args[0]
@@ -66,6 +61,143 @@ def test_weights_that_cannot_be_taken_leave_no_file(saved, place, words):
     with pytest.raises(xcompat.XcompatError, match=words):
         converted(saved, weights=place)
     assert os.listdir() == []
+
+
+LAYER = {"weight": TWO, "bias": ONE}
+SCORE = Made(ONE.path, Storage([0.5]), 0, (), (), False, {})
+RANDOM_STATE = tensor(Storage([1] * 50, "Byte"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {**LAYER, "epoch": 3},
+        {"model": {**LAYER, "version": 2}, "metrics": {"loss": SCORE}},
+        {"policy": LAYER, "best": {"top1": SCORE}, "last": {"top1": ONE}, "loss": SCORE},
+        {"state_dict": LAYER, "callbacks": {"Checkpoint": {"best_k_models": {"a.ckpt": SCORE}}}},
+        {"model": LAYER, "class_weight": tensor([1.0] * 9), "rng": {"cpu": RANDOM_STATE}},
+        {"model": LAYER, "metrics": {"per_class": tensor([1.0] * 9)}},
+        Made("absent.Holder", LAYER),
+        Made("torch.fx.graph_module.reduce_graph_module", module(LAYER.items()).state, "import torch"),
+    ],
+)
+def test_the_model_is_told_from_stray_tensors(saved):
+    assert list(converted(saved, weights=True)[0]) == ["weight", "bias"]
+
+
+def test_a_compiled_model_has_its_wrappers_name_in_its_keys():
+    saved = Made("torch._dynamo.eval_frame.OptimizedModule", module(LAYER.items()), None)
+    assert list(converted(saved, weights=True)[0]) == ["_orig_mod.weight", "_orig_mod.bias"]
+
+
+@pytest.mark.parametrize(
+    ("saved", "words"),
+    [
+        ({"loss": SCORE, "epoch": 1}, "no model"),
+        ({"epoch": 1, "metrics": {"top1": SCORE}}, "no model"),
+        ({"layers": [tensor([1.0] * 9)], "normal": {"mean": TWO}}, "normal may not be the model"),
+        ({"generator": {"a": TWO}, "critic": LAYER}, "2 sets"),
+        ({**LAYER, "stats": {"mean": tensor([0.0])}}, r'tensor-lost  \["stats"\]\["mean"\]'),
+        ({"model": {**LAYER, "mean": array([1.0])}}, r'tensor-lost  \["model"\]\["mean"\]'),
+        (module([("w", subclass(TWO, scale=ONE))]), "tensor-lost  .w"),
+    ],
+)
+def test_weights_asks_rather_than_guess_or_leave_a_part_out(saved, words):
+    with pytest.raises(xcompat.XcompatError, match=words):
+        converted(saved, weights=True)
+
+
+def test_weights_names_what_it_leaves_out():
+    model = module([("w", tensor([5.0]))], [("cache", TWO)], ["cache"])
+    _, result = converted(
+        {"model": model, "optimizer": {"state": {0: {"a": ONE}}, "param_groups": []}}, weights=True
+    )
+    assert [loss.place for loss in result.losses] == ["model", '["model"].cache', '["optimizer"]']
+    assert converted(LAYER, weights=True)[1].losses == []
+
+
+def test_plain_carries_the_tensors_inside_tensors_and_models():
+    scale, cache = tensor([7.0]), tensor([8.0])
+    saved = {
+        "whole": dtensor(TWO, (2,), (placement("Shard", dim=0),)),
+        "quantized": wrapper((2,), {"impl": wrapper((2,), {"int_data": ONE}), "block": 4}),
+        "scaled": subclass(TWO, scale=scale),
+        "model": module([("w", ONE)], [("cache", cache)], ["cache"]),
+    }
+    found, _ = converted(saved, plain=True)
+    assert values(found["whole"]) == [2, 3]
+    assert (values(found["quantized"]["impl"]["int_data"]), found["quantized"]["shape"]) == ([1], (2,))
+    assert {key: values(item) for key, item in found["scaled"].items()} == {"data": [2, 3], "scale": [7]}
+    assert (list(found["model"]), values(found["model"]._other_tensors["cache"])) == (["w"], [8])
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        dtensor(TWO, (4,), (placement("Shard", dim=0),)),
+        dtensor(TWO, (2,), (placement("Partial", reduce_op="sum"),)),
+        array(bytes(16), "f16", (1,)),
+    ],
+)
+def test_plain_does_not_accept_the_loss_of_a_tensor(value):
+    with pytest.raises(xcompat.Refused, match=r'tensor-lost  \["w"\]'):
+        converted({"w": value}, plain=True)
+    assert [loss.code for loss in converted({"w": value}, plain=True, allow="tensor-lost")[1].losses] == [
+        "tensor-lost"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_suggested"),
+    [
+        (subclass(TWO), True),
+        (wrapper((2,), {"int_data": ONE}), False),
+        (array(bytes(16), "f16", (1,)), False),
+    ],
+)
+def test_check_suggests_plain_only_where_the_weights_stay_usable(value, is_suggested):
+    pathlib.Path("in.pt").write_bytes(save_zip({"w": value, "config": Made("absent.Config", state={"a": 1})}))
+    assert ("xcompat convert in.pt" in str(xcompat.check("in.pt", "x86-2.13"))) == is_suggested
+
+
+@pytest.mark.parametrize("options", [{"targets": "x86-2.13"}, {"weights": True}, {"plain": True}])
+def test_a_tensor_that_torch_xla_saved_as_an_array_is_carried_without_loss(options):
+    found, result = converted({"w": on_xla(array([1.0, 2.0], order=">"))}, **options)
+    assert (values(found["w"]), result.losses) == ([1, 2], [])
+
+
+def doubled(value, pair):
+    for _ in range(40):
+        value = pair(value)
+    return value
+
+
+@pytest.mark.parametrize(
+    "shared",
+    [
+        doubled([1.0], lambda inner: [inner, inner]),
+        doubled(ONE, lambda inner: {"a": inner, "b": inner}),
+        Made("builtins.set", [doubled(1, lambda inner: (inner, inner))]),
+        doubled(module([("w", ONE)]), lambda inner: module(a=inner, b=inner)),
+    ],
+    ids=["lists", "dicts", "tuples", "modules"],
+)
+def test_shared_objects_are_not_expanded_without_end(monkeypatch, shared):
+    monkeypatch.setattr(expansion, "FLOOR", 1000)
+    pathlib.Path("in.pt").write_bytes(save_zip({"shared": shared, "w": TWO}))
+    modes = [
+        {"plain": True},
+        {"weights": "shared"},
+        {"weights": True},
+        {"to": "safetensors"},
+        {"to": "legacy"},
+    ]
+    for options in (*modes, {"targets": "x86-1.3"}, {"max_shard_size": 4}):
+        with contextlib.suppress(xcompat.XcompatError):
+            xcompat.convert("in.pt", "out.pt", allow_loss=True, **options)
+    assert xcompat.inspect("in.pt").tensors
+    with pytest.raises(xcompat.LimitError, match="shared objects"):
+        xcompat.diff("in.pt", "in.pt")
 
 
 def test_plain_keeps_content_and_lists_what_it_drops():

@@ -3,7 +3,8 @@ import json
 import pytest
 
 import xcompat
-from support.checkpoints import Made, Storage, flipped, put, save_legacy, save_zip, tensor
+from support.checkpoints import Made, Name, Storage, flipped, put, save_legacy, save_zip, tensor
+from support.objects import array, dtensor, module, on_xla, placement, scalar, subclass
 from xcompat.cli import main
 
 NAN, INFINITY = float("nan"), float("inf")
@@ -61,6 +62,69 @@ def test_the_flag_that_it_names_mends_the_keys(tmp_path, monkeypatch, wrapped, f
     assert main(["diff", "b.pt", "a.pt"]) == 1
     assert main(["convert", "a.pt", "c.pt", *flags.split()]) == 0
     assert main(["diff", "b.pt", "c.pt"]) == 0
+
+
+ONE, TWO = tensor([1.0]), tensor([2.0])
+LONG = [float(number) for number in range(20_000)]
+
+
+def complex_tensor(real, imaginary, **bits):
+    storage = Storage([real, imaginary], "Double")
+    dtype = Name("torch.complex128")
+    return Made("torch._utils._rebuild_tensor_v3", storage, 0, (1,), (1,), False, {}, dtype, bits)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (scalar(0.5, home="_core"), scalar(0.5)),
+        (scalar(0.5), 0.5),
+        (array(LONG), array(LONG, order=">", home="_core")),
+        (array([1, 2, 3, 4], shape=(2, 2)), array([1, 3, 2, 4], shape=(2, 2), is_fortran=True)),
+        (array([1.0]), ONE),
+        (on_xla(array([1.0])), ONE),
+        (dtensor(ONE, (1,), (placement("Replicate"),)), ONE),
+        (subclass(ONE, unit="m"), ONE),
+        (module([("w", ONE)], [("cache", TWO)], ["cache"]), {"w": ONE}),
+        (complex_tensor(1, 2, conj=True), complex_tensor(1, -2)),
+        ({(1, 2): 1, (3, 4): 2}, {(3, 4): 2, (1, 2): 1}),
+        ({"a.b": 1, "a": {"b": 2}}, {"a": {"b": 2}, "a.b": 1}),
+        ({0, 8}, {8, 0}),
+        (frozenset("abc"), frozenset("abc")),
+        (bytes(range(256)) * 200, bytes(range(256)) * 200),
+        (bytearray(), bytearray()),
+        (Made("pathlib.PosixPath", "/", "a"), Made("pathlib._local.PosixPath", "/a")),
+        (Made("torch.torch_version.TorchVersion", "2.13"), "2.13"),
+    ],
+    ids=lambda _: "",
+)
+def test_equal_data_is_equal_however_it_was_pickled(tmp_path, first, second):
+    put(tmp_path, {"a.pt": save_zip({"k": first}, 2), "b.pt": save_zip({"k": second}, 4)})
+    assert xcompat.diff(tmp_path / "a.pt", tmp_path / "b.pt").differences == ()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({0: ONE}, {"0": ONE}),
+        ({(1, 2): 1, (3, 4): 2}, {(1, 2): 2, (3, 4): 1}),
+        ({"a.b": 1, "a": {"b": 2}}, {"a": {"b": 1}, "a.b": 2}),
+        ({1}, [1]),
+        ([], "<empty list>"),
+        (array([1, 2, 3, 4], shape=(2, 2)), array([1, 2, 3, 4], shape=(2, 2), is_fortran=True)),
+        (subclass(ONE, unit="m"), subclass(ONE, unit="s")),
+        (subclass(ONE, scale=TWO), ONE),
+        (module([("w", ONE)], attributes={"k": TWO}), module([("w", ONE)], attributes={"k": tensor([3.0])})),
+        (Made("x.A", state=({"a": 1}, ONE)), Made("x.A", state=({"a": 1}, TWO))),
+        (dtensor(ONE, (2,), (placement("Shard", dim=0),)), ONE),
+        (complex_tensor(1, 2, conj=True), complex_tensor(1, 2)),
+        (complex_tensor(NAN, 1), complex_tensor(NAN, 2)),
+        (complex_tensor(1.5e308, 1.5e308), complex_tensor(0, 0)),
+    ],
+    ids=lambda _: "",
+)
+def test_different_data_is_never_equal(tmp_path, first, second):
+    assert not compare(tmp_path, {"k": first}, {"k": second}).equal
 
 
 def test_damage_is_no_difference(tmp_path):

@@ -98,7 +98,7 @@ def _safetensors(
     from xcompat._convert.reshape.flat_tensors import WEIGHTS_INSTEAD, flat_tensors
     from xcompat.formats.containers.safetensors.tensors import plan_safetensors
 
-    tensors, changes = flat_tensors(checkpoint.root)
+    tensors, changes = flat_tensors(checkpoint)
     planned = plan_safetensors(
         tensors, {"format": "pt", **checkpoint.metadata}, checkpoint.byteorder or "little"
     )

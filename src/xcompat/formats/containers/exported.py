@@ -8,19 +8,22 @@ from typing import Any, Iterable, Iterator, NamedTuple, Sequence
 
 from xcompat.errors import CannotConvert, NotACheckpoint
 from xcompat.formats import damage
-from xcompat.formats.containers.zip.format import ZIP, ZipFormat
+from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.model.nodes import Dict, Value
+from xcompat.formats.model.nodes import Call, Keyed, Value
+from xcompat.formats.model.state_dicts import with_other_tensors
 from xcompat.formats.model.tensors import make_tensor
-from xcompat.reason_codes import ReasonCode
+from xcompat.formats.model.values import as_mapping, call
 
 _OLD_PROGRAM = "serialized_exported_program.json"
 _PROGRAM = "models/model.json"
 # Every archive of one layout has the members that match this. The others are tensors, records and extras.
 _STRUCTURAL = r"serialized_\w+\.\w+|version|archive_\w+|models/.*|data/\w+/model(?:\.pt|_\w+\.json)"
 _TENSOR_TABLES = ("data/weights/model_weights_config.json", "data/constants/model_constants_config.json")
-_PICKLED_WEIGHTS = ("serialized_state_dict.pt", "data/weights/model.pt")
+# Up to torch 2.2, the weights and the constants are torch.save files with the suffix .json.
+_PICKLED = r"(?:data/|serialized_).*\.pt|serialized_(?:state_dict|constants)\.json"
+_PICKLED_WEIGHTS = ("serialized_state_dict.json", "serialized_state_dict.pt", "data/weights/model.pt")
 # torch's names for the numbers of the schema's `ScalarType`.
 _FROM_1 = "uint8 int8 int16 int32 int64 float16 float32 float64 complex32 complex64 complex128 bool bfloat16"
 _FROM_28 = "uint16 float8_e4m3fn float8_e5m2 float8_e4m3fnuz float8_e5m2fnuz float8_e8m0fnu uint32 uint64"
@@ -45,6 +48,12 @@ class RawTensor(NamedTuple):
         last = self.offset + sum((length - 1) * step for length, step in zip(self.shape, self.strides))
         return 0 if 0 in self.shape else last + 1
 
+    def made(self) -> Call:
+        """Make the call with which torch.save stores it. One of an unknown dtype becomes its bytes."""
+        if not self.dtype:
+            return make_tensor("uint8", [self.data.size], self.data)
+        return make_tensor(self.dtype, self.shape, self.data, self.strides, self.offset)
+
 
 class Program(NamedTuple):
     """The content of a .pt2 archive."""
@@ -58,52 +67,44 @@ class Program(NamedTuple):
     """The members that are `torch.save` files."""
 
 
-class ExportFormat(ZipFormat):
-    name = "pt2"
-    loader = "torch.export.load"
-    not_for_torch_load = ReasonCode.PT2
-    converts_to = ()
-    unreadable_code = None
-    has_pickles = False
-    marker_members = ("archive_format", _OLD_PROGRAM, "serialized_state_dict.pt")
-    may_lack_folder = is_exported = True
-
-    def read_members(self, checkpoint: Checkpoint) -> None:
-        members = checkpoint.members
-        if checkpoint.archive and "archive_format" not in members:
-            cause = "the archive was unpacked and zipped again, and torch does not look inside its folder"
-            raise damage.wrapped(cause, f"zip the files in {checkpoint.archive}, with no folder around them")
-        pickled = {
-            name: blob for name, blob in members.items() if re.fullmatch(r"(?:data/|seri).*\.pt", name)
-        }
-        try:
-            document = _json(members, _PROGRAM if _PROGRAM in members else _OLD_PROGRAM)
-            stated = document.get("schema_version", 0)
-            version = [stated["major"], stated["minor"]] if isinstance(stated, dict) else [stated]
-            tensors = [item for table in _TENSOR_TABLES for item in _tensors(members, table, pickled)]
-        except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
-            what = f"its JSON is not that of an exported program ({type(error).__name__}: {str(error)[:100]})"
-            raise damage.corrupt(what, fix=damage.FRESH_COPY) from None
-        opened = {name: _read_inner(name, blob) for name, blob in pickled.items() if blob.size}
-        checkpoint.content = Program(document, version, tensors, opened)
+def read_program(checkpoint: Checkpoint) -> Program:
+    """Read the members of a .pt2 archive, or raise `NotACheckpoint`."""
+    members = checkpoint.members
+    if checkpoint.archive and "archive_format" not in members:
+        cause = "the archive was unpacked and zipped again, and torch does not look inside its folder"
+        raise damage.wrapped(cause, f"zip the files in {checkpoint.archive}, with no folder around them")
+    pickled = {name: blob for name, blob in members.items() if re.fullmatch(_PICKLED, name)}
+    try:
+        document = _json(members, _PROGRAM if _PROGRAM in members else _OLD_PROGRAM)
+        stated = document.get("schema_version", 0)
+        version = [stated["major"], stated["minor"]] if isinstance(stated, dict) else [stated]
+        tensors = [item for table in _TENSOR_TABLES for item in _tensors(members, table, pickled)]
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
+        what = f"its JSON is not that of an exported program ({type(error).__name__}: {str(error)[:100]})"
+        raise damage.corrupt(what, fix=damage.FRESH_COPY) from None
+    opened = {name: _read_inner(name, blob) for name, blob in pickled.items() if blob.size}
+    return Program(document, version, tensors, opened)
 
 
 def state_dict_in(program: Program) -> Value:
-    """Return the program's weights, as `ExportedProgram.state_dict` has them."""
-    whole = [inner for name, inner in program.pickled.items() if name in _PICKLED_WEIGHTS]
-    raw = [tensor for tensor in program.tensors if tensor.is_weight]
-    if whole:
-        return whole[0].root
-    if any(name.startswith("data/weights/") for name in program.pickled) or not all(
-        item.dtype for item in raw
-    ):
-        raise CannotConvert(
-            "some of its weights are not plain tensors", "save torch.export.load(path).state_dict"
-        )
-    return Dict(
-        (item.name, make_tensor(item.dtype or "", item.shape, item.data, item.strides, item.offset))
-        for item in raw
+    """Return what `ExportedProgram.state_dict` has, with the constants as its other tensors."""
+    is_readable = all(item.dtype for item in program.tensors if item.is_weight) and all(
+        name in _PICKLED_WEIGHTS for name in program.pickled if name.startswith("data/weights/")
     )
+    if not is_readable:
+        fix = "save torch.export.load(path).state_dict"
+        raise CannotConvert("some of its weights are not plain tensors", fix)
+    weights = call("collections.OrderedDict")
+    constants: dict[str, Value] = {}
+    weights.entries = [(item.name, item.made()) for item in program.tensors if item.is_weight]
+    for name, inner in program.pickled.items():
+        if name in _PICKLED_WEIGHTS and isinstance(inner.root, Keyed):
+            weights.entries = inner.root.entries
+        elif "constants" in name:
+            table = as_mapping(inner.root)
+            constants.update(table.entries if table else {name: inner.root})
+    constants.update({item.name: item.made() for item in program.tensors if not item.is_weight})
+    return with_other_tensors(weights, constants)
 
 
 def layout_of(names: Iterable[str]) -> frozenset[str]:
@@ -148,6 +149,3 @@ def _tensors(members: dict[str, Blob], table: str, pickled: dict[str, Blob]) -> 
 
 def _integers(values: Sequence[Any]) -> list[int]:
     return [int(value["as_int"]) for value in values]
-
-
-PT2 = ExportFormat()

@@ -7,7 +7,7 @@ import operator
 from typing import TYPE_CHECKING
 
 from xcompat.formats import detection
-from xcompat.formats.containers import exported
+from xcompat.formats.containers.zip.format import ZipFormat
 from xcompat.formats.model.checkpoint import BareTensor, Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.reason_codes import ReasonCode
@@ -16,7 +16,21 @@ if TYPE_CHECKING:
     from xcompat.formats.containers.exported import Program
 
 
-class ExportFormat(exported.ExportFormat):
+class ExportFormat(ZipFormat):
+    name = "pt2"
+    loader = "torch.export.load"
+    not_for_torch_load = ReasonCode.PT2
+    converts_to = ()
+    unreadable_code = None
+    has_pickles = False
+    marker_members = ("archive_format", "serialized_exported_program.json", "serialized_state_dict.pt")
+    may_lack_folder = is_exported = True
+
+    def read_members(self, checkpoint: Checkpoint) -> None:
+        from xcompat.formats.containers.exported import read_program
+
+        checkpoint.content = read_program(checkpoint)
+
     def as_saved(self, checkpoint: Checkpoint) -> Checkpoint:
         raise detection.explained(ReasonCode.PT2)
 

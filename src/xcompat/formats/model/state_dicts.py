@@ -1,16 +1,22 @@
-"""Finds the weights in a saved object, and builds a pickled module's state dict without its class."""
+"""Recognises models and state dicts, and builds a pickled module's state dict without its class."""
 
 from __future__ import annotations
 
-from typing import Iterator, Sequence
+from typing import Container, Hashable, Iterator, Sequence
 
 from xcompat.errors import CannotConvert
-from xcompat.formats import damage, limits
 from xcompat.formats.model.checkpoint import Nested
-from xcompat.formats.model.nodes import Call, Collection, Dict, Keyed, Node, Tuple, Value
-from xcompat.formats.model.tensors import as_tensor, is_tensor, unwrapped
-from xcompat.formats.model.values import as_mapping, attributes, call, class_of, from_plain
+from xcompat.formats.model.expansion import Expansion
+from xcompat.formats.model.inventory import data_in, holders_of, left_out, outermost_tensor
+from xcompat.formats.model.nodes import Call, Collection, Dict, Keyed, Node, Value
+from xcompat.formats.model.tensors import is_tensor, unwrapped
+from xcompat.formats.model.values import as_mapping, call, class_of, entries_of_state, from_plain
+from xcompat.formats.model.values import fields as fields
 
+OTHER_TENSORS = "_other_tensors"
+"""The attribute of a state dict with those tensors of its model that have no key. torch ignores it."""
+CONSTANTS = "CONSTANTS."
+"""How the keys of a frozen TorchScript model start. Its code has the same names for those tensors."""
 WRAPPERS = {
     "module.": "DataParallel or DistributedDataParallel",
     "_orig_mod.": "torch.compile",
@@ -20,29 +26,39 @@ WRAPPERS = {
 """The names under which wrappers hold a model, and so put into its keys."""
 # torch's own hooks take these wrappers' names out of the keys.
 _UNNAMED_WRAPPERS = ("_checkpoint_wrapped_module", "_fsdp_wrapped_module")
+_GRAPH_MODULES = (
+    "torch.fx.graph_module.reduce_graph_module",
+    "torch.fx.graph_module.deserialize_graphmodule",
+)
+_TABLES = ("_parameters", "_buffers", "_modules")
 _NOT_TENSORS = ("_extra_state", "_packed_params", "_packed_params.dtype")
 
 
-def fields(value: Value) -> dict[str, Value]:
-    """Return the attributes that an object is given, those in slots included."""
-    state = value.state if type(value) is Call else None
-    tables = state.items if type(state) is Tuple and len(state.items) == 2 else [state]
-    entries = (entry for table in map(as_mapping, tables) if table for entry in table.entries)
-    return {key: item for key, item in entries if isinstance(key, str)}
-
-
 def is_module(value: Value) -> bool:
-    state = attributes(value)
-    return state is not None and "_parameters" in state and "_modules" in state
+    state = _module_state(value)
+    return "_parameters" in state and "_modules" in state
+
+
+def _module_state(value: Value) -> dict[str, Value]:
+    """Return an object's attributes. Two of torch's modules are pickled as calls that take them apart."""
+    if type(value) is Call and value.args and not value.states:
+        if value.path == "torch._dynamo.eval_frame.OptimizedModule":
+            return {"_parameters": Dict(), "_modules": Dict([("_orig_mod", value.args[0])])}
+        if value.path in _GRAPH_MODULES:
+            return entries_of_state(value.args[0])
+    return fields(value)
 
 
 def is_state_dict(value: Value) -> bool:
     """Whether `value` is a dict of tensors by name, with the few other entries that torch's layers add."""
     entries = value.entries if isinstance(value, Keyed) else ()
-    are_named = all(
-        isinstance(key, str) and (is_tensor(item) or key.endswith(_NOT_TENSORS)) for key, item in entries
-    )
+    are_named = all(isinstance(key, str) and belongs_in_state_dict(key, item) for key, item in entries)
     return are_named and any(is_tensor(item) for _, item in entries)
+
+
+def belongs_in_state_dict(key: Value, item: Value) -> bool:
+    """Whether this entry is a tensor, or one of the few others that torch's layers add."""
+    return is_tensor(item) or (isinstance(key, str) and key.endswith(_NOT_TENSORS))
 
 
 def wrapped_keys(keys: Sequence[str], wrapper: str) -> dict[str, str]:
@@ -78,30 +94,10 @@ def members(value: Value) -> Iterator[tuple[str, Value]]:
         yield from ((str(number), item) for number, item in enumerate(value.items))
     if is_module(value):
         yield from _table(value, "_modules")
-    yield from fields(value).items()
-
-
-def find_weights(root: Value) -> dict[str, Value]:
-    """Return the outermost modules and state dicts by their dotted places. The root's own place is `.`."""
-    found: dict[str, Value] = {}
-    seen: set[Node] = set()
-    pending = [("", root)]
-    while pending:
-        place, value = pending.pop()
-        if isinstance(value, Node) and value not in seen:
-            seen.add(value)
-            inner = dict(members(value))
-            if is_module(value) or is_state_dict(value):
-                found[place[1:] or "."] = value
-            # An optimizer's state is also made of dicts of tensors.
-            elif "param_groups" not in inner and not ("state" in inner and "optim" in place.lower()):
-                pending += [(f"{place}.{name}"[-1000:], item) for name, item in reversed(list(inner.items()))]
-    return {place: value for place, value in found.items() if not _is_random_state(value)}
-
-
-def _is_random_state(value: Value) -> bool:
-    tensors = [as_tensor(item) for _, item in value.entries]
-    return bool(tensors) and all(item and item.dtype == "uint8" and len(item.shape) == 1 for item in tensors)
+    elif type(value) is Call:
+        parts = value.args if fields(value) else [*value.args, *value.states]
+        yield from ((f"arg{number}", item) for number, item in enumerate(parts) if isinstance(item, Node))
+    yield from _module_state(value).items()
 
 
 def state_dict_of(module: Call) -> Call:
@@ -109,12 +105,12 @@ def state_dict_of(module: Call) -> Call:
     entries: list[tuple[Value, Value]] = []
     metadata: dict[str, Value] = {}
     pending: list[tuple[str, Value, int]] = [("", module, 0)]
-    for _ in range(limits.MAX_OBJECTS):
-        if not pending:
-            break
+    expansion = Expansion()
+    while pending:
         prefix, layer, depth = pending.pop()
         _require_ordinary(layer, prefix, depth)
-        state = fields(layer)
+        state = _module_state(layer)
+        expansion.enter(layer, len(state) + sum(1 for name in _TABLES for _ in _table(layer, name)))
         left_out = state.get("_non_persistent_buffers_set")
         while type(left_out) is Call and left_out.args:  # Protocol 2 writes a set as a call with a list.
             left_out = left_out.args[0]
@@ -128,16 +124,42 @@ def state_dict_of(module: Call) -> Call:
         metadata.update(_spectral_norm_versions(layer, prefix))
         for name, child in reversed(list(_table(layer, "_modules"))):
             pending.append((prefix if name in _UNNAMED_WRAPPERS else f"{prefix}{name}.", child, depth + 1))
-    else:
-        raise damage.past_limit("the model has too many layers", limits.MAX_OBJECTS)
     result = call("collections.OrderedDict")
     result.entries = entries
     result.state = Dict([("_metadata", from_plain(metadata))]) if metadata else None
-    return result
+    return with_other_tensors(result, dict(_table(module, OTHER_TENSORS)))
+
+
+def other_tensors(
+    module: Call, state_dict: Call, among: Container[Hashable] | None = None
+) -> dict[str, Value]:
+    """Return what `state_dict` lacks of the module's tensors and arrays, such as non-persistent buffers.
+
+    With `among`, which has keys of an inventory, only those are returned.
+    """
+    found: dict[str, Value] = {}
+    everything = data_in(module)
+    missing = left_out(everything, state_dict)
+    weights = holders_of(place for key, place in everything.items() if key not in missing) if missing else ()
+    for key, place in missing.items():
+        if among is None or key in among:
+            whole = outermost_tensor(place, weights)
+            name = whole.path.lstrip(".")
+            while found.get(name, whole.node) is not whole.node:
+                name += "_"
+            found[name] = whole.node
+    return found
+
+
+def with_other_tensors(state_dict: Call, others: dict[str, Value]) -> Call:
+    """Give a state dict the attribute `OTHER_TENSORS`, unless there are none, and return it."""
+    if others:
+        state_dict.state = Dict({**fields(state_dict), OTHER_TENSORS: Dict(others.items())}.items())
+    return state_dict
 
 
 def _table(module: Value, name: str) -> Iterator[tuple[str, Value]]:
-    table = as_mapping(fields(module).get(name))
+    table = as_mapping(_module_state(module).get(name))
     entries = table.entries if table else ()
     return ((str(key), item) for key, item in entries if item is not None and not isinstance(key, Node))
 

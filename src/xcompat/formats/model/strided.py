@@ -60,7 +60,26 @@ class Contiguous(Blob):
         return (swapped(self._word, bytes(piece)) for piece in pieces) if self._swaps else pieces
 
     def _read(self, start: int, length: int) -> bytes:
-        raise NotImplementedError("these bytes can only be streamed")
+        first, end = start // self._word, -(-(start + length) // self._word)
+        data = b"".join(self._range(self._offset, self._dimensions, first, end))
+        if self._swaps:
+            data = swapped(self._word, data)
+        return data[start - first * self._word :][:length]
+
+    def _range(self, offset: int, dimensions: Dimensions, first: int, end: int) -> Iterator[Buffer]:
+        """Yield the words from `first` to `end` of the part of the output that `dimensions` describe."""
+        if all(step == out for _, step, out in dimensions):
+            yield self._data.read((offset + first) * self._word, (end - first) * self._word)
+            return
+        (_, step, out), *inner = dimensions
+        while first < end:
+            row, within = divmod(first, out)
+            rows = 0 if within else (end - first) // out
+            if rows:
+                yield from self._blocks(offset + row * step, [(rows, step, out), *inner])
+            else:
+                yield from self._range(offset + row * step, inner, within, min(out, end - row * out))
+            first = (row + max(rows, 1)) * out
 
     def _blocks(self, offset: int, dimensions: Dimensions) -> Iterator[Buffer]:
         """Cut the output into blocks along its first dimensions, and gather one block at a time."""

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Iterator, NamedTuple, Sequence
 
-from xcompat.formats import limits
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model import nodes
 from xcompat.formats.model.checkpoint import Checkpoint, Nested
+from xcompat.formats.model.dtensors import as_dtensor
 from xcompat.formats.model.dtypes import ITEM_SIZES, STORAGE_NAMES
-from xcompat.formats.model.nodes import Call, Global, List, Storage, StorageView, Tuple, Value
+from xcompat.formats.model.nodes import Call, Global, Storage, StorageView, Tuple, Value
 from xcompat.formats.model.traversal import Place, walk
-from xcompat.formats.model.values import call
+from xcompat.formats.model.values import call, entries_of_state
+from xcompat.formats.model.values import integers as integers
 
 # Each takes (storage, offset, shape, strides, ...).
 _DENSE = ("_rebuild_tensor_v2", "_rebuild_tensor_v3", "_rebuild_tensor", "_rebuild_qtensor")
@@ -24,9 +25,11 @@ _WRAPPERS = (
 )
 # Each takes (function, class, the function's arguments, state).
 _SUBCLASSES = ("_rebuild_from_type", "_rebuild_from_type_v2")
+FROM_ARRAY = ("torch._utils._rebuild_device_tensor_from_numpy", "torch._utils._rebuild_xla_tensor")
+"""Each takes (numpy array, dtype, device, requires_grad)."""
 _MOST_WRAPPERS = 8
 # Several items of these dtypes share a byte.
-_PACKED = ("quint4x2", "quint2x4")
+PACKED = ("quint4x2", "quint2x4")
 
 
 class Tensor(NamedTuple):
@@ -72,7 +75,7 @@ class Tensor(NamedTuple):
         size, held = self.item_size, self.storage.nbytes
         if size is None or held is None:
             return None
-        if self.dtype in _PACKED or 0 in self.shape:
+        if self.dtype in PACKED or 0 in self.shape:
             return True
         last = self.offset
         for length, step in zip(self.shape, self.strides):
@@ -116,22 +119,63 @@ def is_tensor(value: Value) -> bool:
 
 
 def unwrapped(value: Value) -> Value:
-    """Return the plain tensor inside a parameter or a subclass. Any other value is returned as it is."""
+    """Return the plain tensor inside a parameter, a subclass, or a `DTensor` of which this rank has all.
+
+    Any other value is returned as it is.
+    """
     for _ in range(_MOST_WRAPPERS):
-        if not is_tensor(value):
+        inner = inside(value)
+        if inner is None:
             break
-        args = value.args
-        if value.path in _WRAPPERS and (args or getattr(value.state, "items", None)):
-            # Before torch 0.4, a parameter could get its tensor as the first item of its state.
-            value = args[0] if args else value.state.items[0]
-        elif value.func.name in _SUBCLASSES and len(args) == 4 and type(args[2]) is Tuple:
-            inner = Call(args[0], list(args[2].items))
-            if not is_tensor(inner) or inner.path.endswith("wrapper_subclass"):
-                break
-            value = inner
-        else:
-            break
+        value = inner
     return value
+
+
+def is_wrapper_subclass(value: Value) -> bool:
+    """Whether `value` is a tensor with no storage, whose class computes its values from its attributes."""
+    if not _is_subclass(value) or type(value.args[0]) is not Global:
+        return False
+    return value.args[0].name == "_rebuild_wrapper_subclass"
+
+
+def tensor_state(value: Value) -> Value:
+    """Return the state that a subclass or a parameter is given, which is usually a dict of attributes."""
+    has_state = _is_subclass(value) or (is_tensor(value) and value.path.endswith("_parameter_with_state"))
+    return value.args[3] if has_state and len(value.args) == 4 else None
+
+
+def tensor_attributes(value: Value) -> dict[str, Value]:
+    """Return the attributes of a tensor, except those that torch uses to describe it."""
+    held = entries_of_state(tensor_state(value))
+    own = ("_is_param", "_local_tensor", "_spec") if as_dtensor(value) else ("_is_param",)
+    return {name: item for name, item in held.items() if name not in own}
+
+
+def _is_subclass(value: Value) -> bool:
+    is_named = is_tensor(value) and value.func.name in _SUBCLASSES
+    return is_named and len(value.args) == 4 and type(value.args[2]) is Tuple
+
+
+def inside(value: Value) -> Value:
+    """Take one step of `unwrapped`, or return None if `value` wraps no tensor."""
+    if not is_tensor(value):
+        return None
+    if value.path in _WRAPPERS:
+        # Before torch 0.4, a parameter could get its tensor as the first item of its state.
+        return next(iter(value.args or getattr(value.state, "items", ())), None)
+    if is_wrapper_subclass(value):
+        spread = as_dtensor(value)
+        is_whole = spread and spread.only_splits and _shape(spread.local) == spread.shape
+        return spread.local if spread and is_whole else None
+    inner = Call(value.args[0], list(value.args[2].items)) if _is_subclass(value) else None
+    return inner if is_tensor(inner) else None
+
+
+def _shape(value: Value) -> tuple[int, ...] | None:
+    if is_wrapper_subclass(value):
+        return integers(value.args[2].items[2]) if len(value.args[2].items) > 2 else None
+    tensor = as_tensor(value, unwrap=True)
+    return tensor.shape if tensor else None
 
 
 def make_tensor(
@@ -164,16 +208,3 @@ def tensors(start: Checkpoint | Value) -> Iterator[tuple[Tensor, Place]]:
         tensor = as_tensor(node) if type(node) is Call else None
         if tensor is not None:
             yield tensor, place
-
-
-def integers(value: Value) -> tuple[int, ...] | None:
-    """Return the numbers in a tuple, list or `torch.Size`, if they can be a shape or strides."""
-    if type(value) is Call and value.path == "torch.Size" and len(value.args) == 1:
-        value = value.args[0]
-    items = value.items if type(value) is Tuple or type(value) is List else None
-    if items is None or len(items) > limits.MAX_DIMENSIONS:
-        return None
-    for item in items:
-        if type(item) is not int or not -(1 << 63) <= item < 1 << 63:
-            return None
-    return tuple(items)

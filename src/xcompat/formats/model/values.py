@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from xcompat.formats import limits
 from xcompat.formats.io.blobs import Blob, Memory
 from xcompat.formats.model.nodes import (
     ENCODE,
@@ -20,6 +21,8 @@ from xcompat.formats.model.nodes import (
 )
 
 _DICT_CLASSES = ("collections.OrderedDict", "collections.defaultdict", "builtins.dict")
+# Each takes a class first, and this many arguments before those of the class.
+_CLASS_HELPERS = {"copyreg._reconstructor": 2, "copyreg.__newobj__": 1, "copyreg.__newobj_ex__": 1}
 _LITERAL: dict[Any, Any] = {Tuple: tuple, List: list, Set: set, FrozenSet: frozenset}
 
 
@@ -81,8 +84,7 @@ def class_of(value: Value) -> Global | None:
     """Return the class or function that makes `value`, looking through the helpers of old protocols."""
     if not isinstance(value, Call):
         return None
-    wrapped = value.path in ("copyreg._reconstructor", "copyreg.__newobj__", "copyreg.__newobj_ex__")
-    maker = value.args[0] if wrapped and value.args else value.func
+    maker = value.args[0] if value.path in _CLASS_HELPERS and value.args else value.func
     return maker if isinstance(maker, Global) else None
 
 
@@ -92,6 +94,46 @@ def attributes(value: Value) -> Keyed | None:
     if isinstance(state, Tuple) and len(state.items) == 2:  # (__dict__, slots)
         state = state.items[0]
     return as_mapping(state)
+
+
+def fields(value: Value) -> dict[str, Value]:
+    """Return the attributes that an object is given, those in slots included."""
+    return entries_of_state(value.state) if type(value) is Call else {}
+
+
+def entries_of_state(state: Value) -> dict[str, Value]:
+    """Return the attributes in a state, which is a `__dict__`, or a pair of that and the slots."""
+    entries = (entry for table in map(as_mapping, _tables(state)) if table for entry in table.entries)
+    return {key: item for key, item in entries if isinstance(key, str)}
+
+
+def is_only_attributes(state: Value) -> bool:
+    """Whether `entries_of_state` gives all that this state holds."""
+    tables = [as_mapping(table) for table in _tables(state) if table is not None]
+    return all(table and all(isinstance(key, str) for key, _ in table.entries) for table in tables)
+
+
+def _tables(state: Value) -> list[Value]:
+    return state.items if type(state) is Tuple and len(state.items) == 2 else [state]
+
+
+def arguments_of(node: Call) -> list[Value]:
+    """Return the arguments for the class itself. The helpers of old protocols put others in front."""
+    skipped = _CLASS_HELPERS.get(node.path, 0)
+    return [] if skipped and node.args[skipped:] == [None] else node.args[skipped:]
+
+
+def integers(value: Value) -> tuple[int, ...] | None:
+    """Return the numbers in a tuple, list or `torch.Size`, if they can be a shape or strides."""
+    if type(value) is Call and value.path == "torch.Size" and len(value.args) == 1:
+        value = value.args[0]
+    items = value.items if type(value) is Tuple or type(value) is List else None
+    if items is None or len(items) > limits.MAX_DIMENSIONS:
+        return None
+    for item in items:
+        if type(item) is not int or not -(1 << 63) <= item < 1 << 63:
+            return None
+    return tuple(items)
 
 
 def from_plain(value: Any) -> Value:

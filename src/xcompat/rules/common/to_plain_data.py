@@ -7,38 +7,18 @@ from __future__ import annotations
 
 import functools
 import ntpath
-import operator
 import posixpath
-import struct
 from typing import Callable, NamedTuple
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.formats.io.blobs import Blob, Memory
-from xcompat.formats.model.dtypes import STORAGE_NAMES, word_size
-from xcompat.formats.model.nodes import Call, Collection, Dict, Global, List, Py2Str, Storage, Tuple, Value
-from xcompat.formats.model.transcode import swap_bytes
-from xcompat.formats.model.values import as_blob, as_bytes, attributes, call
-from xcompat.rules.common.edits import is_call, names_within
-from xcompat.rules.common.tensor_encodings import DENSE
+from xcompat.formats.model import arrays
+from xcompat.formats.model.nodes import Call, Collection, Dict, List, Tuple, Value
+from xcompat.formats.model.tensors import FROM_ARRAY
+from xcompat.formats.model.values import as_bytes, attributes, call
+from xcompat.rules.common.edits import names_within
 
 _NUMPY_NOUNS = {"scalar": "scalar", "_reconstruct": "array", "_frombuffer": "array"}
-# For each numpy type code: the struct code, and the torch dtype if every torch has one.
-_NUMBERS = {
-    "f2": ("e", "float16"),
-    "f4": ("f", "float32"),
-    "f8": ("d", "float64"),
-    "b1": ("?", "bool"),
-    "i1": ("b", "int8"),
-    "i2": ("h", "int16"),
-    "i4": ("i", "int32"),
-    "i8": ("q", "int64"),
-    "u1": ("B", "uint8"),
-    "u2": ("H", ""),
-    "u4": ("I", ""),
-    "u8": ("Q", ""),
-}
-_MOST_LISTED = 1 << 20
-_UNUSUAL = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, struct.error)
+_NEW_DTYPES = ("uint16", "uint32", "uint64")
 
 
 class PlainRepair(NamedTuple):
@@ -63,14 +43,14 @@ def plain_repair(file: FileIndex, path: str) -> PlainRepair | None:
         return None
     try:
         pairs = [(node, convert(node, file.checkpoint.byteorder or file.byteorder)) for node in calls]
-    except _UNUSUAL:
+    except arrays.UNUSUAL:
         return None  # An object is not pickled in the way that its class pickles it.
 
     def repair() -> None:
         for node, value in pairs:
             file.checkpoint.replace(node, value)
 
-    has_helpers = family.startswith("numpy") or name in ("defaultdict", "datetime")
+    has_helpers = family.startswith("numpy") or name in ("defaultdict", "datetime") or path in FROM_ARRAY
     parts = [part for node in calls[:100] for part in (*node.args, *node.states) if has_helpers]
     return PlainRepair(repair, loss, tuple({helper for part in parts for helper in names_within(part)}))
 
@@ -80,7 +60,7 @@ def as_plain_data(node: Call, byteorder: str | None) -> tuple[Value, str] | None
     convert, loss = _CONVERSIONS.get(_family(node.path), (None, ""))
     try:
         return (convert(node, byteorder), loss) if convert else None
-    except _UNUSUAL:
+    except arrays.UNUSUAL:
         return None
 
 
@@ -133,83 +113,15 @@ def _empty_bytes(node: Call, byteorder: str | None) -> Value:
     return call("_codecs.encode", "", "latin1")
 
 
-def _numpy_scalar(node: Call, byteorder: str | None) -> Value:
-    code, order = _numpy_dtype(node.args[0])
-    data = _numpy_bytes(node.args[1]).read()
-    if code.startswith("U"):
-        return _numpy_text(data, order)
-    return struct.unpack(order + _NUMBERS[code][0], data)[0]
+def _array(node: Call, byteorder: str | None) -> Value:
+    """Turn an array into a tensor. Text, objects, and small arrays of a dtype that is new become lists."""
+    found = arrays.read_array(node)
+    is_listed = not found.dtype or (found.dtype in _NEW_DTYPES and found.numel <= arrays.MOST_LISTED)
+    return found.as_lists() if is_listed else found.as_tensor(byteorder)
 
 
-def _numpy_array(node: Call, byteorder: str | None) -> Value:
-    """Turn an array into a tensor, or into a list if old builds of torch lack its dtype."""
-    if is_call(node, "_frombuffer"):
-        raw, dtype, shape, layout = node.args
-        is_fortran = layout == "F"
-    elif node.args[0].path == "numpy.ndarray":
-        _, shape, dtype, is_fortran, raw = node.state.items
-    else:
-        raise TypeError
-    (code, order), lengths = _numpy_dtype(dtype), list(shape.items)
-    if code.startswith("O"):
-        return _nested(list(raw.items), lengths)
-    blob = _numpy_bytes(raw)
-    if code.startswith("U") and not (is_fortran and len(lengths) > 1):
-        width, data = 4 * int(code[1:]), _listable(blob, lengths)
-        return _nested([_numpy_text(data[n : n + width], order) for n in range(0, len(data), width)], lengths)
-    letter, name = _NUMBERS[code]
-    count, strides = 1, []
-    for length in lengths if is_fortran else reversed(lengths):
-        strides.append(count)
-        count *= operator.index(length)
-        if length < 0 or count > 1 << 63:
-            raise ValueError
-    if count * struct.calcsize(order + letter) != blob.size:
-        raise ValueError
-    if not name:
-        if is_fortran and len(lengths) > 1:
-            raise ValueError
-        return _nested(list(struct.unpack(f"{order}{count}{letter}", _listable(blob, lengths))), lengths)
-    storage = Storage(f"array{id(node)}", Global("torch", STORAGE_NAMES[name]), "cpu", count, blob)
-    if (order == ">") != (byteorder == "big"):
-        swap_bytes(storage, word_size(name))
-    steps = Tuple(list(strides if is_fortran else reversed(strides)))
-    return call(DENSE, storage, 0, Tuple(lengths), steps, False, call("collections.OrderedDict"))
-
-
-def _listable(blob: Blob, lengths: list[int]) -> bytes:
-    """Read the bytes of an array that is to become a list, unless it has too many items for that."""
-    if functools.reduce(operator.mul, lengths, 1) > _MOST_LISTED:
-        raise ValueError
-    return blob.read()
-
-
-def _nested(items: list[Value], lengths: list[int]) -> Value:
-    """Arrange row-major items as nested lists."""
-    if len(items) != functools.reduce(operator.mul, lengths, 1) or len(items) > _MOST_LISTED:
-        raise ValueError
-    for length in reversed(lengths if items else []):
-        items = [List(items[start : start + length]) for start in range(0, len(items), length)]
-    return items[0] if items else List([])
-
-
-def _numpy_text(data: bytes, order: str) -> str:
-    return data.decode("utf-32-be" if order == ">" else "utf-32-le").rstrip("\0")
-
-
-def _numpy_dtype(node: Call) -> tuple[str, str]:
-    return "".join([node.args[0]]), ">" if node.state.items[1] == ">" else "<"
-
-
-def _numpy_bytes(value: Value) -> Blob:
-    if is_call(value, "bytearray"):
-        value = value.args[0] if value.args else b""
-    if isinstance(value, (bytearray, Py2Str)):
-        return Memory(bytes(value) if isinstance(value, bytearray) else value.raw)
-    data = as_blob(value)
-    if data is None:
-        raise TypeError
-    return data
+def _masked_array(node: Call, byteorder: str | None) -> Value:
+    return Dict([("data", _array(node, byteorder)), ("mask", arrays.read_mask(node).as_tensor(byteorder))])
 
 
 # These are the only constructors that xcompat calls with values from a file.
@@ -232,7 +144,11 @@ _CONVERSIONS: dict[str, tuple[Callable[[Call, str | None], Value], str]] = {
         for pure in ("", "Pure")
         for system, separator in (("Posix", "/"), ("Windows", "\\"))
     },
-    "numpy scalar": (_numpy_scalar, "a numpy scalar becomes a Python value"),
-    "numpy _reconstruct": (_numpy_array, "a numpy array becomes a tensor or a list"),
-    "numpy _frombuffer": (_numpy_array, "a numpy array becomes a tensor or a list"),
+    "numpy scalar": (lambda node, _: arrays.read_scalar(node), "a numpy scalar becomes a Python value"),
+    "numpy _reconstruct": (_array, "a numpy array becomes a tensor or a list"),
+    "numpy _frombuffer": (_array, "a numpy array becomes a tensor or a list"),
+    "numpy _mareconstruct": (_masked_array, "a masked array becomes a dict of its data and its mask"),
+    "array array": (_array, "an array becomes a tensor or a list"),
+    "array _array_reconstructor": (_array, "an array becomes a tensor or a list"),
+    **{f"torch {path.rpartition('.')[2]}": (arrays.tensor_from_array, "") for path in FROM_ARRAY},
 }

@@ -37,6 +37,8 @@ def test_any_view_streams_in_row_major_order(dimensions, offset, order, block):
             view(shape, strides, offset, order), {"<": "little", ">": "big"}[order], set()
         )
         assert b"".join(blob.chunks()) == struct.pack(f"<{len(expected)}h", *expected)
+        for start, length in ((0, blob.size), (1, 4), (blob.size // 3, blob.size // 2)):
+            assert blob.read(start, length) == b"".join(blob.chunks())[start : start + length]
 
 
 @pytest.mark.parametrize(("shape", "strides"), [([COUNT], [1]), ([3], [1]), ([3, 2], [1, 3])])
