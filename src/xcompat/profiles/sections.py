@@ -17,6 +17,7 @@ class SectionName(str, Generic[T]):
 
 CENSUS: SectionName[Census] = SectionName("census")
 BEHAVIOUR: SectionName[Behaviour] = SectionName("behaviour")
+GEOMETRY: SectionName[Geometry] = SectionName("geometry")
 TORCHSCRIPT: SectionName[TorchScript] = SectionName("torchscript")
 DISTRIBUTED: SectionName[Distributed] = SectionName("distributed")
 SAFETENSORS: SectionName[Safetensors] = SectionName("safetensors")
@@ -100,6 +101,16 @@ if TYPE_CHECKING:
         keys: dict[str, str]
         cases: dict[str, CaseRecord]
         untried: list[str]
+
+    Geometry = dict[str, list["GeometryTable"]]
+    """What pooling, padding and convolution layers compute with their options together, by class name."""
+
+    class GeometryTable(TypedDict):
+        axis: int | None
+        """The axis that got the sizes, or None if all of them did."""
+        options: dict[str, list[Any]]
+        results: str
+        """Two characters for each combination of the options' values. The probe's module describes them."""
 
     class TorchScript(TypedDict):
         """Which TorchScript archives the build loads, and what their operators compute."""
