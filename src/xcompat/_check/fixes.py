@@ -120,10 +120,11 @@ def _dry_run_of_model(
 
 def _repair(source: str, files: Sequence[FileResult], dry_run: DryRun, settings: Settings) -> Repair:
     """Plan the commands for one source. There is none for the targets that no output can satisfy."""
-    fixes = []
+    fixes: list[Fix] = []
     left = list(settings.targets)
-    for output in itertools.islice(_unused_outputs(source), _MOST_COMMANDS):
-        targets = left
+    outputs = list(itertools.islice(_unused_outputs(source), _MOST_COMMANDS))
+    for _ in range(_MOST_COMMANDS):
+        targets, output = left, outputs[len(fixes)]
         while _is_repairable(files, targets):
             try:
                 fix = _planned(source, output, targets, files, dry_run, settings)

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import xcompat
-from support.checkpoints import LFS_POINTER, Made, Name, put, save_zip, zip_file
+from support.checkpoints import LFS_POINTER, Made, Name, pickled, put, save_zip, tensor, zip_file
 from support.releases import CONFIG, INDEX, SHARDS, as_json, safetensors_file, sharded_model
 from xcompat.testing import assert_portable
 
@@ -255,3 +255,54 @@ def test_inspect_adds_up_a_folder(tmp_path):
     (tmp_path / SHARDS[1]).unlink()
     with pytest.raises(xcompat.NotACheckpoint, match="missing"):
         xcompat.inspect(".")
+
+
+@pytest.mark.parametrize("name", ["config.json", INDEX, "tokenizer.json", "tokenizer_config.json"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_json_must_be_utf8_without_a_mark_as_the_libraries_need(tmp_path, name, encoding):
+    files = {**sharded_model(), "tokenizer.json": b"{}", "tokenizer_config.json": b"{}"}
+    put(tmp_path, {**files, name: files[name].decode().encode(encoding)})
+    assert problems() == {name: "corrupt"}
+
+
+def test_a_plain_pickle_of_tensors_fails_in_a_folder_as_it_does_by_name(tmp_path):
+    put(tmp_path, {"model.pt": pickled(Made("torch.nn.modules.activation.ReLU")), "m.safetensors": WEIGHTS})
+    assert problems() == problems("model.pt") == {"model.pt": "plain-pickle"}
+    assert xcompat.inspect("model.pt").readers[TARGET + "+trusted"].verdict == "fails"
+
+
+def distributed(stored, shape=(2,), length=None, **fields):
+    """A checkpoint whose metadata places one chunk of `shape` at the start of a shard that holds `stored`."""
+
+    def made(name, **state):
+        return Made(f"torch.distributed.checkpoint.{name}", state=state)
+
+    place = made(
+        "_StorageInfo", relative_path="__0_0.distcp", offset=0, length=length or len(stored), **fields
+    )
+    entry = made("Tensor", size=shape, chunks=[made("Chunk", offsets=(0,), sizes=shape)])
+    storage = {made("Index", fqn="w", offset=(0,)): place}
+    return {
+        ".metadata": pickled(made("Metadata", state_dict_metadata={"w": entry}, storage_data=storage)),
+        "__0_0.distcp": stored,
+    }
+
+
+CHUNK = save_zip(tensor([1, 2]))
+ZSTD = {"transform_descriptors": ["stream.zstd/1"]}
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict", "codes"),
+    [
+        (distributed(CHUNK), "ok", []),
+        (distributed(CHUNK, shape=(3,)), "fails", ["shard-mismatch"]),
+        (distributed(CHUNK, length=len(CHUNK) - 64), "fails", ["shard-mismatch"]),
+        (distributed(b"\x28\xb5\x2f\xfd...", **ZSTD), "unknown", ["distributed-format"]),
+        (distributed(CHUNK, **ZSTD), "fails", ["shard-mismatch"]),
+    ],
+)
+def test_a_distributed_shard_must_hold_what_its_metadata_records(tmp_path, files, verdict, codes):
+    put(tmp_path, files)
+    shard = xcompat.check(".", TARGET).files[-1].targets[TARGET]
+    assert (shard.verdict, [reason.code for reason in shard.obstacles]) == (verdict, codes)

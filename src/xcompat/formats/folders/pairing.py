@@ -11,6 +11,7 @@ from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 
+Key = Callable[[Artifact], Hashable]
 Pair = Tuple[str, Optional[Artifact], Optional[Artifact]]
 """The place of a file within its folder, and the artifacts of the first and the second release."""
 
@@ -21,11 +22,18 @@ def pairs(first: Release, second: Release) -> Iterator[Pair]:
     for folder in sorted({*ours, *theirs}):
         left, right = ours[folder], theirs[folder]
         alone = [sum(map(_may_be_weights, side)) == 1 for side in (left, right)]
-        keys: list[Callable[[Artifact], Hashable]] = [_role, _name, _stem]
+        # `best.pt` may have become `best.safetensors` or, if that was taken, `best.pt.safetensors`.
+        keys: list[tuple[Key, Key]] = [
+            (_role, _role),
+            (_name, _name),
+            (_name, _stem),
+            (_stem, _name),
+            (_stem, _stem),
+        ]
         if all(alone):
-            keys.append(lambda artifact: _may_be_weights(artifact) or None)
-        for key in keys:
-            for one, other in _matches(left, right, key):
+            keys.append((_if_weights, _if_weights))
+        for our_key, their_key in keys:
+            for one, other in _matches(left, right, our_key, their_key):
                 yield _place(folder, one), one, other
         yield from ((_place(folder, one), one, None) for one in left)
         yield from ((_place(folder, other), None, other) for other in right)
@@ -41,12 +49,12 @@ def _by_folder(release: Release) -> dict[str, list[Artifact]]:
 
 
 def _matches(
-    left: list[Artifact], right: list[Artifact], key: Callable[[Artifact], Hashable]
+    left: list[Artifact], right: list[Artifact], our_key: Key, their_key: Key
 ) -> list[tuple[Artifact, Artifact]]:
     """Take the artifacts that have the same key out of both lists. The key None matches nothing."""
-    waiting = {key(artifact): artifact for artifact in reversed(right)}
+    waiting = {their_key(artifact): artifact for artifact in reversed(right)}
     waiting.pop(None, None)
-    found = [(artifact, waiting.pop(key(artifact))) for artifact in left if key(artifact) in waiting]
+    found = [(artifact, waiting.pop(our_key(artifact))) for artifact in left if our_key(artifact) in waiting]
     for side, taken in zip((left, right), map(set, zip(*found))):
         side[:] = [artifact for artifact in side if artifact not in taken]
     return found
@@ -61,8 +69,11 @@ def _name(artifact: Artifact) -> str:
 
 
 def _stem(artifact: Artifact) -> str:
-    """`best.pt` may have become `best.safetensors` or, if that was taken, `best.pt.safetensors`."""
-    return names.stem_of(names.stem_of(artifact.name))
+    return names.stem_of(artifact.name)
+
+
+def _if_weights(artifact: Artifact) -> Hashable:
+    return _may_be_weights(artifact) or None
 
 
 def _may_be_weights(artifact: Artifact) -> bool:
