@@ -1,5 +1,6 @@
 """`check` on folders that the real libraries wrote, whole and broken, beside what those libraries then do."""
 
+import contextlib
 import shutil
 
 import pytest
@@ -75,6 +76,28 @@ def test_diffusers_refuses_its_own_pickled_shards_until_they_are_converted(insid
     whole, refused, converted = inside(LIBRARIES, tmp_path, "releases", *calls, may_fail=True)
     assert "no file named diffusion_pytorch_model.bin" in refused["error"]
     assert converted == whole
+
+
+CONVERSIONS = (
+    {"to": "zip"},
+    {"to": "safetensors"},
+    {"max_shard_size": "4KB"},
+    {"to": "zip", "max_shard_size": "4KB"},
+)
+
+
+@pytest.mark.parametrize("kind", [*KINDS, "accelerate"])
+def test_a_converted_release_loads_with_the_same_weights(inside, releases, tmp_path, kind):
+    outputs = []
+    for number, options in enumerate(CONVERSIONS):
+        # Sharding is refused where no loader reads shards.
+        with contextlib.suppress(*([xcompat.Refused] if "max_shard_size" in options else [])):
+            xcompat.convert(releases / kind, tmp_path / str(number), **options)
+            outputs.append(str(number))
+    calls = [["load", kind, folder] for folder in (releases / kind, *outputs)]
+    whole, *loaded = inside(LIBRARIES, tmp_path, "releases", *calls)
+    assert loaded == [whole] * len(outputs)
+    assert all(xcompat.diff(releases / kind, tmp_path / name).equal for name in outputs)
 
 
 @pytest.mark.parametrize("name", HUB_MODELS)

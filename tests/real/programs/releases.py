@@ -25,6 +25,7 @@ def save_all():
     _pipeline()
     _sentence_model()
     _trainer()
+    _accelerate_state().save_state("accelerate")
 
 
 def _adapter():
@@ -74,6 +75,15 @@ def _trainer():
     os.rename("run/checkpoint-2", "trainer")
 
 
+def _accelerate_state():
+    """An accelerator with two models, which it numbers in the names of their files."""
+    import accelerate
+
+    accelerator = accelerate.Accelerator(cpu=True)
+    accelerator.prepare(torch.nn.Linear(64, 64), torch.nn.Linear(64, 32))
+    return accelerator
+
+
 def load(kind, folder):
     """Loads a folder as its library does, and describes the weights that result."""
     import diffusers
@@ -88,6 +98,10 @@ def load(kind, folder):
         model = diffusers.DiffusionPipeline.from_pretrained(folder, low_cpu_mem_usage=False).unet
     elif kind == "sentence":
         model = sentence_transformers.SentenceTransformer(folder, device="cpu")
+    elif kind == "accelerate":
+        accelerator = _accelerate_state()
+        accelerator.load_state(folder)
+        model = accelerator._models
     elif kind == "trainer":
         trainer = _new_trainer(3)
         trainer.train(resume_from_checkpoint=folder)
