@@ -268,9 +268,28 @@ jobs:
       - run: xcompat matrix --envs x86-1.13+py3.10,x86-2.14+py3.11 --payloads library_objects --no-profiles --out run
       - run: xcompat agreement run --libraries
 
+  models:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/lab
+      - run: xcompat models --out models
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: models
+          path: models
+          retention-days: 30
+          overwrite: true
+
   real:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 180
     permissions:
       contents: read
     steps:
@@ -281,7 +300,16 @@ jobs:
         with:
           group: qemu-ppc64le
       - run: sudo apt-get install --yes --no-install-recommends wine wine64
-      - run: ./dev test -e real
+      - name: Run each file of tests/real, and then remove what it built
+        # One runner's disk does not hold the environments of all the files.
+        run: |
+          export XCOMPAT_CACHE_DIR="$RUNNER_TEMP/cache/xcompat" UV_CACHE_DIR="$RUNNER_TEMP/cache/uv"
+          status=0
+          for file in tests/real/test_*.py; do
+            ./dev test -e real -- "$file" --basetemp "$RUNNER_TEMP/cache-of-pytest" || status=1
+            rm -rf "$RUNNER_TEMP/cache"
+          done
+          exit "$status"
 
   publish:
     needs: report

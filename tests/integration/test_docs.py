@@ -40,6 +40,7 @@ NOT_RUN = {
     r"env:\.venv|env capture": "it needs the reader's own environment; test_own_environment.py makes one",
     r"tests/fuzz/": "it loads thousands of files; test_mutated_files.py runs a part of it",
     r"matrix/libraries": "it builds further environments; the nightly run does it",
+    r"^xcompat models": "it measures for minutes; matrix/test_model_folders.py runs a part of it",
     r"--lower-bytecode": "it builds further environments",
     r"def detect\(": "it is a rule, which a test below adds to the registry",
     r"@payload": "it is a payload, which a test below measures",

@@ -23,5 +23,5 @@ runs:
         sudo apt-get install --yes --no-install-recommends wine wine64
       shell: bash
     - if: inputs.group == 'newest'
-      run: python -m pip install --no-cache-dir --upgrade torch numpy dill
+      run: python -m pip install --no-cache-dir --upgrade torch numpy dill safetensors
       shell: bash

@@ -20,10 +20,11 @@ COMMANDS = {
     "env": "list, lock, build, diagnose, run, remove and capture environments",
     "report": "merge evidence, compare it with an earlier run, and render it",
     "agreement": "compare the verdicts of `check` with what the real builds did",
+    "models": "measure model folders across versions of their libraries",
     "zipapp": "pack the runtime into one file, for machines without a network",
     "completion": "print the script that completes xcompat in bash, zsh or fish",
 }
-LAB_COMMANDS = ("matrix", "bundle", "env", "report", "agreement")
+LAB_COMMANDS = ("matrix", "bundle", "env", "report", "agreement", "models")
 
 _HELP = """Checkpoints that load on every torch. Each command has its own --help.
 
@@ -47,7 +48,8 @@ def top_parser(version: str = "") -> argparse.ArgumentParser:
 def command_parser(name: str) -> argparse.ArgumentParser:
     """Import the command `name` and return its parser."""
     module = importlib.import_module(f"xcompat.cli.{'lab' if name in LAB_COMMANDS else 'commands'}.{name}")
-    parser = Parser(prog=f"xcompat {'env ' * (name == 'capture')}{name}", **help_from(module.__doc__ or ""))
+    command = "env capture" if name == "capture" else name
+    parser = Parser(prog=f"xcompat {command}", **help_from(module.__doc__ or ""))
     add_config(parser)
     parser.set_defaults(run=module.run)
     module.configure(parser)

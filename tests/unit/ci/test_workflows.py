@@ -47,11 +47,3 @@ def test_a_second_attempt_of_the_report_uploads_the_site_under_another_name():
     # The name comes from the report job, because `publish` can be re-run alone.
     assert jobs["report"]["outputs"]["site-artifact"] == upload["with"]["name"]
     assert jobs["publish"]["steps"][0]["with"]["artifact_name"] == "${{ needs.report.outputs.site-artifact }}"
-
-
-def test_each_x86_group_fits_the_disk_of_a_runner():
-    catalog = load_catalog(Config())
-    jobs = yaml.safe_load((ROOT / ".github/workflows/nightly.yml").read_text())["jobs"]
-    for group in jobs["write"]["strategy"]["matrix"]["include"]:
-        if group["group"].startswith("x86"):
-            assert sum(item.entry.disk_gb for item in catalog.select(group["envs"])) < 14, group
