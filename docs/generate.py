@@ -38,6 +38,7 @@ def pages():
     )
     yield with_block("docs/internals/inference.md", "inference", "\n".join(tables))
     yield with_block("docs/reference/performance.md", "repairs", output("benchmarks/repairs.py"))
+    yield with_block("docs/internals/model-matrix.md", "model-matrix", output("benchmarks/model_matrix.py"))
     yield "docs/matrix.svg", output("-m", "xcompat", "report", "--format", "svg")
 
 
