@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from xcompat._convert.live.local_torch import CompatibilityWarning
     from xcompat._convert.load import load
     from xcompat._convert.results import Change, Conversion, Refused
-    from xcompat._convert.save import save
+    from xcompat._convert.save import save, saver
     from xcompat._diff.diff import Diff, Difference, diff
     from xcompat._explain.explain import Diagnosis, explain
     from xcompat._explain.known_errors.known_error import Explanation
@@ -110,6 +110,7 @@ __all__ = [
     "load",
     "recommend",
     "save",
+    "saver",
 ]
 
 # Each module is imported when one of its names is first used, so that `import xcompat` is fast.
@@ -120,7 +121,7 @@ _HOMES = {
     "xcompat._convert.live.local_torch": ["CompatibilityWarning"],
     "xcompat._convert.load": ["load"],
     "xcompat._convert.results": ["Change", "Conversion", "Refused"],
-    "xcompat._convert.save": ["save"],
+    "xcompat._convert.save": ["save", "saver"],
     "xcompat._diff.diff": ["Diff", "Difference", "diff"],
     "xcompat._explain.explain": ["Diagnosis", "explain"],
     "xcompat._explain.known_errors.known_error": ["Explanation"],

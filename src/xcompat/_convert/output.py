@@ -14,8 +14,7 @@ from typing import IO, Any, Callable, Iterator
 from xcompat._util.files import Write, sync, write_file
 from xcompat._util.write_errors import storage_error
 from xcompat.errors import StorageError, UsageError
-from xcompat.formats.io import paths
-from xcompat.formats.io.blobs import CHUNK, Buffer, FileBlob
+from xcompat.formats.io.blobs import CHUNK, Buffer
 from xcompat.formats.io.planned_file import PlannedFile, WithChecksums
 
 Progress = Callable[[int, int], None]
@@ -117,7 +116,10 @@ def write_planned_file(
             if syncer.is_idle:
                 syncer.run(sync, stream.fileno())
             _reread(stream, written, os.fsdecode(destination))
-        paths.before_replacing(os.fsdecode(destination))
+        if not is_live:  # The destination may be the file that the content comes from.
+            from xcompat.formats.io import pins
+
+            pins.before_replacing(os.fsdecode(destination))
         close_input()
 
     return write_to(destination, write_in_order, write_partial, may_overwrite, mode)
@@ -179,14 +181,19 @@ def _reread(stream: IO[bytes], written: _Written, path: str) -> None:
     # Where a file system cannot read a file that is being written, this raises the OSError that says so.
     stream.seek(0)
     stream.read(1)
-    stream.seek(0)
-    found = FileBlob(stream, stream.fileno())
-    if found.size != written.size:
-        cause = f"it has {found.size:,} of {written.size:,} bytes"
-    elif any(zlib.crc32(found.read(*span)) != crc for span, crc in written.sums.items()):
-        cause = "its bytes differ"
-    else:
-        return
+    with open(stream.fileno(), "rb", closefd=False) as found:
+
+        def crc_at(start: int, length: int) -> int:
+            found.seek(start)
+            return zlib.crc32(found.read(length))
+
+        size = found.seek(0, os.SEEK_END)
+        if size != written.size:
+            cause = f"it has {size:,} of {written.size:,} bytes"
+        elif any(crc_at(*span) != crc for span, crc in written.sums.items()):
+            cause = "its bytes differ"
+        else:
+            return
     raise StorageError(
         f"what was written for {path} does not read back, so it was discarded: {cause}",
         "check the disk, then run this again",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
@@ -56,7 +56,7 @@ _EXPLAINED = {
 }
 
 
-def may_be_checkpoint(source: Blob, formats: Sequence[Format]) -> bool:
+def may_be_checkpoint(source: Blob, formats: Iterable[Format]) -> bool:
     """Tell whether `source` starts like a file that torch loads. Only reading it can confirm that."""
     format = find_format(source, formats)
     return format is not None and not format.is_plain_pickle

@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import os
+from typing import Iterator
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, limits
+from xcompat.formats.containers.legacy.format import LEGACY
 from xcompat.formats.containers.zip import headers, structure
+from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, Slice, Source, open_source
-from xcompat.formats.model.checkpoint import Checkpoint, Nested
+from xcompat.formats.model.checkpoint import Checkpoint, Format, Nested
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.formats.model.nodes import LOAD_FROM_BYTES, Call, LargeBytes, Value
 from xcompat.formats.model.values import as_blob
-from xcompat.formats.registry import FORMATS, LEGACY, PICKLE, ZIP, format_of
-from xcompat.formats.signatures import HEAD_BYTES, LEGACY_STARTS
+from xcompat.formats.signatures import HEAD_BYTES, LEGACY_STARTS, find_format
 from xcompat.reason_codes import ReasonCode
+
+
+class _Formats:
+    """Every format, those of torch.save first. The others are imported only if these two do not fit."""
+
+    def __iter__(self) -> Iterator[Format]:
+        yield from (ZIP, LEGACY)
+        from xcompat.formats import registry
+
+        yield from (format for format in registry.FORMATS if format not in (ZIP, LEGACY))
 
 
 def open_checkpoint(
@@ -69,10 +81,10 @@ def split_archives(source: Source) -> list[tuple[int, int]]:
 
 
 def _read(source: Blob, plain_pickles: bool, depth: int, other_loaders: bool = False) -> Checkpoint:
-    format = format_of(source)
+    format = find_format(source, _Formats())
     if format is None:
         raise _not_a_checkpoint(source)
-    checkpoint = format.read(source, FORMATS)
+    checkpoint = format.read(source, _Formats())
     if format.is_plain_pickle and not plain_pickles:
         raise _not_a_checkpoint(source, ReasonCode.PLAIN_PICKLE)
     if checkpoint.format.not_for_torch_load and not other_loaders:
@@ -140,4 +152,5 @@ def _read_inner(data: Blob | None, depth: int, required: bool) -> Checkpoint | N
         what = f"a storage inside its pickle is unreadable ({error.cause})"
         raise damage.corrupt(what, fix=damage.FRESH_COPY) from None
     # Other formats, and checkpoints with trailing bytes, could not be written back as they were.
-    return inner if inner.format in (ZIP, LEGACY, PICKLE) and inner.end == inner.size else None
+    is_writable = inner.format in (ZIP, LEGACY) or inner.format.is_plain_pickle
+    return inner if is_writable and inner.end == inner.size else None

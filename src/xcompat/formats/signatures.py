@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Format
@@ -17,7 +17,7 @@ LEGACY_STARTS = (
 """The pickle of the legacy container's magic number in each protocol, without and with a FRAME opcode."""
 
 
-def find_format(source: Blob, formats: Sequence[Format]) -> Format | None:
+def find_format(source: Blob, formats: Iterable[Format]) -> Format | None:
     """Return the first of `formats` that recognises `source`."""
     head = source.read(0, HEAD_BYTES)
     return next((format for format in formats if format.recognises(head, source)), None)

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.readers import Reader, Unmeasured
-from xcompat.evidence.contradictions import SECTION
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.dtypes import STORAGE_NAMES
 from xcompat.formats.model.nodes import REDUCE, Call, Keyed, Storage, Tuple
@@ -30,7 +29,7 @@ KEY_WORDS = (
 
 def are_plain_for(file: FileIndex, reader: Reader) -> bool:
     """Whether only the file's container and pickle protocol are left to be judged for this build."""
-    if not file.derived(_is_plain):
+    if not file.derived(is_plain):
         return False
     try:
         return _was_measured_to_load(file, reader) and (not reader.is_restricted or _is_allowed(file, reader))
@@ -38,7 +37,8 @@ def are_plain_for(file: FileIndex, reader: Reader) -> bool:
         return False
 
 
-def _is_plain(file: FileIndex) -> bool:
+def is_plain(file: FileIndex) -> bool:
+    """Whether it holds only plain data and ordinary tensors, under keys that concern no rule."""
     checkpoint = file.checkpoint
     if file.loader not in (Loader.PLAIN, Loader.TRUSTED) or not checkpoint.storages:
         return False
@@ -94,7 +94,7 @@ def _was_measured_to_load(file: FileIndex, reader: Reader) -> bool:
     is_native = checkpoint.byteorder_recorded and checkpoint.byteorder == reader.machine.byteorder
     if checkpoint.format.has_native_byteorder and not is_native:
         return False
-    if reader.evidence.profile(reader.environment.name, SECTION):  # It has failures that no rule explains.
+    if reader.evidence.profile(reader.environment.name, "contradictions"):  # Failures that no rule explains.
         return False
     tables = reader.torch_census["tensors"].values()
     return "collections" in reader.python_census["names"] and all(
@@ -106,7 +106,7 @@ def _was_measured_to_load(file: FileIndex, reader: Reader) -> bool:
 def _is_allowed(file: FileIndex, reader: Reader) -> bool:
     loader, format = reader.torch_census["weights_only"], file.checkpoint.format
     return (
-        (format.has_members or loader[format.name] == OK)
+        (format.has_members or (format.is_deprecated and loader["legacy"] == OK))
         and file.checkpoint.opcodes <= set(loader["opcodes"].split())
         and file.globals.keys() <= set(loader["globals"].split())
         and _ORDERED_DICT in loader["fillable"].split()

@@ -32,8 +32,7 @@ class ZippedToy(ZipFormat):
     ("format", "data"), [(Toy(), b"TOYabc"), (ZippedToy(), toy.zipped({"a/toy": b"abc"}))]
 )
 def test_a_listed_format_is_read(monkeypatch, format, data):
-    for module in (registry, reader):
-        monkeypatch.setattr(module, "FORMATS", (*module.FORMATS, format))
+    monkeypatch.setattr(registry, "FORMATS", (*registry.FORMATS, format))
     checkpoint = reader.open_checkpoint(data)
     assert (checkpoint.format, checkpoint.root) == (format, b"abc")
 

@@ -44,6 +44,9 @@ class TensorReducer:
             if cls.__reduce_ex__ is torch.Tensor.__reduce_ex__:
                 table[cls] = self
                 pending += type.__subclasses__(cls)
+        # A torch that has this function keeps all the state of a plain tensor, and is quicker without us.
+        if hasattr(torch._utils, "get_tensor_metadata"):
+            del table[torch.Tensor]
         return table
 
     def __call__(self, tensor: Any) -> Any:

@@ -18,12 +18,11 @@ from typing import Any, Iterator, NamedTuple
 
 from xcompat._convert.live.dropped_tensor_state import STAND_IN_MODULE, TensorReducer, name_as_torch_does
 from xcompat._convert.live.local_torch import config_value, original
+from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.containers.zip.headers import ALIGNMENT_RECORD
 from xcompat.formats.io.blobs import CHUNK, Blob, Memory
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Global, Storage
-from xcompat.formats.registry import LEGACY, ZIP
-from xcompat.formats.writer import parsed
 
 _PLAIN_TYPES = frozenset(map(id, (str, int, float, bool, type(None), tuple, list, dict)))
 _NAMED_TYPES = (type, types.FunctionType, types.BuiltinFunctionType)
@@ -74,6 +73,7 @@ class Captured(NamedTuple):
     """Each storage, after its persistent id."""
     modules: set[str]
     """The modules of the classes and functions that the pickle names."""
+    pickle_module: Any
     remarks: tuple[str, ...] = ()
 
 
@@ -90,7 +90,8 @@ def capture(torch: Any, obj: object, pickle_module: Any, protocol: int, containe
     except Exception as error:
         if not reducer.has_added:
             raise
-        remark = f"tensors' attributes or classes were left out, as they cannot be pickled ({error})"
+        cause = f"tensors' attributes or classes were left out, as they cannot be pickled ({error})"
+        remark = f"{cause}: if you need them, save them as plain data beside the tensors"
     return _pickle(torch, obj, pickle_module, protocol, container, {})._replace(remarks=(remark,))
 
 
@@ -100,7 +101,7 @@ def _pickle(
     pickled = io.BytesIO()
     storages: dict[object, tuple[tuple[Any, ...], Any]] = {}
     modules: set[str] = set()
-    view = (None,) if container is LEGACY else ()
+    view = () if container.has_members else (None,)
 
     class Recorder:
         persistent_id: Any
@@ -129,7 +130,11 @@ def _pickle(
             subclass = type("Pickler", (pickle_module.Pickler,), {"persistent_id": persistent_id})
             pickler = subclass(pickled, protocol=protocol)
             _add_reducers(pickler, reducers)
-            pickler.dump(value)
+            try:
+                pickler.dump(value)
+            finally:
+                # The pickler is part of a cycle, and its memo holds a dozen objects for each tensor.
+                pickler.memo = {}
             raise _Pickled
 
     class PickleModule:
@@ -140,7 +145,9 @@ def _pickle(
 
     with contextlib.suppress(_Pickled):
         original(torch, "save")(obj, io.BytesIO(), pickle_module=PickleModule(), pickle_protocol=protocol)
-    return Captured(pickled.getvalue(), container, list(storages.values()), modules)
+    found = list(storages.values())
+    storages.clear()
+    return Captured(pickled.getvalue(), container, found, modules, pickle_module)
 
 
 def _add_reducers(pickler: Any, reducers: dict[type, Any]) -> None:
@@ -180,6 +187,8 @@ def as_checkpoint(torch: Any, captured: Captured) -> Checkpoint:
             raise Uncapturable(f"a storage of the type {node.type.path} on {device} has no plain bytes")
         checkpoint.storages.append(node)
     if STAND_IN_MODULE in captured.modules:
+        from xcompat.formats.writer import parsed
+
         checkpoint = parsed(checkpoint)
         name_as_torch_does(checkpoint)
     return checkpoint

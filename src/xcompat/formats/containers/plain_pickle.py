@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats.io.blobs import Blob
@@ -28,7 +28,7 @@ class PickleFormat(Format):
         # Protocols 0 and 1 have no signature. They start with an opcode and end with STOP.
         return head[0] in b"(]})cNIFLVSUTXKMJG" and source.read(source.size - 1) == b"."
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         from xcompat.formats.detection import unrecognised
         from xcompat.formats.pickle.cursor import CutShort
         from xcompat.formats.pickle.reader import unpickle

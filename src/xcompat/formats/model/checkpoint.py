@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, Sequence, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Iterable, NamedTuple, Sequence, TypeVar
 
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import EMPTY, Blob
@@ -71,7 +71,7 @@ class Format(Protocol):
     def recognises(self, head: bytes, source: Blob) -> bool:
         """Tell cheaply whether `source`, whose first bytes are `head`, looks like this format."""
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         """Read the file's structure, or raise `NotACheckpoint`. `formats` lists all known formats."""
 
     def write(self, checkpoint: Checkpoint, protocol: int, order: str, stamp: dict[str, str]) -> PlannedFile:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Sequence
+from typing import TYPE_CHECKING, Iterable
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats.containers import writer_record
@@ -74,7 +74,7 @@ class FlatbufferFormat(_Scripted):
     def recognises(self, head: bytes, source: Blob) -> bool:
         return head[4:8] == b"PTMF"
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         return Checkpoint(self, source)
 
 

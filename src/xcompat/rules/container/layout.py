@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from typing import Iterator
 
-from xcompat.advice import remedies
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity, condition, uncertain
 from xcompat.engine.readers import Reader
-from xcompat.evidence.legacy_support import reads_legacy_restricted
 from xcompat.formats.io.blobs import Deflated
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.reason_codes import ReasonCode
-from xcompat.rules.container.legacy_load_order import unfilled_reads
+from xcompat.rules.plain_weights import is_plain
 
 # Every Python 3 that runs torch reads the protocols up to this one.
 _COMMON_PROTOCOL = 4
@@ -33,6 +31,8 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
             message = "its .storage_alignment record is not a number, and the builds that read it refuse that"
             yield uncertain(ReasonCode.CORRUPT, message, "get a fresh copy")
         if code and not format.has_members and not containers.reads(format.name, has_wide_values(stream)):
+            from xcompat.advice import remedies
+
             what = "values wider than a byte from " if containers.reads(format.name) else ""
             target = f"{reader.label} on {reader.target.platform}"
             message = f"{target} cannot read {what}the {format.name} container"
@@ -71,9 +71,16 @@ def _zip(file: FileIndex, checkpoint: Checkpoint, reader: Reader) -> Iterator[Fi
 
 def _other_container(file: FileIndex, reader: Reader) -> str:
     """Advise the legacy flag only where the file that it makes would load, with the right values."""
+    from xcompat.advice import remedies
+    from xcompat.evidence.legacy_support import reads_legacy_restricted
+
     is_refused = reader.is_restricted and not reads_legacy_restricted(reader.evidence, reader.environment)
     if is_refused or not reader.containers.reads("legacy", has_wide_values(file.checkpoint)):
         return remedies.USE_SAVE
+    if file.derived(is_plain):
+        return remedies.as_legacy(reader.evidence, harms_file=False)
+    from xcompat.rules.container.legacy_load_order import unfilled_reads
+
     harms = any(found.severity is Severity.FAILS for found in unfilled_reads(file, reader))
     return remedies.as_legacy(reader.evidence, harms)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Sequence
+from typing import TYPE_CHECKING, Iterable
 
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Checkpoint, Format, Nested
@@ -24,7 +24,7 @@ class LegacyFormat(Format):
     def recognises(self, head: bytes, source: Blob) -> bool:
         return head.startswith(LEGACY_STARTS)
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         from xcompat.formats.containers.legacy.reader import read_legacy
 
         return read_legacy(self, source)

@@ -9,7 +9,6 @@ from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.containers import writer_record
 from xcompat.formats.containers.legacy.header import COUNT_BYTES, CRC_DIGITS, MAGIC, VERSION
-from xcompat.formats.detection import count_newlines
 from xcompat.formats.io.blobs import Blob, Slice
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Dict, List, Py2Str, Storage, Value
@@ -28,6 +27,8 @@ def read_legacy(format: Format, source: Blob) -> Checkpoint:
     try:
         return _read_whole(format, source)
     except NotACheckpoint as error:
+        from xcompat.formats.detection import count_newlines
+
         # If LF became CR LF instead, the magic number changed, and `detection` reports that.
         is_long = source.size >= _ENOUGH_FOR_CRLF
         if error.code == ReasonCode.CORRUPT and is_long and count_newlines(source)[1] < 2:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Sequence
+from typing import TYPE_CHECKING, Iterable
 
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import BareTensor, Checkpoint, Format
@@ -23,7 +23,7 @@ class SafetensorsFormat(Format):
         starts_json = b"".join(head[8:].split(None, 2))[:2] in (b'{"', b"{}", b"{")
         return starts_json and not any(head[4:8])
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         from xcompat.formats.containers.safetensors.reader import read_header
 
         checkpoint = Checkpoint(self, source)

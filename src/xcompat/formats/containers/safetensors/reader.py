@@ -80,7 +80,7 @@ def _parse(text: str) -> dict[str, Any]:
     loads = functools.partial(
         json.loads, text, parse_int=integer, parse_float=_finite, parse_constant=_finite
     )
-    header = loads()
+    header: dict[str, Any] = loads()
     if type(header) is not dict:
         raise ValueError("it is not an object")
     # Each key has a colon, so a repeated key is possible only if there are more colons than keys.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.model.checkpoint import Checkpoint, Format
@@ -18,7 +18,7 @@ class TarFormat(Format):
     def recognises(self, head: bytes, source: Blob) -> bool:
         return head[257:262] == b"ustar" or head.startswith((b"././@PaxHeader\0", b"sys_info\0"))
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         from xcompat.formats.containers.tar.reader import read_tar
 
         return read_tar(self, source, formats)

@@ -6,7 +6,7 @@ torch builds these tensors itself, from a table. Here they become the rebuild ca
 from __future__ import annotations
 
 import struct
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, limits
@@ -24,7 +24,7 @@ _PARTS = ("storages", "tensors", "pickle")
 _MOST_HEADERS = 64
 
 
-def read_tar(format: Format, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+def read_tar(format: Format, source: Blob, formats: Iterable[Format]) -> Checkpoint:
     """Read the file's structure, or raise `NotACheckpoint`."""
     members, unfinished = _list_members(source)
     if not all(name in members for name in _PARTS):
@@ -158,7 +158,7 @@ def _number(field: bytes) -> int:
     return int(field.partition(b"\0")[0].strip() or b"0", 8)
 
 
-def _incomplete(members: dict[str, Blob], unfinished: bool, formats: Sequence[Format]) -> NotACheckpoint:
+def _incomplete(members: dict[str, Blob], unfinished: bool, formats: Iterable[Format]) -> NotACheckpoint:
     if set(members) <= {"sys_info", *_PARTS} and (members or unfinished):
         lacking = " and ".join(name for name in _PARTS if name not in members)
         if unfinished:

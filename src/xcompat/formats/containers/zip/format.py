@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Sequence
+from typing import TYPE_CHECKING, Iterable
 
 from xcompat.formats import damage
 from xcompat.formats.containers.zip import headers
@@ -28,7 +28,7 @@ class ZipFormat(Format):
     def recognises(self, head: bytes, source: Blob) -> bool:
         return head.startswith((headers.LOCAL_MAGIC, headers.END_MAGIC))
 
-    def read(self, source: Blob, formats: Sequence[Format]) -> Checkpoint:
+    def read(self, source: Blob, formats: Iterable[Format]) -> Checkpoint:
         from xcompat.formats.containers.zip import reader, structure
 
         try:
@@ -37,7 +37,11 @@ class ZipFormat(Format):
             from xcompat.formats.containers.zip.recovery import diagnose_zip
 
             raise diagnose_zip(self, source, error) from None
-        zips = [format for format in formats if isinstance(format, ZipFormat)]
+        inner = (name.partition("/")[2] for name in listed)
+        is_from_torch_save = all(
+            name.startswith(headers.FOLDERS) or name in headers.RECORDS for name in inner
+        )
+        zips = [] if is_from_torch_save else [format for format in formats if isinstance(format, ZipFormat)]
         if any(format.may_lack_folder and listed.keys() & format.marker_members for format in zips):
             listed = {f"/{name}": blob for name, blob in listed.items()}
         checkpoint = reader.gather(self, source, listed)

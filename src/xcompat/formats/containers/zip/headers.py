@@ -1,8 +1,10 @@
-"""The headers and constants of the zip format."""
+"""The headers of the zip format, and the names of the members that torch.save writes."""
 
 from __future__ import annotations
 
 import struct
+
+from xcompat.formats.containers import writer_record
 
 LOCAL_MAGIC = b"PK\x03\x04"
 CENTRAL_MAGIC = b"PK\x01\x02"
@@ -26,5 +28,10 @@ STORED, DEFLATED = 0, 8
 HAS_DESCRIPTOR = 0x8
 OVERFLOW = 0xFFFFFFFF
 
+VERSION = 3
+"""The version record that torch.save writes. The later versions concern only TorchScript."""
 ALIGNMENT_RECORD = ".storage_alignment"
 """The member in which torch states how it aligned the storages."""
+RECORDS = ("data.pkl", "version", "byteorder", ".format_version", ALIGNMENT_RECORD, writer_record.MEMBER)
+FOLDERS = ("data/", ".data/", "tensors/")
+"""With `RECORDS`, all that torch.save and xcompat put in a zip. A new zip gets its own, and no copies."""

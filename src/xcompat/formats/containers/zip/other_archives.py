@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Sequence
+from typing import Iterable
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
@@ -17,7 +17,7 @@ _RECORDS = {*VERSION_RECORDS, "byteorder", ".data/serialization_id", ".format_ve
 
 
 def no_pickle_error(
-    checkpoint: Checkpoint, listed: dict[str, Blob], formats: Sequence[Format]
+    checkpoint: Checkpoint, listed: dict[str, Blob], formats: Iterable[Format]
 ) -> NotACheckpoint:
     """Return the error for a zip without `data.pkl`, saying what the zip is instead."""
     names = set(checkpoint.members)

@@ -17,10 +17,6 @@ from xcompat.formats.model.checkpoint import Checkpoint
 
 ALIGNMENT = 64
 _LARGEST_ALIGNMENT = 1 << 21  # a huge page
-VERSION = 3  # What torch.save writes. The later versions concern only TorchScript.
-# These members are never copied: they describe the old zip's layout, or they are written again.
-_RECORDS = ("data.pkl", "version", "byteorder", ".format_version", ALIGNMENT_RECORD, writer_record.MEMBER)
-_FOLDERS = ("data/", ".data/", "tensors/")
 _LONGEST_PADDING = 0xFFFF - 24
 _GAP = bytes(1 << 15)
 _UTF8_NAME = 0x800
@@ -49,7 +45,7 @@ def plan_checkpoint(checkpoint: Checkpoint, protocol: int, order: str, stamp: di
         members.append((ALIGNMENT_RECORD, Memory(b"%d" % alignment)))
     data = ((f"data/{key}", storage.data) for key, storage in enumerate(storages))
     others = [item for item in checkpoint.members.items() if is_foreign_member(item[0])]
-    version = ("version", Memory(b"%d\n" % VERSION))
+    version = ("version", Memory(b"%d\n" % headers.VERSION))
     return plan_zip("archive", itertools.chain(members, data, others, [version]), alignment)
 
 
@@ -69,7 +65,7 @@ def alignment_of(checkpoint: Checkpoint) -> int | None:
 
 def is_foreign_member(name: str) -> bool:
     """Whether something other than torch.save put this member in the zip."""
-    return name not in _RECORDS and not name.startswith(_FOLDERS)
+    return name not in headers.RECORDS and not name.startswith(headers.FOLDERS)
 
 
 def plan_zip(folder: str, members: Iterable[tuple[str, Blob]], alignment: int = ALIGNMENT) -> PlannedFile:
