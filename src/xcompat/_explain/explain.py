@@ -8,7 +8,7 @@ from typing import Any, Iterator, NamedTuple, Sequence
 
 from xcompat._explain.known_errors import KNOWN_ERRORS
 from xcompat._explain.known_errors.known_error import Explanation
-from xcompat._explain.observed_errors import find_observed_errors
+from xcompat._explain.observed_errors import find_folder_error, find_observed_errors
 from xcompat._explain.operands import meaning_of_operand
 from xcompat._explain.tracebacks import Frame, foreign_origin, from_origin, parse_frame, with_library_fix
 from xcompat._util.text import one_line
@@ -80,9 +80,12 @@ def explain(text: str, *, evidence: EvidenceSource = None, config: Path | None =
             and _starts_an_error(first_line)
             and not any(words in block for words in _SUPERSEDED)
         ):
-            explanation = from_origin(one_line(first_line[:_BLOCK_CHARACTERS], _EXCERPT), frames)
+            error = one_line(first_line[:_BLOCK_CHARACTERS])
+            explanation = (
+                from_origin(one_line(error, _EXCERPT), frames) if frames else find_folder_error(error)
+            )
             if not explanation:
-                unknown[one_line(first_line[:_BLOCK_CHARACTERS])] = not foreign_origin(frames)
+                unknown[error] = not foreign_origin(frames)
         if explanation:
             known.setdefault(explanation.cause, explanation)
     errors = [line for line, may_be_torchs in unknown.items() if may_be_torchs][:_MOST_LOOKED_UP]

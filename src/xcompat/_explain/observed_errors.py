@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Iterable, Sequence
 
-from xcompat._explain.known_errors.known_error import STATE_DICT, Explanation
+from xcompat._explain.known_errors.known_error import CHECK_FOLDER, STATE_DICT, Explanation
 from xcompat.advice.remedies import CHECK
 from xcompat.evidence.model import Evidence
+from xcompat.evidence.model_folders import Outcome, shipped_folder_matrix
 from xcompat.evidence.schema import Row
 from xcompat.reason_codes import ReasonCode
 
@@ -31,6 +32,28 @@ def find_observed_errors(texts: Iterable[str], evidence: Evidence) -> dict[str, 
         if message:
             found[text] = explain_rows(message, list(rows[message]), evidence)
     return found
+
+
+def find_folder_error(message: str) -> Explanation | None:
+    """Explain a message by the model folders on which a library raised exactly that."""
+    matrix = shipped_folder_matrix()
+    cells = [
+        cell for cell in matrix.cells if cell.outcome is Outcome.RAISES and message.endswith(cell.message)
+    ]
+    if not cells:
+        return None
+    cell, payload = cells[0], matrix.payloads[cells[0].payload]
+    writer, reader = (
+        matrix.generations[name].get(payload.library, name) for name in (cell.writer, cell.reader)
+    )
+    cause = (
+        f"{_PREFACE} {payload.library} {reader}, on a folder that {writer} wrote: "
+        f"{payload.description.rstrip('.')}."
+    )
+    if not cell.has_architecture:
+        cause += " That version lacks the architecture."
+    fix = f"if loading a model folder raised it, upgrade {payload.library}; to be sure: {CHECK_FOLDER}"
+    return Explanation(ReasonCode.SEEN_IN_MATRIX, cell.message, cause, fix)
 
 
 def explain_rows(message: str, rows: Sequence[Row], evidence: Evidence) -> Explanation:

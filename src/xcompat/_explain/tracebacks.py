@@ -59,6 +59,9 @@ def from_origin(message: str, frames: Sequence[Frame]) -> Explanation | None:
         return None
     name = origin.package or origin.file
     functions = {frame.function for frame in frames}
+    if origin.file == "configuration_auto.py" and "KeyError" in message:
+        cause = "This transformers is older than the architecture that config.json names."
+        return Explanation(ReasonCode.LIBRARY_ERROR, message, cause, "upgrade transformers")
     if "from_pretrained" in functions and origin.package:
         cause = f"{name} raised this while it loaded a model folder, which another version may have written."
         fix = "to see what this environment lacks: xcompat check FOLDER --targets env:PATH"

@@ -2,6 +2,8 @@ import pytest
 
 from support.matrices import matrix, only
 from xcompat import explain
+from xcompat._explain.explain import explain_message
+from xcompat.evidence import model_folders
 from xcompat.evidence.schema import Outcome, Result
 
 NO_CELLS = matrix([])
@@ -127,3 +129,19 @@ def test_the_errors_of_other_libraries(message, code, words):
     found = only_explanation(message)
     assert found.code == code
     assert words in found.cause + found.fix
+
+
+def test_every_error_in_the_matrix_of_model_folders_is_explained():
+    cells = model_folders.shipped_folder_matrix().cells
+    raised = [cell for cell in cells if cell.outcome is model_folders.Outcome.RAISES]
+    for message in {cell.message for cell in raised}:
+        assert explain(message, evidence=NO_CELLS).known, message
+    # An architecture that the reader lacks gives a bare KeyError. Nearly all the rest have their own cause.
+    others = [cell.message for cell in raised if cell.has_architecture]
+    general = {message for message in set(others) if explain_message(message) is None}
+    assert sum(message in general for message in others) < len(others) / 20
+
+
+def test_an_architecture_that_the_matrix_has_not_seen():
+    frames = [(f"{PACKAGES}/transformers/models/auto/configuration_auto.py", "__getitem__")]
+    assert "older than the architecture" in only_explanation(traceback(frames, "KeyError: 'novel'")).cause

@@ -50,7 +50,7 @@ KNOWN_ERRORS = (
     ),
     KnownError(
         _ERROR,
-        r"(\w{1,60}config)\.__init__\(\) got an unexpected keyword argument '(\w{1,80})'",
+        r"(\w{1,60}config|pooling)\.__init__\(\) got an unexpected keyword argument '(\w{1,80})'",
         "The saved {0} has the key {1}, which this version of its library lacks. A newer one wrote it.",
         f"upgrade that library (for an adapter, peft), or {CONVERT_FOLDER}",
     ),
@@ -67,6 +67,48 @@ KNOWN_ERRORS = (
         r"no module named 'sentence_transformers\.",
         "A newer sentence-transformers wrote the folder, and its modules.json names classes that have moved.",
         f"upgrade sentence-transformers, or {CONVERT_FOLDER}",
+    ),
+    KnownError(
+        _ERROR,
+        r"module '(diffusers|transformers)' has no attribute '?(\w{1,100})",
+        "The folder names the class {1}, which this {0} lacks.",
+        "upgrade {0}",
+    ),
+    KnownError(
+        _ERROR,
+        r"unknown model \((\w{1,100})\)",
+        "This timm is older than the architecture {0}.",
+        "upgrade timm",
+    ),
+    KnownError(
+        _ERROR,
+        r"unrecognized (?:image processor|processing class|feature extractor) in ",
+        "The processor's config names a class that this transformers lacks, such as a newer fast one.",
+        f"upgrade transformers, or {CONVERT_FOLDER}",
+    ),
+    KnownError(
+        _ERROR,
+        r"it looks like the config file at .{1,500}? is not a valid json file",
+        "The config is not JSON as the library reads it. An editor may have added a byte order mark.",
+        "save it as UTF-8 without a byte order mark, and with no comments or trailing commas",
+    ),
+    KnownError(
+        ReasonCode.MISSING_WEIGHTS,
+        r"cannot load <class .{1,700}? because the following keys are missing",
+        "This diffusers ignores a newer option of the config, and so expects weights that the files lack.",
+        f"upgrade diffusers; {_WHAT_DIFFERS}",
+    ),
+    KnownError(
+        ReasonCode.MISSING_FILE,
+        r"no such file or directory: \S{0,500}?(-\d{5}-of-\d{5})\.",
+        "The index names a shard, {0}, that is not in the folder.",
+        f"copy or download the whole folder again; {_WHAT_DIFFERS}",
+    ),
+    KnownError(
+        ReasonCode.MISSING_LIBRARY,
+        r"requires the (protobuf|sentencepiece) library but it was not found",
+        "transformers needs {0} to convert a slow tokenizer. It tries that when tokenizer.json is missing.",
+        "restore tokenizer.json if the folder had one; otherwise install {0}",
     ),
     KnownError(
         ReasonCode.WEIGHT_SHAPE,

@@ -8,8 +8,8 @@ from xcompat.reason_codes import ReasonCode
 
 _AGAIN = f"copy or download it again; to see what is wrong with it: {CHECK}"
 _EXPORT_AGAIN = "export the model again, with a torch that `xcompat recommend --targets TARGETS` names"
-_GATHER = "load it with the torch that saved it, and save tensor.full_tensor()"
-_JOIN = "load it with the torch that saved it, or there join it into one file with dcp_to_torch_save"
+_GATHER = "join the files of all its ranks: xcompat convert FOLDER OUT.pt"
+_JOIN = "load it with the torch that saved it, or join it: xcompat convert FOLDER OUT.pt"
 
 KNOWN_ERRORS = (
     KnownError(

@@ -118,7 +118,7 @@ KNOWN_ERRORS = (
     ),
     KnownError(
         ReasonCode.STATE_KEYS,
-        r"keyerror: '([\w.]{1,200}\.weight)'",
+        r"keyerror: '(?!base_model\.)([\w.]{1,200}\.weight)'",
         "If load_state_dict of a quantized model raised this, the state dict has lost its _metadata, as "
         "happens when it is copied into a plain dict, so torch looks for {0} of an older layout.",
         "save the object that state_dict() returns, or copy its _metadata attribute to your dict",
