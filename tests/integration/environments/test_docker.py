@@ -17,6 +17,7 @@ from xcompat.lab.environments.image.context import build_context
 from xcompat.lab.runners.docker import DockerRunner
 
 NAMES = ("x86-1.3", "ppc64le-1.13")
+PASSWORD = "the-password-of-a-mirror"
 ENV = [sys.executable, "-m", "xcompat", "env"]
 
 _NEVER_WRITTEN = """
@@ -42,8 +43,11 @@ def api(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def images(api):
-    builds = [subprocess.Popen([*ENV, "build", "--runner", "docker", name]) for name in NAMES]
+def images(api, tmp_path_factory):
+    condarc = tmp_path_factory.mktemp("site") / "condarc"
+    condarc.write_text(f"custom_channels: {{unused: 'https://me:{PASSWORD}@mirror.invalid'}}")
+    variables = {**os.environ, "MAMBARC": str(condarc)}
+    builds = [subprocess.Popen([*ENV, "build", "--runner", "docker", name], env=variables) for name in NAMES]
     assert [build.wait() for build in builds] == [0, 0]
     return load_catalog(Config(), "docker")
 
@@ -74,6 +78,23 @@ def test_an_image_has_the_fingerprint_of_the_plain_build(images, environment):
     contained, plain = images["ppc64le-1.13"], environment("ppc64le-1.13")
     # Debian may have moved on since the plain one was built, and then one of them says so.
     assert contained.fingerprint() == plain.fingerprint() or contained.warnings() != plain.warnings()
+
+
+def test_an_image_keeps_no_password(api, images, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", f"https://me:{PASSWORD}@mirror.invalid")
+    assert PASSWORD.encode() not in build_context(images["x86-1.3"].entry).getvalue()
+    image = images["x86-1.3"].runner().image
+    assert PASSWORD not in json.dumps([api.history(image), api.inspect_image(image)])
+    search = f"grep -rlF {PASSWORD} /etc /opt/site /opt/xcompat /opt/environment/conda-meta /root /run /tmp"
+    container = api.create_container(image, entrypoint=["sh", "-c", search], network_disabled=True)
+    api.start(container)
+    status = api.wait(container)["StatusCode"]
+    api.remove_container(container)
+    assert status == 1
+    debian = api.create_container(images["ppc64le-1.13"].runner().image, network_disabled=True)
+    with pytest.raises(docker.errors.NotFound):
+        api.get_archive(debian, "/opt/environment/etc/apt/sources.list")
+    api.remove_container(debian)
 
 
 def test_a_container_has_no_network_and_is_the_calling_users(api, images, monkeypatch):

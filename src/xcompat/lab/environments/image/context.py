@@ -47,8 +47,12 @@ def build_context(entry: Entry) -> io.BytesIO:
         for pattern in _SOURCES
         for path in package.glob(pattern)
     }
-    files |= {f"docker/{p.relative_to(docker)}": p.read_bytes() for p in docker.rglob("*") if p.is_file()}
-    files |= {f"docker/site/{name}": data for name, data in _site_files().items()}
+    recipes = (
+        path for pattern in ("*.sh", "*/*Dockerfile", "site/README.md") for path in docker.glob(pattern)
+    )
+    files |= {f"docker/{path.relative_to(docker)}": path.read_bytes() for path in recipes}
+    if bundle := _certificates(docker):
+        files["docker/site/ca.crt"] = Path(bundle).read_bytes()
     files["conda/pypi-names.json"] = (data_dir("conda") / "pypi-names.json").read_bytes()
     keys: dict[str, object] = {"disk_gb": entry.disk_gb, **({"debian": entry.debian} if entry.debian else {})}
     for key, path in (("spec", entry.spec), ("lock", entry.lock)):
@@ -68,20 +72,24 @@ def build_context(entry: Entry) -> io.BytesIO:
     return buffer
 
 
-def _site_files() -> dict[str, bytes]:
-    """Return the files that give the image this machine's mirrors and certificates."""
+def build_secrets() -> dict[str, str]:
+    """Return the text of each secret that gives a build this machine's mirrors. They may hold passwords."""
     settings = conda_settings()
     values = {key: value for key, value in settings.values.items() if key != "ssl_verify"}
     if settings.certificates is False:
         values["ssl_verify"] = False
-    files = {"condarc": yaml.safe_dump(values).encode()}
+    secrets = {"condarc": yaml.safe_dump(values)}
     if index := pip_index():
-        files["pip.conf"] = f"[global]\nindex-url = {index}\n".encode()
+        secrets["pip.conf"] = f"[global]\nindex-url = {index}\n"
+    if mirror := os.environ.get("XCOMPAT_DEBIAN_MIRROR"):
+        secrets["debian-mirror"] = mirror
+    return secrets
+
+
+def _certificates(docker: Path) -> str | None:
     bundles = [
-        settings.certificates,
+        conda_settings().certificates,
         *map(os.environ.get, ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE", "PIP_CERT")),
+        str(docker / "site/ca.crt"),
     ]
-    bundle = next((path for path in bundles if isinstance(path, str) and os.path.isfile(path)), None)
-    if bundle:
-        files["ca.crt"] = Path(bundle).read_bytes()
-    return files
+    return next((path for path in bundles if isinstance(path, str) and os.path.isfile(path)), None)

@@ -6,12 +6,9 @@ import contextlib
 import functools
 import io
 import os
-import re
 import tarfile
 import time
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from docker.errors import ImageNotFound
 
@@ -23,12 +20,12 @@ from xcompat.lab.environments.cached import exclusively
 from xcompat.lab.environments.conda.environment import CondaEnvironment
 from xcompat.lab.environments.debian import PACKAGE_LIST, DebianEnvironment, drift, parse_package_list
 from xcompat.lab.environments.doctor.diagnosis import require_healthy
-from xcompat.lab.environments.image.context import build_context
-from xcompat.lab.environments.tools import last_lines, raise_if_disk_full
+from xcompat.lab.environments.image.buildkit import build_image
 from xcompat.lab.runners.docker import LABEL, DockerRunner, connect, engine
 from xcompat.targets.platforms import PLATFORMS
 
-_PASSED_ON = ("XCOMPAT_DEBIAN_MIRROR", "http_proxy", "https_proxy", "no_proxy")
+_LAYOUT = 2
+"""Images of layout 1 may hold a mirror's password, and are not used."""
 _TOOLS_BYTES = 600 * 10**6
 
 
@@ -46,7 +43,8 @@ class ImageEnvironment(Environment):
 
     @property
     def image(self) -> str:
-        return f"xcompat:{self.name.replace('+', '-')}-{full_digest([self._plain.recipe(), self._base])[:12]}"
+        digest = full_digest([self._plain.recipe(), self._base, _LAYOUT])
+        return f"xcompat:{self.name.replace('+', '-')}-{digest[:12]}"
 
     def obstacle(self) -> str | None:
         plain = self._plain
@@ -113,51 +111,21 @@ class ImageEnvironment(Environment):
     def _build(self) -> None:
         started = time.monotonic()
         is_conda = isinstance(self._plain, CondaEnvironment)
-        given = {name: os.environ.get(name) or os.environ.get(name.upper()) for name in _PASSED_ON}
-        given |= {"ENVIRONMENT": self.name, "BASE_IMAGE": self._base}
+        options = [f"--label={LABEL}={self.name}", f"--build-arg=ENVIRONMENT={self.name}"]
+        options.append(f"--file=docker/{'x86_64' if is_conda else 'ppc64le'}/Dockerfile")
+        if is_conda:
+            options.append(f"--platform={PLATFORMS[self.target.platform].docker_platform}")
+        if self._base:
+            options.append(f"--build-arg=BASE_IMAGE={self._base}")
         tell(f"{self.name}: building the image {self.image}")
+        identifier = build_image(self.entry, options)
         with engine(f"build {self.image}") as api:
-            events = api.build(
-                fileobj=build_context(self.entry),
-                custom_context=True,
-                dockerfile=f"docker/{'x86_64' if is_conda else 'ppc64le'}/Dockerfile",
-                platform=PLATFORMS[self.target.platform].docker_platform if is_conda else None,
-                buildargs={name: value for name, value in given.items() if value},
-                labels={LABEL: self.name},
-                # On clusters, a mirror can often be reached only with the host's network settings.
-                network_mode="host",
-                rm=True,
-                forcerm=True,
-                decode=True,
-            )
-            identifier = self._follow(events)
             # Tag the image only after it has worked as the calling user and without a network.
             require_healthy(self.target, DockerRunner(identifier))
             api.tag(identifier, *self.image.split(":"))
         for warning in self.warnings():
             tell(f"{self.name}: warning: {warning}")
         tell(f"{self.name}: built in {time.monotonic() - started:.0f} s")
-
-    def _follow(self, events: Iterable[dict[str, Any]]) -> str:
-        """Show the build's steps, and return the identifier of its image."""
-        output = identifier = ""
-        for event in events:
-            text = re.sub(r"\x1b\[[0-9;]*m", "", event.get("stream", "") + event.get("error", ""))
-            output = (output + text)[-8192:]
-            identifier = event.get("aux", {}).get("ID", identifier)
-            for line in text.splitlines():
-                if re.match(r"Step \S+ : (FROM|RUN)", line) or line.startswith(f"{self.name}: "):
-                    tell(f"  {line}")
-            if "error" in event:
-                identifier = ""
-                break
-        if not identifier:
-            raise_if_disk_full(output)
-            raise EnvironmentUnavailable(
-                f"Docker cannot build {self.name}:\n{last_lines(output)}",
-                "check the network; XCOMPAT_DOCKER_BASE_IMAGE names a Debian 12 image to start from",
-            )
-        return identifier
 
     @functools.cached_property
     def _installed(self) -> list[str]:
