@@ -6,8 +6,8 @@ branding:
 
 inputs:
   paths:
-    description: Files, folders or globs, one a line.
-    required: true
+    description: Files, folders, globs or URLs, one a line. By default, those of your config.
+    default: ""
   targets:
     description: As in ppc64le-1.3,x86-1.6. By default, those of your xcompat.toml or pyproject.toml.
     default: ""
@@ -38,7 +38,7 @@ runs:
       with:
         python-version: "3.12"
         update-environment: false
-    # The gate has no dependency on this Python, so it runs from the action's own checkout.
+    # The check itself has no dependency on this Python, so it runs from the action's own checkout.
     - shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
@@ -76,4 +76,15 @@ runs:
         # In a container job the tool cache is not where this Python was built, so it needs help to find libpython.
         export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         # -P: modules in the repository that is being checked are not imported.
+        configured=$("$PYTHON" -P -c 'from xcompat.config import load_config; c = load_config(); print(*c.targets, *c.paths)' 2> /dev/null || true)
+        # An environment needs uv, and a torch to run a model's libraries with. A URL needs fsspec.
+        extras=
+        if [[ "$TARGETS $configured" == *[Ee][Nn][Vv]:* ]]; then extras=lab; fi
+        if [[ "$PATHS $configured" == *://* ]]; then extras=${extras:+$extras,}remote; fi
+        if [ -n "$extras" ]; then
+          tools=$(mktemp -d)
+          "$PYTHON" -P -m venv "$tools"
+          PYTHON=$(ls "$tools/bin/python" "$tools/Scripts/python.exe" 2> /dev/null || true)
+          "$PYTHON" -P -m pip install --quiet "${PYTHONPATH%/src}[$extras]"
+        fi
         "$PYTHON" -P -m xcompat check "${words[@]}"

@@ -28,7 +28,11 @@ def run_action(folder, python=sys.executable, **inputs):
     }
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
     return subprocess.run(
-        command, cwd=folder, env={"PATH": os.environ["PATH"], **env}, capture_output=True, text=True
+        command,
+        cwd=folder,
+        env={"PATH": os.environ["PATH"], "TMPDIR": str(folder), **env},
+        capture_output=True,
+        text=True,
     )
 
 
@@ -75,6 +79,28 @@ def test_the_action_tells_its_python_where_libpython_is(tmp_path):
     python.chmod(0o755)
     folder = run_action(tmp_path, python, paths="model.pt").stdout.strip()
     assert Path(folder).resolve() == (tmp_path / "tool cache/lib").resolve()
+
+
+@pytest.mark.parametrize(
+    ("inputs", "config", "extras"),
+    [
+        ({"targets": "x86-1.6"}, "", None),
+        ({"targets": "x86-1.6\nenv:requirements.txt"}, "", "lab"),
+        ({"paths": "hf://owner/repo"}, 'targets = "env:uv.lock"', "lab,remote"),
+    ],
+)
+def test_the_action_installs_what_its_targets_and_paths_need(tmp_path, inputs, config, extras):
+    # This Python reads the config, copies itself as a venv's, and prints any other command.
+    stand_in = f"""#!/bin/sh
+        if [ "$2" = -c ]; then exec {shlex.quote(sys.executable)} "$@"; fi
+        if [ "$3" = venv ]; then mkdir "$4/bin" && exec cp "$0" "$4/bin/python"; fi
+        echo "$@"
+    """
+    put(tmp_path, {"python": stand_in.encode(), "xcompat.toml": config.encode()})
+    (tmp_path / "python").chmod(0o755)
+    *installs, check = run_action(tmp_path, tmp_path / "python", **inputs).stdout.split("-P -m ")[1:]
+    assert installs == ([f"pip install --quiet {ROOT}[{extras}]\n"] if extras else [])
+    assert check.startswith("xcompat check")
 
 
 def test_the_hook_checks_checkpoints_and_no_other_file(tmp_path, monkeypatch):
