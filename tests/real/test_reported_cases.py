@@ -7,7 +7,7 @@ import sys
 
 import xcompat
 from support import lab
-from support.cases import answers, explained, script
+from support.cases import answers, explained, program
 
 OLD, NEW = "x86-2.4", "x86-2.13"
 
@@ -25,7 +25,7 @@ def python(build, folder, *words, packages=()):
 
 def test_what_the_older_torch_writes(tmp_path):
     for name, path in (("dcp_folder", "folder"), ("dtensor_state", "state.pt"), ("pt2_export", "model.pt2")):
-        python(OLD, tmp_path, script(name), path)
+        python(OLD, tmp_path, "-c", program(name), path)
     assert answers(tmp_path / "folder", [OLD, NEW]) == {OLD: "ok", NEW: "ok"}
     found = answers(tmp_path / "state.pt", ["x86-1.13", OLD, f"{NEW}+trusted"])
     assert list(found.values()) == ["fails dtensor", "ok", "fails dtensor"]
@@ -33,7 +33,7 @@ def test_what_the_older_torch_writes(tmp_path):
 
 
 def test_omegaconf_config(tmp_path):
-    python(NEW, tmp_path, script("omegaconf_config"), "in.pt", packages=["omegaconf"])
+    python(NEW, tmp_path, "-c", program("omegaconf_config"), "in.pt", packages=["omegaconf"])
     text = str(xcompat.check(tmp_path / "in.pt", NEW, provides="omegaconf"))
     (command,) = re.findall(r"fix: xcompat (convert .*)", text)
     lab.xcompat(*shlex.split(command))
@@ -43,7 +43,14 @@ def test_omegaconf_config(tmp_path):
 
 def test_pandas_moved_class(tmp_path):
     assert "--rename" in explained("ModuleNotFoundError: No module named 'pandas.core.indexes.numeric'").fix
-    python("x86-1.13", tmp_path, script("pandas_moved_class"), "in.pt", packages=["pandas==1.5.3", "numpy<2"])
+    python(
+        "x86-1.13",
+        tmp_path,
+        "-c",
+        program("pandas_moved_class"),
+        "in.pt",
+        packages=["pandas==1.5.3", "numpy<2"],
+    )
     options = ("--targets", f"{NEW}+trusted", "--provides", "pandas")
     rename = ("--rename", "pandas.core.indexes.numeric.Int64Index=pandas.Index")
     lab.xcompat("convert", "in.pt", "out.pt", *options, *rename, cwd=tmp_path)

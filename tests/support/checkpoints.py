@@ -5,6 +5,7 @@ It shares no code with xcompat, so it is an independent check of the readers and
 
 import collections
 import io
+import os
 import pickle
 import struct
 import tarfile
@@ -15,7 +16,6 @@ import pytest
 
 MAGIC = 0x1950A86A20F9469CFC6C
 CODES = {"Float": "f", "Double": "d", "Long": "q", "Int": "i", "Short": "h", "Byte": "B"}
-PUBLIC = Path(__file__).parents[3] / "shared" / "public"
 _FLOATS = (0.1, -0.7, 1.3, 2.9)
 VALUES = struct.pack("<4f", *_FLOATS)
 LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 5\n"
@@ -25,9 +25,10 @@ ONNX = b"\x08\x07\x12\x07pytorch"
 
 def public(name=""):
     """Return the path of one of other people's checkpoints, or skip the test if they are absent."""
-    if not PUBLIC.is_dir():
-        pytest.skip(f"other people's checkpoints are not at {PUBLIC}")
-    return PUBLIC / name
+    folder = os.environ.get("XCOMPAT_TEST_CHECKPOINTS")
+    if not folder:
+        pytest.skip("XCOMPAT_TEST_CHECKPOINTS names no folder of other people's checkpoints")
+    return Path(folder, name).absolute()
 
 
 class Name:

@@ -3,7 +3,7 @@
 import pytest
 
 import xcompat
-from support.cases import answers, explained, script
+from support.cases import answers, explained, program
 from support.real_torch import ask
 
 NEW = "x86-2.13"
@@ -12,7 +12,7 @@ NEW = "x86-2.13"
 @pytest.fixture
 def written(run_python, tmp_path):
     def write(name, suffix=".pt", writer=NEW):
-        run_python(writer, script(name).read_text(), tmp_path / f"input{suffix}")
+        run_python(writer, program(name), tmp_path / f"input{suffix}")
         return tmp_path / f"input{suffix}"
 
     return write
@@ -43,13 +43,34 @@ def test_dtensor_state(written):
     assert "import torch.distributed.tensor" in str(xcompat.check(path, NEW))
 
 
-def test_explain_misses(written):
-    codes = [explained(line).code for line in written("explain_misses", ".txt").read_text().splitlines()]
-    expected = """
-        weights-only no-torchscript compiled-class state-form device-tag truncated corrupt state-dict-mismatch
-        unusable-state rng-state unknown-global python2-string python2-string script-bytecode weights-only
-    """
-    assert codes == expected.split()
+@pytest.mark.parametrize(
+    ("error", "code"),
+    [
+        (
+            "Cannot use ``weights_only=True`` with a checkpoint that is not in the zipfile format",
+            "weights-only",
+        ),
+        ("module 'torch.jit' has no attribute 'load'", "no-torchscript"),
+        ("node array from the pickle has an incompatible dtype", "compiled-class"),
+        ("If capturable=False, state_steps should not be CUDA tensors", "state-form"),
+        ("Could not run 'aten::empty_strided' with arguments from the 'XLATensorId' backend", "device-tag"),
+        ("Error while deserializing header: MetadataIncompleteBuffer", "truncated"),
+        ("Error while deserializing header: HeaderTooLarge", "corrupt"),
+        ("Missing key in checkpoint state_dict: model.head.bias.", "state-dict-mismatch"),
+        (
+            "The source state dict is empty, possibly because it was saved from a disabled instance",
+            "unusable-state",
+        ),
+        ("RNG state must be a torch.ByteTensor", "rng-state"),
+        ("module 'lightning.pytorch.utilities' has no attribute 'OldMode'", "unknown-global"),
+        ("'utf-8' codec can't decode byte 0xa7", "python2-string"),
+        ("'ascii' codec can't decode byte 0xe9", "python2-string"),
+        ("The model version must be between 3 and 7But the model version is 9", "script-bytecode"),
+        ("GLOBAL argparse.Namespace was not an allowed global", "weights-only"),
+    ],
+)
+def test_an_error_without_its_traceback_is_explained(error, code):
+    assert explained(error).code == code
 
 
 def test_legacy_mmap(written, run_python, tmp_path):
