@@ -13,7 +13,26 @@ _TARGETS = "where the files get loaded, as in ppc64le-1.3,x86-1.6 (default: from
 
 
 class Parser(argparse.ArgumentParser):
-    """An argument parser that escapes control characters in its error messages."""
+    """An argument parser that escapes control characters in its errors, and lists what it takes."""
+
+    def __init__(self, **options: Any) -> None:
+        self.arguments: list[argparse.Action] = []
+        """Its flags and positional arguments, for completion. argparse's own list is private."""
+        super().__init__(**options)
+
+    def add_argument(self, *names: Any, **options: Any) -> argparse.Action:
+        self.arguments.append(super().add_argument(*names, **options))
+        return self.arguments[-1]
+
+    def add_subparsers(self, **options: Any) -> Any:
+        self.arguments.append(super().add_subparsers(**options))
+        return self.arguments[-1]
+
+    def add_mutually_exclusive_group(self, **options: Any) -> Any:
+        group: Any = super().add_mutually_exclusive_group(**options)
+        add = group.add_argument
+        group.add_argument = lambda *names, **rest: self.arguments.append(add(*names, **rest))
+        return group
 
     def error(self, message: str) -> NoReturn:
         # The message can quote file names that the shell expanded from a glob.

@@ -7,6 +7,7 @@ import re
 import shlex
 from typing import Dict
 
+from xcompat.cli.options import Parser
 from xcompat.cli.parsers import COMMANDS, command_parser, top_parser
 from xcompat.config import load_config
 from xcompat.evidence import load_evidence
@@ -24,8 +25,9 @@ def suggest(line: str) -> tuple[str, Suggestions]:
     """Return the last, unfinished word of `line`, and the whole words that can replace it."""
     *words, typed = _split(line)[1:] or [""]
     parser = command_parser(words.pop(0)) if words and words[0] in COMMANDS else top_parser()
+    assert isinstance(parser, Parser)
     parser, expected = _position(parser, words)
-    flags = parser._option_string_actions
+    flags = _flags(parser)
     flag, equals, _ = typed.partition("=")
     if expected and expected.nargs == argparse.REMAINDER:
         return typed, {}
@@ -51,11 +53,13 @@ def _split(line: str) -> list[str]:
     return []
 
 
-def _position(
-    parser: argparse.ArgumentParser, words: list[str]
-) -> tuple[argparse.ArgumentParser, argparse.Action | None]:
+def _flags(parser: Parser) -> dict[str, argparse.Action]:
+    return {flag: action for action in parser.arguments for flag in action.option_strings}
+
+
+def _position(parser: Parser, words: list[str]) -> tuple[Parser, argparse.Action | None]:
     """Return the innermost parser after `words`, and the argument that the next word is for."""
-    positionals = parser._get_positional_actions()
+    positionals = [action for action in parser.arguments if not action.option_strings]
     option = None
     for index, word in enumerate(words):
         if positionals and positionals[0].nargs == argparse.REMAINDER:
@@ -63,9 +67,9 @@ def _position(
         if option:
             option = None
         elif word.startswith("-"):
-            named = parser._option_string_actions.get(word)
+            named = _flags(parser).get(word)
             option = named if named and named.nargs != 0 else None
-        elif positionals and isinstance(positionals[0], argparse._SubParsersAction):
+        elif positionals and isinstance(positionals[0].choices, dict):
             inner = positionals[0].choices.get(word)
             return _position(inner, words[index + 1 :]) if inner else (parser, None)
         elif positionals and positionals[0].nargs not in ("*", "+"):
@@ -74,8 +78,8 @@ def _position(
 
 
 def _values(action: argparse.Action, typed: str) -> Suggestions:
-    if isinstance(action, argparse._SubParsersAction):
-        return {choice.dest: choice.help or "" for choice in action._choices_actions}
+    if isinstance(action.choices, dict):
+        return {name: inner.description or COMMANDS[name] for name, inner in action.choices.items()}
     if action.choices:
         return dict.fromkeys(action.choices, "")
     if action.dest in ("targets", "writer"):
