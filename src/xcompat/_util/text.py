@@ -56,8 +56,17 @@ def one_line(text: str, limit: int = 0) -> str:
 
 def xml(text: str) -> str:
     """Escape `text` for an XML element or a quoted attribute."""
-    escaped = _without_controls(redact(text)).translate(_XML)
-    return re.sub(_INLINE_COMMAND, "&#35;", escaped) if "#" in text else escaped
+    return xml_without_commands(xml_characters(text).translate(_XML))
+
+
+def xml_characters(text: str) -> str:
+    """Spell out the characters that XML cannot hold, and hide the secrets in URLs."""
+    return _without_controls(redact(text))
+
+
+def xml_without_commands(markup: str) -> str:
+    """Escape what a CI runner would take for a command, in a way that keeps the XML's meaning."""
+    return re.sub(_INLINE_COMMAND, "&#35;", markup) if "#" in markup else markup
 
 
 def counted(count: int, noun: str) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from xml.etree.ElementTree import Element
 
 from xcompat._check.result import CheckResult
 from xcompat._check.text import ORDINARY_SKIPS, details, headline, printable_path
 from xcompat._util import junit
-from xcompat._util.text import printable, xml
+from xcompat._util.text import printable
 from xcompat.engine.findings import Answer
 
 
@@ -38,6 +39,7 @@ def as_junit(result: CheckResult) -> str:
     """
     tags = {Answer.FAILS: "failure", Answer.UNKNOWN: "error"}
     cases = []
+    ending: Element | None
     for file in result.files:
         for name, verdict in file.targets.items():
             first_line = headline(file, [name], verdict)
@@ -46,10 +48,10 @@ def as_junit(result: CheckResult) -> str:
                 ending = junit.problem(tags[verdict.verdict], verdict.reasons[0].code, first_line, body)
             else:
                 ending = junit.passed(f"{first_line}\n{body}")
-            cases.append((xml(file.path), xml(name), ending))
+            cases.append((file.path, name, ending))
     for item in result.skipped:
         if item.code not in ORDINARY_SKIPS:
-            cases.append((xml(item.path), item.code, junit.problem("skipped", item.code, item.message)))
+            cases.append((item.path, str(item.code), junit.problem("skipped", item.code, item.message)))
     output = "\n".join(item.message for item in result.open_ranges)
     return junit.document([junit.JUnitSuite("xcompat check", cases, output)])
 
