@@ -41,7 +41,7 @@ def donor_of(installation: Installation) -> Donor | None:
 def needs(interpreter: Interpreter, name: str) -> list[str]:
     """Return what a lent distribution requires. It finds the libraries for GPUs beside its own files."""
     info = _metadata(interpreter, name)
-    text = (info / "METADATA").read_text("utf-8", "replace") if info and info.suffix == ".dist-info" else ""
+    text = (info / "METADATA").read_text("utf-8", "replace") if info and (info / "METADATA").is_file() else ""
     lines = re.findall(r"(?m)^Requires-Dist: (.+)$", text.partition("\n\n")[0])
     return [line for line in lines if not re.match(rf"{_GPU_PACKAGES}|torch\b", line)]
 

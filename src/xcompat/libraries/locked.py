@@ -89,6 +89,10 @@ class Locked(InFolders):
             raise Unseen(f"the lock may install {name} {versions}; {how}")
         return found[0]
 
+    def version(self, package: str) -> str:
+        found = {item.version for item in self._packages.get(self.distribution(package), ())}
+        return found.pop() if len(found) == 1 else ""
+
     def packages(self) -> list[str]:
         packages = {owner: package for package, owner in _OWNERS.items()}
         return sorted(packages.get(name, name.replace("-", "_")) for name in self.versions)

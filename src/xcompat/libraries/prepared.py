@@ -8,15 +8,18 @@ from __future__ import annotations
 import contextlib
 import datetime
 import hashlib
+import itertools
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Callable, Mapping, NamedTuple, Sequence
 
 from xcompat._util.cache_folder import cache_dir
+from xcompat._util.text import one_line
 from xcompat._util.text_files import parse_toml
 from xcompat._util.write_errors import storage_error
 from xcompat.errors import EnvironmentUnavailable, TargetError, XcompatError
@@ -31,6 +34,9 @@ Tell = Callable[[str], None]
 
 _NAME_A_PYTHON = "install those versions in an environment, and name that as env:PATH"
 _NEED_VISION = {"timm", "torchvision"}
+_SOMETIMES_SOURCE_ONLY = ("diffusers", "sentence-transformers")
+"""These are pure Python, and some of their releases have no wheel."""
+_LOWEST = "--resolution=lowest-direct"
 _CONTEMPORARY = datetime.timedelta(days=30)
 _USUAL_PYTHON = "3.11"
 """The Python for which most versions of the model libraries have wheels."""
@@ -63,9 +69,12 @@ def runnable(
         for name, version in versions.items()
         if name not in LENT and _is_release(version)
     ]
-    options = _indexes(installation) + _source_only({name: versions[name] for name in names})
+    options = _indexes(installation)
     caveat = "the packages that these libraries need are in the nearest versions that install here"
-    attempts = [_Attempt(pins, others, options), _Attempt(pins, (), options, caveat)]
+    attempts = [
+        *_or_from_source(_Attempt(pins, others, options)),
+        *_or_from_source(_Attempt(pins, (), options, caveat)),
+    ]
     torch, python = _minor(installation.facts["torch"]), _minor(installation.facts["python"])
     has_vision = "torchvision" in versions and bool(_NEED_VISION.intersection(names))
 
@@ -124,17 +133,19 @@ def with_versions(
         # Only its extra `torch` says which torches transformers works with.
         named = {name: f"{name}[torch]" if name == "transformers" else name for name in wanted}
         lines = [f"{named[name]}{sign}{version}" for name, version in wanted.items()]
-        return _Attempt(lines, (), [*options, *_source_only(wanted)])
+        return _Attempt(lines, (), options)
 
     def build(folder: Path) -> None:
         offers = _offers(at_hand, "", _USUAL_PYTHON, has_vision)
         failure: XcompatError | None = None
-        for attempt in (asking("=="), asking(">=", "--resolution=lowest-direct"), asking("<=")):
-            for donor in offers:
+        for attempts in (_or_from_source(asking("==")), [asking(">=", _LOWEST)], [asking("<=")]):
+            for donor, attempt in itertools.product(offers, attempts):
                 try:
                     core = _resolved(donor, None, attempt, has_vision, folder.parent)
                     pins = [f"{row['name']}=={row['version']}" for row in core if row["name"] in wanted]
-                    whole = _Attempt([*pins, *extras], (), _source_only(wanted))
+                    whole = _Attempt(
+                        [*pins, *extras], (), [word for word in attempt.options if word != _LOWEST]
+                    )
                     rows = _resolved_with(donor, whole, has_vision, folder.parent)
                 except (UvFailed, EnvironmentUnavailable) as error:
                     failure = failure or error
@@ -147,6 +158,27 @@ def with_versions(
         raise _unavailable(asking("==").requirements, failure)
 
     return _cached((sorted(wanted.items()), sorted(extras), sorted(donor[:3] for donor in at_hand)), build)
+
+
+def releases(distribution: str) -> list[str]:
+    """List a distribution's releases on the index, from the oldest. Raises `EnvironmentUnavailable`."""
+    # uv has no command for this.
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "index",
+        "versions",
+        "--ignore-requires-python",
+        "--",
+        distribution,
+    ]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    listed = re.search(r"(?m)^Available versions: (.+)$", done.stdout)
+    if not listed:
+        cause = f"cannot list the releases of {distribution}: {one_line(done.stderr, 200)}"
+        raise EnvironmentUnavailable(cause, "install xcompat's `lab` extra, and check your package index")
+    return listed[1].split(", ")[::-1]
 
 
 def _pin(installation: Installation, name: str) -> str:
@@ -175,10 +207,11 @@ def _indexes(installation: Installation) -> list[str]:
     return [*installation.options, *dict.fromkeys(added)]
 
 
-def _source_only(versions: Mapping[str, str]) -> list[str]:
-    """sentence-transformers is pure Python, and had no wheels before 2.3."""
-    is_old = _numbers(versions.get("sentence-transformers", "2.3")) < (2, 3)
-    return ["--no-binary=sentence-transformers"] if is_old else []
+def _or_from_source(attempt: _Attempt) -> list[_Attempt]:
+    """Return the attempt, and then the same with the source of the libraries that may lack a wheel."""
+    names = {normal(re.split(r"[^\w.-]", line)[0]) for line in attempt.requirements}
+    options = [f"--no-binary={name}" for name in _SOMETIMES_SOURCE_ONLY if name in names]
+    return [attempt, attempt._replace(options=[*attempt.options, *options])] if options else [attempt]
 
 
 def _as_of_then(rows: list[Any], wanted: Mapping[str, str], donor: Donor) -> list[str]:

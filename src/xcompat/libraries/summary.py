@@ -125,7 +125,7 @@ def _class(node: ast.ClassDef) -> Summary:
             is_setter = any(
                 _dotted(item).endswith((".setter", ".deleter")) for item in statement.decorator_list
             )
-            name = _mangled(statement.name, node.name) + "=" * is_setter
+            name = _mangled(statement.name, node.name) + ("=" if is_setter else "")
             found["methods"][name] = _Method(statement, node.name).summary
         elif isinstance(statement, ast.ClassDef):
             found["classes"][statement.name] = _class(statement)

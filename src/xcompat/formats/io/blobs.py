@@ -5,12 +5,13 @@ from __future__ import annotations
 import io
 import os
 import zlib
-from typing import IO, Any, Callable, Iterable, Iterator, Union, cast
+from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator, Union, cast
 
 from xcompat.errors import ReadFailed, UsageError
 from xcompat.formats import damage, limits
-from xcompat.formats.io import paths, pins
-from xcompat.formats.io.local import LocalFile, SharedStream
+
+if TYPE_CHECKING:
+    from xcompat.formats.io.local import LocalFile
 
 Buffer = Union[bytes, bytearray, memoryview]
 
@@ -70,6 +71,8 @@ class FileBlob(Blob):
     """A local file, or a seekable binary stream from its position to its end. Threads may share it."""
 
     def __init__(self, stream: IO[bytes] | LocalFile, descriptor: int | None = None) -> None:
+        from xcompat.formats.io.local import LocalFile, SharedStream
+
         self._file = stream if isinstance(stream, LocalFile) else SharedStream(stream, descriptor)
         super().__init__(self._file.size)
         self._last = (0, b"")
@@ -81,8 +84,8 @@ class FileBlob(Blob):
         if length is None or not 0 <= length <= _READ_AHEAD:
             return super().read(start, length)
         if at < 0 or at + length > len(data):
-            is_close = 0 <= at <= len(data) + _READ_AHEAD
-            at, data = 0, super().read(start, length + is_close * min(2 * len(data), CHUNK // 16))
+            ahead = min(2 * len(data), CHUNK // 16) if 0 <= at <= len(data) + _READ_AHEAD else 0
+            at, data = 0, super().read(start, length + ahead)
             self._last = start, data
         return data[at : at + length]
 
@@ -95,6 +98,8 @@ class FileBlob(Blob):
                 cause = f"cannot read the file at byte {start + len(data):,}: {error.strerror or error}"
                 raise ReadFailed(cause, "check the disk or the mount that holds it") from error
             if not more:
+                from xcompat.formats.io import pins
+
                 raise pins.changed(self._file.name)
             data += more
         return data
@@ -104,6 +109,8 @@ class RemoteBlob(Blob):
     """A file at a URL. A small read fetches a little more, because the next one is often right behind it."""
 
     def __init__(self, url: str) -> None:
+        from xcompat.formats.io import paths
+
         self._file = paths.remote().RemoteFile(url)
         super().__init__(self._file.size)
         self._last = (0, b"")
@@ -242,6 +249,9 @@ def open_source(source: Any) -> tuple[Blob, IO[bytes] | None]:
 
     A file is pinned: if it changes, reading the blob raises `InputChanged`.
     """
+    from xcompat.formats.io import paths
+    from xcompat.formats.io.local import LocalFile
+
     if isinstance(source, Blob):
         return source, None
     if isinstance(source, (bytes, bytearray, memoryview)):

@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 _INSTALL = "install xcompat with its `remote` extra: pip install '.[remote]' in its checkout"
 
 
-def forget() -> None:
-    """Do nothing. The callers that remain are about to enter `paths.reading` instead."""
-
-
 class RemoteFile:
     """A file at a URL, pinned to the version that the server had when it was first asked."""
 
