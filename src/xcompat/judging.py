@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from typing import Callable, Sequence
+from typing import TYPE_CHECKING, Callable, Sequence
 
-from xcompat._util.text import inline
-from xcompat.engine.findings import Severity
+from xcompat._util.text import counted, inline
+from xcompat.engine.findings import Remedy, Severity
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.evidence.basis import basis_of
 from xcompat.formats import checksums
 from xcompat.formats.folders import distributed
 from xcompat.formats.folders.globs import glob_matcher
+from xcompat.formats.folders.names import TRAINING_ARGUMENTS
 from xcompat.formats.folders.parts import Item
 from xcompat.formats.folders.release import PathTest, Release, Skipped
 from xcompat.formats.io import paths
@@ -19,12 +21,26 @@ from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.reason_codes import ReasonCode
-from xcompat.results import ABSENT, DISTRIBUTED_KIND, NOT_READ, VERIFIED, FileResult, Reason, Verdict
+from xcompat.results import (
+    ABSENT,
+    ARCHIVE_KIND,
+    DISTRIBUTED_KIND,
+    NOT_READ,
+    VERIFIED,
+    FileResult,
+    Reason,
+    Verdict,
+)
 from xcompat.rules.registry import judge
 from xcompat.settings import Settings
 
+if TYPE_CHECKING:
+    from xcompat.formats.archives import Member
+
 OnOpen = Callable[[FileResult, Checkpoint], None]
-"""Called with a file's result while its model is still open."""
+"""Called with a file's result while its model is still open. For an archive, with each of its members."""
+
+_UNPACK_IT = "unpack it and run `xcompat convert` on that member, or take its weights with --weights MEMBER"
 
 _JOIN_IT = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
 
@@ -137,11 +153,58 @@ def _judged(release: Release, path: str, settings: Settings, on_open: OnOpen | N
 def _single(
     release: Release, path: str, loader: Loader, settings: Settings, on_open: OnOpen | None
 ) -> FileResult:
-    with release.open(path) as checkpoint:
+    try:
+        checkpoint = release.open(path)
+    except NotACheckpoint as error:
+        with contextlib.ExitStack() as stack:
+            members = release.open_archive(path, error, stack, settings.quick)
+            return _archive(path, members, settings, on_open)
+    with checkpoint:
         result = judge_checkpoint(path, checkpoint, loader, settings)
         if on_open:
             on_open(result, checkpoint)
         return result
+
+
+def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: OnOpen | None) -> FileResult:
+    """Judge the checkpoints in a zip or tar. The place of each reason starts with its member's name."""
+    from xcompat.formats.archives import in_member
+
+    judged = counted(len(members), "checkpoint")
+    rest = (f"the program that unpacks it works there (xcompat judged only {judged} in it)",)
+    joined = {
+        name: verdict._replace(assumptions=rest, conditions=rest)
+        for name, verdict in on_each_target(settings).items()
+    }
+    states = set()
+    for name, checkpoint, is_verified in members:
+        is_unread = name.rpartition("/")[2] == TRAINING_ARGUMENTS
+        try:
+            found = judge_checkpoint(
+                f"{path}/{name}",
+                checkpoint,
+                Loader.TRAINER_ARGUMENTS if is_unread else Loader.PLAIN,
+                settings,
+            )
+        except NotACheckpoint as error:
+            raise in_member(name, error) from None
+        states.add(VERIFIED if is_verified else found.checksum)
+        for target, verdict in found.targets.items():
+            reasons = tuple(_of_member(name, reason) for reason in verdict.reasons)
+            joined[target] = joined[target].joined(verdict._replace(reasons=reasons))
+        if on_open:
+            on_open(found, checkpoint)
+    checksum = next((state for state in (ABSENT, NOT_READ) if state in states), VERIFIED)
+    loaders = dict.fromkeys(member.checkpoint.format.loader for member in members)
+    return FileResult(path, ARCHIVE_KIND, checksum, joined, " and ".join(loaders))
+
+
+def _of_member(name: str, reason: Reason) -> Reason:
+    """`convert` does not rewrite an archive, so a repair needs the member unpacked."""
+    fix = _UNPACK_IT if reason.convertible else reason.fix
+    return reason._replace(
+        place=name + reason.place, fix=fix, way_out=fix, convertible=False, loss="", remedy=Remedy.NONE
+    )
 
 
 def _distributed(release: Release, path: str, loader: Loader, settings: Settings) -> FileResult:

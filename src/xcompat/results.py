@@ -18,6 +18,7 @@ NOT_READ = "skipped"
 ABSENT = "absent"
 
 DISTRIBUTED_KIND = "distributed"
+ARCHIVE_KIND = "archive"
 
 
 class Reason(NamedTuple):

@@ -140,7 +140,7 @@ def _takes_container(torch: Any, checkpoint: Checkpoint, is_restricted: bool) ->
 
 
 def _as_stream(planned: PlannedFile) -> IO[bytes]:
-    from xcompat._convert.live.streams import as_stream
+    from xcompat.formats.io.blob_stream import as_stream
 
     return as_stream(planned)
 

@@ -11,6 +11,7 @@ from xcompat._convert.plan.outputs import plan_output, require_sound_values
 from xcompat._convert.plan.planner import Plan, lacks_byteorder
 from xcompat._convert.request import Request
 from xcompat._convert.results import Change, Conversion, Refused, combined
+from xcompat._util.text import inline
 from xcompat.engine.readers import readers_of
 from xcompat.errors import NotACheckpoint
 from xcompat.evidence.legacy_support import legacy_warning
@@ -35,6 +36,10 @@ class Input(NamedTuple):
     """The damage that it was salvaged from."""
     lost: tuple[str, ...] = ()
     """The places of the tensors that could not be salvaged."""
+    member: str = ""
+    """Its name, if it lies in a zip or tar."""
+    weights: str | bool = False
+    """For such a member, the place in it that `--weights` means."""
 
 
 class Output(NamedTuple):
@@ -58,6 +63,8 @@ def read_input(
         checkpoint = open_checkpoint(blob, plain_pickles=True, other_loaders=True)
         (verify if request.salvage else verify_structure)(checkpoint)
     except NotACheckpoint as error:
+        if error.code in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) and not request.salvage:
+            return _from_archive(blob, error, subject, request, stack)
         if not request.salvage:
             raise
         from xcompat.formats.salvage import salvage
@@ -67,11 +74,34 @@ def read_input(
     return Input(subject, checkpoint)
 
 
+def _from_archive(
+    source: Blob, error: NotACheckpoint, subject: str, request: Request, stack: contextlib.ExitStack
+) -> Input:
+    """Open the member of a zip or tar that `--weights` means. If it has no checkpoint, raise `error`."""
+    from xcompat._convert.archived import choose_member
+    from xcompat.formats import archives
+
+    members = archives.members(source, stack)
+    if not members:
+        raise error
+    member, weights = choose_member(members, request.weights or False, subject)
+    try:
+        verify_structure(member.checkpoint)
+    except NotACheckpoint as damaged:
+        raise archives.in_member(member.name, damaged) from None
+    return Input(
+        inline(f"{member.name} in {subject}"), member.checkpoint, member=member.name, weights=weights
+    )
+
+
 def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output:
     """Plan the output, which is called `name` if it is one file. Raises `Refused` if it misses the goal."""
     original = source.checkpoint
     changes = [source.salvaged] if source.salvaged else []
     notes = request.edits.state_byteorder(original)
+    if source.member:
+        request = request._replace(weights=source.weights)
+        notes.append(inline(f"the weights are those of {source.member}; the rest of the archive is left out"))
     if source.salvaged and not original.checksummed:
         notes.append("the file has no checksums, so the tensors that were kept could not be verified")
     goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)

@@ -17,7 +17,7 @@ from xcompat._inspect.contents import (
 )
 from xcompat._inspect.writer_detection import likely_writers
 from xcompat.engine.findings import Answer
-from xcompat.errors import UsageError
+from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.evidence.model import Evidence
 from xcompat.formats import detection
 from xcompat.formats.folders import distributed
@@ -28,7 +28,16 @@ from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.formats.reader import open_checkpoint
 from xcompat.judging import as_reason, judge_checkpoint, judge_release, nothing_found, release_at
 from xcompat.reason_codes import ReasonCode
-from xcompat.results import ABSENT, DISTRIBUTED_KIND, NOT_READ, VERIFIED, FileResult, Reason, Verdict
+from xcompat.results import (
+    ABSENT,
+    ARCHIVE_KIND,
+    DISTRIBUTED_KIND,
+    NOT_READ,
+    VERIFIED,
+    FileResult,
+    Reason,
+    Verdict,
+)
 from xcompat.settings import EvidenceSource, Names, Path, Settings, resolve
 from xcompat.targets.names import Target, parse_target
 from xcompat.targets.selection import version_ranges
@@ -117,7 +126,12 @@ def inspect(
             release.is_index(first) or release.loader_of(first).is_distributed
         ):
             with reading_large_graph():
-                return _inspect_file(release, first, settings)
+                try:
+                    return _inspect_file(release, first, settings)
+                except NotACheckpoint as error:
+                    # An archive is described as a folder is. Any other file raises the error again there.
+                    if error.code not in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED):
+                        raise
         return _inspect_folder(release, name, settings)
 
 
@@ -181,7 +195,7 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
     }
     return Inspection(
         path=paths.shown(path),
-        kind=DISTRIBUTED_KIND if all(file.kind == DISTRIBUTED_KIND for file in files) else "folder",
+        kind=_kind_of(release, files),
         size=sum(paths.size(file.path) for file in files),
         container_version=None,
         protocol=None,
@@ -196,6 +210,13 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
         likely_writers=[],
         **_readers(verdicts),
     )
+
+
+def _kind_of(release: Release, files: list[FileResult]) -> str:
+    kinds = {file.kind for file in files}
+    if kinds == {DISTRIBUTED_KIND}:
+        return DISTRIBUTED_KIND
+    return ARCHIVE_KIND if kinds == {ARCHIVE_KIND} and not release.trees else "folder"
 
 
 def _measured_readers(evidence: Evidence) -> tuple[Target, ...]:

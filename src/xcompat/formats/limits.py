@@ -20,3 +20,7 @@ EXPANSION_FLOOR = 4 << 20
 """Members up to this size may expand by any factor."""
 MAX_CHECKPOINT_NESTING = 4
 """How deeply checkpoints may be stored as bytes inside other checkpoints."""
+MAX_ARCHIVE_MEMBERS = 10_000
+"""Members of a zip or tar that is searched for checkpoints. A larger one is more likely a data set."""
+MAX_ARCHIVED_CHECKPOINTS = 256
+"""Checkpoints within one zip or tar."""

@@ -21,9 +21,9 @@ from xcompat.rules.common import measured_cells
 from xcompat.rules.container import weights_only
 
 PACKAGE = "torch.distributed"
-MERGE_FIX = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
+MERGE_FIX = "join it with `xcompat convert FOLDER OUT.pt`, and check that file"
 _CODE, _SETTING = ReasonCode.DISTRIBUTED_FORMAT, "distributed"
-_GATHER = "save tensor.full_tensor(), or the state dict with torch.distributed.checkpoint"
+_GATHER = "join the files of all its ranks with `xcompat convert FOLDER OUT.pt`, or save tensor.full_tensor()"
 _METADATA_PAYLOADS = {
     Loader.DISTRIBUTED_METADATA: "distributed_tensors",
     Loader.DISTRIBUTED_RANK_METADATA: "distributed_per_rank",
@@ -59,7 +59,7 @@ def _metadata(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     )
     results = measured_cells.results(reader, list(found), _METADATA_PAYLOADS[file.loader], _SETTING)
     writer = measured_cells.named(list(found)) if found else "an unmeasured torch"
-    fix = f"load it with the torch that saved it, or there {MERGE_FIX}"
+    fix = f"load it with the torch that saved it, or {MERGE_FIX}"
     yield from measured_cells.judged(results, reader, _CODE, f"a distributed checkpoint of {writer}", fix)
 
 

@@ -112,6 +112,11 @@ def is_checkpoint_name(name: str) -> bool:
     return bool(re.search(_CHECKPOINT, name.lower()))
 
 
+def is_for_torch_load(name: str) -> bool:
+    """Whether people would load it as it is. They unpack a `model.pt.zip`, but not a `model.pth.tar`."""
+    return promises_tensors(name) and not name.lower().endswith((".zip", ".gz", ".bz2", ".xz"))
+
+
 def promises_tensors(name: str) -> bool:
     """Whether a file of this name is broken if it holds no checkpoint of any format."""
     return is_checkpoint_name(name) or name.lower().endswith((SAFETENSORS, ".pt2"))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from typing import Callable, Iterator, Mapping, NamedTuple, Sequence
+from contextlib import ExitStack, nullcontext
+from typing import TYPE_CHECKING, Callable, Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat._util.partial_files import is_partial
 from xcompat.errors import LimitError, NotACheckpoint
@@ -13,10 +14,15 @@ from xcompat.formats.folders.artifact import Artifact, Spread, rivals
 from xcompat.formats.folders.parts import Group, Listings, Part
 from xcompat.formats.folders.tree import Tree, expand, list_tree
 from xcompat.formats.io import paths
+from xcompat.formats.io.blobs import open_source
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.reader import open_checkpoint
+from xcompat.formats.registry import format_of
 from xcompat.reason_codes import ReasonCode
+
+if TYPE_CHECKING:
+    from xcompat.formats.archives import Member
 
 PathTest = Callable[[str], bool]
 
@@ -109,6 +115,31 @@ class Release:
             checkpoint.close()
             raise
         return checkpoint
+
+    def open_archive(self, path: str, error: NotACheckpoint, stack: ExitStack, quick: bool) -> list[Member]:
+        """Open the checkpoints in a zip or tar that `open` refused with `error`. Without any, raise that.
+
+        A file whose name sends it to torch.load stays refused. One that only lies in a named folder may be a
+        data set, so it is searched only if that is quick.
+        """
+        if error.code not in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) or names.is_for_torch_load(path):
+            raise error
+        source, stream = open_source(path)
+        stack.enter_context(stream or nullcontext())
+        is_wanted = self._is_wanted(path)
+        if format_of(source) is None and not (is_wanted and error.code is ReasonCode.WRAPPED):
+            raise error
+        from xcompat.formats import archives
+
+        try:
+            found = archives.members(source, stack, quick)
+        except LimitError:
+            if is_wanted:
+                raise
+            found = []
+        if not found:
+            raise error
+        return found
 
     def is_damage(self, path: str, code: ReasonCode) -> bool:
         """Whether a file that cannot be read for this reason is broken, and not just of another kind.

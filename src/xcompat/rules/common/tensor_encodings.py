@@ -101,6 +101,14 @@ def all_read(file: FileIndex, encoding: str) -> bool:
         return False
 
 
+def all_read_zip(file: FileIndex) -> bool:
+    """Whether every target reads a zip, so that one may be advised."""
+    try:
+        return all(reader.containers.reads_zip() for reader in file.readers)
+    except Unmeasured:
+        return True
+
+
 def is_known_function(path: str) -> bool:
     """Whether `path` is one of torch's functions or classes that rebuild a tensor."""
     return path in _FUNCTIONS or path in FROM_TYPE or _is_tensor_class(path)

@@ -12,7 +12,7 @@ from typing import Iterator
 from xcompat.advice.remedies import AS_ZIP, USE_SAVE
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Severity, condition
-from xcompat.engine.readers import Reader, Unmeasured
+from xcompat.engine.readers import Reader
 from xcompat.formats.containers.legacy.format import embed
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import NEW, Call, Collection, List, Storage, StorageView, Tuple, Value
@@ -24,7 +24,14 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common import tensor_encodings
 from xcompat.rules.common.edits import each
 from xcompat.rules.common.name_lookup import defined_as, library_of
-from xcompat.rules.common.tensor_encodings import all_read, encodings_in, is_dtype, is_sparse_dtype, outcome
+from xcompat.rules.common.tensor_encodings import (
+    all_read,
+    all_read_zip,
+    encodings_in,
+    is_dtype,
+    is_sparse_dtype,
+    outcome,
+)
 from xcompat.rules.tensors.devices import copied_to_devices
 
 # A storage within the pickle is held in memory whole, several times over.
@@ -121,14 +128,6 @@ def _storages(start: Call, skip_new: bool = False) -> list[Storage]:
         elif type(value) is Call and tensor_encodings.makes_tensor(value.path):
             pending += value.args
     return found
-
-
-def all_read_zip(file: FileIndex) -> bool:
-    """Whether every target reads a zip, so that one may be advised."""
-    try:
-        return all(reader.containers.reads_zip() for reader in file.readers)
-    except Unmeasured:
-        return True
 
 
 def _inline(node: Call, checkpoint: Checkpoint) -> None:

@@ -19,8 +19,8 @@ from xcompat.profiles.encodings import OK
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import each, rename
 from xcompat.rules.common.name_lookup import allows, common_name, defined_as
+from xcompat.rules.common.tensor_encodings import all_read_zip
 from xcompat.rules.common.to_plain_data import described, plain_repair
-from xcompat.rules.container.legacy_load_order import all_read_zip
 
 _CODE = ReasonCode.WEIGHTS_ONLY
 _NAMED = 3

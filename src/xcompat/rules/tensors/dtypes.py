@@ -16,8 +16,14 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common import tensor_encodings
 from xcompat.rules.common.edits import each
 from xcompat.rules.common.name_lookup import Presence, presence
-from xcompat.rules.common.tensor_encodings import WITH_DTYPE, all_read, encodings_in, outcome, storage_under
-from xcompat.rules.container.legacy_load_order import all_read_zip
+from xcompat.rules.common.tensor_encodings import (
+    WITH_DTYPE,
+    all_read,
+    all_read_zip,
+    encodings_in,
+    outcome,
+    storage_under,
+)
 
 _UNTYPED = "torch.storage.UntypedStorage"
 

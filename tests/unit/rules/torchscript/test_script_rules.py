@@ -2,13 +2,13 @@
 
 import csv
 import io
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xcompat
+from support.checkpoints import public
 from support.judging import verdict as verdict_on
 from support.scripts import archive, records_of, source, tensor, zipped
 from xcompat.errors import CannotConvert
@@ -23,7 +23,6 @@ from xcompat.rules.registry import judge
 from xcompat.targets.names import parse_target
 
 EVIDENCE = load_evidence()
-PUBLIC = Path(__file__).parents[5] / "shared" / "public"
 COUNTS = {"members": "n : Tensor", "state": {"n": tensor(kind="Long")}}
 WEIGHT = {"members": "w : Tensor", "state": {"w": tensor()}}
 
@@ -398,12 +397,11 @@ def test_any_code_ends_in_a_verdict_and_repairs_that_run(form, left, right, wher
             reason.repair()
 
 
-@pytest.mark.skipif(not PUBLIC.is_dir(), reason="other people's files are not at ../shared/public")
 def test_other_peoples_archives():
     compared = 0
-    with open(PUBLIC / "OUTCOMES.csv", newline="") as stream:
+    with open(public("OUTCOMES.csv"), newline="") as stream:
         for row in csv.DictReader(stream):
-            data = (PUBLIC / row["file"]).read_bytes()
+            data = public(row["file"]).read_bytes()
             if row["target"] in EVIDENCE.readers and (b"constants.pkl" in data or b"model.json" in data):
                 assert said(data, row["target"])[0] == {"yes": "ok", "no": "fails"}[row["loads"]], row
                 compared += 1

@@ -166,5 +166,8 @@ def _incomplete(members: dict[str, Blob], unfinished: bool, formats: Iterable[Fo
         return damage.corrupt(f"it lacks the tar member {lacking}")
     for name, member in members.items():
         if may_be_checkpoint(member, formats):
-            return damage.wrapped(f"this is a tar around {name}", "unpack it, and use that file")
+            return damage.wrapped(
+                f"this is a tar around {name}",
+                "unpack it, or take weights out with `xcompat convert --weights`",
+            )
     return without_checkpoint("a tar")

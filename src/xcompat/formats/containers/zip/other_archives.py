@@ -42,6 +42,9 @@ def no_pickle_error(
                 cause, "zip the folder that holds data.pkl, as the archive's only top folder"
             )
         if may_be_checkpoint(blob, formats) and not name.endswith((".npz", ".jar")):
-            return damage.wrapped(f"this is a zip around {name}", "unzip it, and use that file")
+            return damage.wrapped(
+                f"this is a zip around {name}",
+                "unzip it, or take weights out with `xcompat convert --weights`",
+            )
     what = "a numpy .npz archive" if listed and all(name.endswith(".npy") for name in listed) else "a zip"
     return without_checkpoint(what)

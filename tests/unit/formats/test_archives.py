@@ -1,0 +1,183 @@
+"""Checkpoints that lie in a zip or a tar, through `check`, `inspect` and `convert`."""
+
+import bz2
+import gzip
+import lzma
+import pickle
+import zipfile
+
+import pytest
+
+import xcompat
+from support.checkpoints import (
+    Made,
+    flipped,
+    load,
+    put,
+    save_legacy,
+    save_zip,
+    tarred,
+    tensor,
+    values,
+    zipped,
+)
+from xcompat.formats import limits
+
+TARGET = "x86-2.13"
+POLICY = save_zip({"net.weight": tensor([1.0, 2.0])})
+AGENT = {
+    "data": b'{"gamma": 0.99}',
+    "pytorch_variables.pth": save_zip({}),
+    "policy.pth": POLICY,
+    "policy.optimizer.pth": save_zip({"state": {0: {"moment": tensor([3.0])}}, "param_groups": []}),
+    "scaler.pkl": pickle.dumps([1]),
+    "notes.zip": zipped({"readme": b"hello"}),
+    "__MACOSX/._policy.pth": b"attributes",
+}
+PACKED = {
+    "agent.zip": zipped,
+    "deflated.zip": lambda members: zipped(members, zipfile.ZIP_DEFLATED),
+    "agent.nemo": lambda members: tarred({f"./{name}": data for name, data in members.items()}),
+    "agent.tar.gz": lambda members: gzip.compress(tarred(members)),
+    "agent.tar.bz2": lambda members: bz2.compress(tarred(members)),
+    "agent.tar.xz": lambda members: lzma.compress(tarred(members)),
+}
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def checked(tmp_path, name, data, target=TARGET):
+    put(tmp_path, {name: data})
+    (file,) = xcompat.check(name, target).files
+    return file.targets[target]
+
+
+def codes(verdict):
+    return [str(verdict.verdict), *(reason.code for reason in verdict.reasons)]
+
+
+@pytest.mark.parametrize("name", PACKED)
+def test_the_checkpoints_are_judged_and_the_weights_come_out(tmp_path, name):
+    verdict = checked(tmp_path, name, PACKED[name](AGENT))
+    assert codes(verdict) == ["ok"]
+    assert "judged only 3 checkpoints" in verdict.conditions[0]
+    result = xcompat.convert(name, "out.pt", weights=True)
+    assert {key: values(item) for key, item in load((tmp_path / "out.pt").read_bytes()).items()} == {
+        "net.weight": [1.0, 2.0]
+    }
+    assert "policy.pth" in " ".join(result.notes)
+
+
+def test_a_reason_names_its_member_and_promises_no_conversion(tmp_path):
+    members = {**AGENT, "run/last.pt": save_zip({"args": Made("argparse.Namespace", state={})})}
+    (reason,) = checked(tmp_path, "agent.zip", zipped(members)).reasons
+    assert (reason.code, reason.place, reason.convertible) == ("weights-only", 'run/last.pt["args"]', False)
+    assert "fix: xcompat convert" not in str(xcompat.check("agent.zip", TARGET))
+
+
+def test_inspect_agrees_with_check(tmp_path):
+    put(tmp_path, {"agent.zip": zipped(AGENT)})
+    found = xcompat.inspect("agent.zip")
+    assert found.kind == "archive"
+    assert 'agent.zip/policy.pth["net.weight"]' in [item.place for item in found.tensors]
+    assert (found.readers[TARGET].verdict, found.readers["x86-1.3"].verdict) == ("ok", "fails")
+
+
+@pytest.mark.parametrize("name", ["model.pt", "model.pth.tar"])
+def test_an_archive_whose_name_sends_it_to_torch_load_fails(tmp_path, name):
+    assert codes(checked(tmp_path, name, tarred({"model.pt": POLICY}))) == ["fails", "wrapped"]
+
+
+LEGACY = save_legacy({"weight": tensor([1.0, 2.0])})
+STORED = zipped({"model.pt": LEGACY})
+MANY = tarred({**{f"{number}.txt": b"x" for number in range(70)}, "model.pt": POLICY})
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("cut.zip", zipped({"good.pt": POLICY, "model.pt": POLICY[:-30]})),
+        ("empty.zip", zipped({"good.pt": POLICY, "model.pt": b""})),
+        ("value.zip", zipped({"model.pt": flipped(POLICY, POLICY.index(b"\x80\x3f"))})),
+        ("outer.zip", flipped(STORED, STORED.index(LEGACY) + len(LEGACY) - 1)),
+        ("cut.tar", MANY[: MANY.index(POLICY) + 100]),
+        ("header.tar", MANY[: MANY.index(b"model.pt")]),
+        ("cut.tar.gz", gzip.compress(MANY)[:-20]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_damage_in_an_archive_fails(tmp_path, name, data):
+    assert codes(checked(tmp_path, name, data))[:2] in (
+        ["fails", code] for code in ("corrupt", "truncated", "empty")
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "name"),
+    [
+        ("MAX_ARCHIVE_MEMBERS", "agent.zip"),
+        ("MAX_ARCHIVE_MEMBERS", "agent.nemo"),
+        ("MAX_ARCHIVED_CHECKPOINTS", "agent.zip"),
+    ],
+)
+def test_past_a_limit_it_is_unknown_and_in_a_folder_skipped(tmp_path, monkeypatch, limit, name):
+    monkeypatch.setattr(limits, limit, 2)
+    assert codes(checked(tmp_path, name, PACKED[name](AGENT))) == ["unknown", "past-limit"]
+    put(tmp_path, {"model.pt": POLICY})
+    assert [item.code for item in xcompat.check(".", TARGET).skipped] == ["wrapped"]
+
+
+@pytest.mark.parametrize("name", ["deflated.zip", "agent.tar.gz"])
+def test_an_archive_that_expands_too_far_is_not_unpacked(tmp_path, name):
+    data = PACKED[name]({"model.pt": POLICY + bytes(2 * limits.EXPANSION_FLOOR)})
+    assert codes(checked(tmp_path, name, data)) == ["unknown", "past-limit"]
+
+
+def test_an_archive_in_an_archive_is_unknown(tmp_path):
+    assert codes(checked(tmp_path, "outer.zip", zipped({"agent.zip": zipped(AGENT)}))) == [
+        "unknown",
+        "past-limit",
+    ]
+
+
+def test_a_folder_has_its_archives_judged_and_copied(tmp_path):
+    put(
+        tmp_path,
+        {"in/agent.zip": zipped(AGENT), "in/images.zip": zipped({"a.png": b"x"}), "in/model.pt": LEGACY},
+    )
+    assert sorted(file.kind for file in xcompat.check("in", TARGET).files) == ["archive", "legacy"]
+    xcompat.convert("in", "out", "x86-2.16")
+    assert (tmp_path / "out/agent.zip").read_bytes() == (tmp_path / "in/agent.zip").read_bytes()
+
+
+TWO = zipped(
+    {"a.pt": POLICY, "run/a.pt.1": save_zip({"model": {"w": tensor([5.0])}, "ema": {"w": tensor([6.0])}})}
+)
+
+
+@pytest.mark.parametrize(
+    ("place", "expected"), [("a.pt", [1.0, 2.0]), ("run/a.pt.1.ema", [6.0]), ('run/a.pt.1["model"]', [5.0])]
+)
+def test_weights_takes_a_member_and_a_place_in_it(tmp_path, place, expected):
+    put(tmp_path, {"two.zip": TWO})
+    xcompat.convert("two.zip", "out.pt", weights=place)
+    assert [values(item) for item in load((tmp_path / "out.pt").read_bytes()).values()] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("output", "options", "words"),
+    [
+        ("out.pt", {"weights": True}, "from: a.pt, run/a.pt.1"),
+        ("out.pt", {"weights": "a.pth"}, "did you mean a.pt"),
+        ("out.pt", {"targets": "x86-1.3"}, "does not rewrite it"),
+        ("two.zip", {"weights": "a.pt"}, "would replace its input"),
+    ],
+)
+def test_convert_asks_and_never_loses_the_archive(tmp_path, output, options, words):
+    put(tmp_path, {"two.zip": TWO})
+    with pytest.raises(xcompat.XcompatError, match=words):
+        xcompat.convert("two.zip", output, **options)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"two.zip": TWO}
