@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 from typing import Callable, Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat._convert.one_model import Input
@@ -44,7 +45,7 @@ def jobs_for(
     requests = {
         artifact: _request_for(release, artifact, own, request, opened) for artifact, own in files.items()
     }
-    notes = list(_unfollowed(request, requests, release))
+    notes = list(_unfollowed(request, requests, release.trees[0].top))
     whole = {
         artifact for artifact, own in requests.items() if _is_rewritten_whole(artifact, files[artifact], own)
     }
@@ -127,29 +128,33 @@ def _is_safetensors(file: FileResult) -> bool:
     return file.kind in BY_NAME and BY_NAME[file.kind].holds_only_tensors
 
 
-def _unfollowed(asked: Request, requests: Mapping[Artifact, Request], release: Release) -> Iterator[str]:
-    top = release.trees[0].top
-    limit = asked.max_shard_size or 0
-    options: dict[str, Callable[[Artifact, Request], bool]] = {
-        f"--to {asked.to and asked.to.name}": lambda _, own: not asked.to or own.to is asked.to,
-        "--weights": lambda _, own: own.weights == asked.weights,
-        "--plain": lambda _, own: own.plain == asked.plain,
-        "--rename or --strip-prefix": lambda _, own: own.edits.changes_names == asked.edits.changes_names,
-        "--max-shard-size": lambda artifact, own: (
-            own.max_shard_size == asked.max_shard_size
-            or (artifact.spread is Spread.ONE_FILE and paths.size(artifact.path) <= limit)
-        ),
-    }
-    for option, follows in options.items():
-        others = [
-            paths.relative(artifact.path, top)
-            for artifact, own in requests.items()
-            if not follows(artifact, own)
-        ]
-        if others and len(others) == len(requests):
-            raise Refused(
-                inline(f"{option} applies to no checkpoint in {top}: it has {', '.join(others[:8])}"),
-                "convert one of them by itself, to see what it needs",
-            )
-        if others:
-            yield f"{option} does not apply to {', '.join(others)}"
+def _unfollowed(asked: Request, requests: Mapping[Artifact, Request], top: str) -> Iterator[str]:
+    """Yield a note for each option that some checkpoints do not follow. Raise if none follows it."""
+    by_option = collections.defaultdict(list)
+    for artifact, own in requests.items():
+        for option, scope in _dropped_options(asked, artifact, own):
+            by_option[option, scope].append(paths.relative(artifact.path, top))
+    for (option, scope), found in by_option.items():
+        if len(found) == len(requests):
+            cause = f"{option} applies to no checkpoint in {top}, which has {', '.join(found[:8])}: it is for {scope}"
+            raise Refused(inline(cause), f"leave out {option}, or convert one checkpoint by itself")
+        yield f"{option} does not apply to {', '.join(found)}"
+
+
+def _dropped_options(asked: Request, artifact: Artifact, own: Request) -> Iterator[tuple[str, str]]:
+    """Yield each option that an artifact does not follow, with the files that such an option is for."""
+    if asked.to and own.to is not asked.to:
+        yield (
+            f"--to {asked.to.name}",
+            "state dicts" if asked.to_safetensors else "torch.save files and safetensors",
+        )
+    if own.weights != asked.weights:
+        yield "--weights", "the torch.save files of models"
+    if own.plain != asked.plain:
+        yield "--plain", "torch.save files"
+    if own.edits.changes_names != asked.edits.changes_names:
+        yield "--rename" if asked.edits.renames else "--strip-prefix", "torch.save files and safetensors"
+    if asked.max_shard_size and not own.max_shard_size:
+        is_small = artifact.spread is Spread.ONE_FILE and paths.size(artifact.path) <= asked.max_shard_size
+        if not is_small:
+            yield "--max-shard-size", "the models of transformers, and the safetensors of diffusers"
