@@ -136,7 +136,7 @@ def _takes_container(torch: Any, checkpoint: Checkpoint, is_restricted: bool) ->
         return False
     if is_restricted and checkpoint.protocol != _RESTRICTED_PROTOCOL:
         return False
-    return not format.is_deprecated or local_torch.reads_legacy(torch, is_restricted)
+    return not format.is_legacy or local_torch.reads_legacy(torch, is_restricted)
 
 
 def _as_stream(planned: PlannedFile) -> IO[bytes]:

@@ -11,20 +11,13 @@ import io
 import pickle
 from typing import Any
 
-from xcompat.formats.containers.zip.headers import VERSION
-from xcompat.formats.io.blobs import EMPTY, Memory
+from xcompat.formats.containers.plain_data import PROTOCOL, as_written
+from xcompat.formats.io.blobs import Memory
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.dtypes import STORAGE_DTYPES
 from xcompat.formats.model.nodes import Call, Dict, Global, List, Node, Storage, Tuple, Value
 from xcompat.formats.model.tensors import make_tensor
 
-PROTOCOL = 2
-_OPCODES = """
-PROTO STOP MARK GLOBAL REDUCE BUILD BINPERSID BINPUT LONG_BINPUT BINGET LONG_BINGET NONE NEWTRUE NEWFALSE
-BININT BININT1 BININT2 LONG1 BINFLOAT BINUNICODE EMPTY_DICT SETITEM SETITEMS EMPTY_LIST APPEND APPENDS
-EMPTY_TUPLE TUPLE TUPLE1 TUPLE2 TUPLE3
-"""
-"""All that such a pickle may use."""
 _LONGEST_LONG1 = 2000
 _MOST_ALIKE = 100
 """Of the tensors that differ only in their values, this many get a node. The others share the last."""
@@ -46,7 +39,7 @@ def outline_of(checkpoint: Checkpoint, stamp: dict[str, str]) -> Checkpoint | No
         return None
     finally:
         reader.memo = {}  # It holds a method of the reader, and so would wait for the cycle collector.
-    outline = _in_container(format, root, checkpoint.storages)
+    outline = as_written(format, root, checkpoint.storages)
     outline.globals, outline.stamp = list(reader.names.values()), stamp
     outline.members.update(checkpoint.members if format.has_members else ())
     return outline
@@ -57,22 +50,9 @@ def sample_in(format: Format) -> Checkpoint:
     tensor = make_tensor("float32", [1], Memory(bytes(4)))
     storage, hooks = tensor.args[0], tensor.args[5]
     storage.key = "0"
-    sample = _in_container(format, Dict([("weight", tensor)]), [storage])
+    sample = as_written(format, Dict([("weight", tensor)]), [storage])
     sample.globals = [tensor.func, storage.type, hooks.func]
     return sample
-
-
-def _in_container(format: Format, root: Value, storages: list[Storage]) -> Checkpoint:
-    outline = Checkpoint(format)
-    outline.root, outline.storages, outline.byteorder = root, storages, "little"
-    outline.protocol, outline.opcodes = PROTOCOL, frozenset(_OPCODES.split())
-    if format.has_members:
-        outline.version, outline.byteorder_recorded = VERSION, True
-        outline.members = dict.fromkeys(("data.pkl", "byteorder", "version"), EMPTY)
-        outline.members.update((f"data/{storage.key}", storage.data) for storage in storages[:1])
-    else:
-        outline.writer_byteorder = "little"
-    return outline
 
 
 class _Outliner(pickle.Unpickler):

@@ -18,7 +18,7 @@ class Layout(NamedTuple):
     format: Format = ZIP
     protocol: int = LOWEST_PROTOCOL
     byteorder: str = "little"
-    """The byte order of the tensors. It matters only if the format `has_native_byteorder`."""
+    """The byte order of the tensors. It matters only if the format `has_members`."""
 
 
 def layouts_for(checkpoint: Checkpoint) -> list[Layout]:
@@ -48,6 +48,8 @@ def _own_layout(checkpoint: Checkpoint) -> Layout:
 
 def planned_copy(checkpoint: Checkpoint) -> PlannedFile:
     """Plan an exact copy. Writing it verifies the CRC of each part that is not compressed."""
+    if checkpoint.is_draft:  # There is no file to copy yet.
+        return lay_out(checkpoint, Layout(), {})
     planned = PlannedFile()
     source = checkpoint.source
     stored = [blob for blob in checkpoint.checksummed.values() if type(blob) is Slice]

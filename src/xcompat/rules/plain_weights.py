@@ -92,7 +92,7 @@ def _kinds_of_storage(file: FileIndex) -> set[tuple[str | None, str]]:
 def _was_measured_to_load(file: FileIndex, reader: Reader) -> bool:
     checkpoint = file.checkpoint
     is_native = checkpoint.byteorder_recorded and checkpoint.byteorder == reader.machine.byteorder
-    if checkpoint.format.has_native_byteorder and not is_native:
+    if checkpoint.format.has_members and not is_native:
         return False
     if reader.evidence.profile(reader.environment.name, "contradictions"):  # Failures that no rule explains.
         return False
@@ -106,7 +106,7 @@ def _was_measured_to_load(file: FileIndex, reader: Reader) -> bool:
 def _is_allowed(file: FileIndex, reader: Reader) -> bool:
     loader, format = reader.torch_census["weights_only"], file.checkpoint.format
     return (
-        (format.has_members or (format.is_deprecated and loader["legacy"] == OK))
+        (format.has_members or (format.is_legacy and loader["legacy"] == OK))
         and file.checkpoint.opcodes <= set(loader["opcodes"].split())
         and file.globals.keys() <= set(loader["globals"].split())
         and _ORDERED_DICT in loader["fillable"].split()

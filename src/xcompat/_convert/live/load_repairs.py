@@ -88,7 +88,7 @@ def _avoid_legacy(
 ) -> PlannedFile | None:
     """Return `planned`, or the same content as a zip if torch would otherwise refuse its container."""
     container = checkpoint.format if planned is None else format_of(planned)
-    if not (container and container.is_deprecated) or local_torch.reads_legacy(torch, is_restricted):
+    if not (container and container.is_legacy) or local_torch.reads_legacy(torch, is_restricted):
         return planned
     legacy = checkpoint if planned is None else reread(planned)
     return lay_out(legacy, Layout(ZIP, max(legacy.protocol, LOWEST_PROTOCOL)), {})

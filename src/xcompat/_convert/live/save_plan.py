@@ -79,13 +79,13 @@ def plan_save(
             everyone = tuple(dict.fromkeys((*settings.targets, local))) if local else settings.targets
             seen = outline.outline_of(checkpoint, stamp) if captured.pickle_module is pickle else None
             if seen and _has_no_obstacle(seen, everyone, settings):
-                file = captured.container.write(checkpoint, outline.PROTOCOL, "little", stamp)
+                file = captured.container.write(checkpoint, checkpoint.protocol, "little", stamp)
                 plan = SaveChoice(file, container=captured.container)
             else:
                 from xcompat._convert.live.save_repairs import plan_repairs
 
                 plan = plan_repairs(checkpoint, settings, stamp, local, subject, strict, allow_loss)
-        if plan.container and plan.container.is_deprecated and not wanted.is_deprecated:
+        if plan.container and plan.container.is_legacy and not wanted.is_legacy:
             plan = plan._replace(remarks=(*_legacy_remarks(torch, settings, local), *plan.remarks))
     except XcompatError as error:
         plan = SaveChoice(None, error)

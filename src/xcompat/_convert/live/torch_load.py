@@ -38,9 +38,7 @@ def _is_set(variable: str) -> bool:
 
 def can_map(torch: Any, checkpoint: Checkpoint) -> bool:
     """Whether `mmap=True` gives the right values. torch does not check that they are where it looks."""
-    if checkpoint.format.fills_storages_late or any(
-        type(one.data) is not Slice for one in checkpoint.storages
-    ):
+    if checkpoint.format.is_legacy or any(type(one.data) is not Slice for one in checkpoint.storages):
         return False
     # With this setting torch predicts the offsets, which goes wrong for a file that was zipped again.
     if config_value(torch, "load", "calculate_storage_offsets") and ".format_version" in checkpoint.members:

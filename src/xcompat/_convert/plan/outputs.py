@@ -14,7 +14,7 @@ from xcompat._convert.plan.planner import (
 from xcompat._convert.results import Change, Refused, describe
 from xcompat.formats.containers.zip.writer import alignment_of
 from xcompat.formats.model.checkpoint import Checkpoint, Format
-from xcompat.formats.writer import Layout, reread
+from xcompat.formats.writer import Layout, lay_out, reread
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.state import hollow_weights
 from xcompat.targets.names import parse_target
@@ -30,6 +30,8 @@ def plan_output(
     wanted = goal.container
     if wanted and wanted.holds_only_tensors:
         return _safetensors(checkpoint, wanted, goal, [*edits, *_trailing_bytes(original)], subject)
+    if checkpoint.is_draft:
+        checkpoint.stamp = dict(goal.stamp)
     verdicts = goal.judge(checkpoint)
     _require_known_order(verdicts, subject)
     if wanted and wanted is not checkpoint.format:
@@ -41,14 +43,23 @@ def plan_output(
         ]
     elif checkpoint.is_draft and not edits:
         edits = [Change(ReasonCode.CONTAINER, "its tensors are written to new files")]
-    plan = plan_file(checkpoint, goal, verdicts, edits).with_risks_as_losses()
+    if checkpoint.is_draft and _is_final(checkpoint, goal, verdicts):
+        plan = Plan(lay_out(checkpoint, Layout(), checkpoint.stamp), Layout(), verdicts, tuple(edits))
+    else:
+        plan = plan_file(checkpoint, goal, verdicts, edits).with_risks_as_losses()
     if plan.layout:
         plan = plan._replace(changes=(*plan.changes, *_trailing_bytes(original)))
     if not plan.satisfies(goal):
         raise refusal(subject, plan, goal, checkpoint)
-    if wanted and wanted.is_deprecated and plan.layout and not goal.targets:
+    if wanted and wanted.is_legacy and plan.layout and not goal.targets:
         _require_readable_legacy(plan, goal, subject)
     return plan
+
+
+def _is_final(draft: Checkpoint, goal: Goal, verdicts: Evaluations) -> bool:
+    """Whether a draft can be written as it is. The verdicts on it then hold, and it need not be read back."""
+    is_unchanged = goal.container in (None, draft.format) and not draft.replacements
+    return is_unchanged and not any(verdict.obstacles for verdict in verdicts.values())
 
 
 def require_sound_values(original: Checkpoint, goal: Goal, is_reshaped: bool, subject: str) -> None:

@@ -65,7 +65,7 @@ class Plan(NamedTuple):
 
     def makes_deprecated(self, checkpoint: Checkpoint) -> bool:
         """Whether it moves `checkpoint` into a container that the newest torch may refuse."""
-        return bool(self.layout and self.layout.format.is_deprecated and not checkpoint.format.is_deprecated)
+        return bool(self.layout and self.layout.format.is_legacy and not checkpoint.format.is_legacy)
 
 
 def plan_file(checkpoint: Checkpoint, goal: Goal, verdicts: Evaluations, edits: list[Change]) -> Plan:
@@ -99,7 +99,7 @@ def lacks_byteorder(checkpoint: Checkpoint) -> bool:
 
 
 def _has_either_order(container: Format) -> bool:
-    return container.has_native_byteorder and not container.is_scripted
+    return container.has_members and not container.is_scripted
 
 
 def best_plan(checkpoint: Checkpoint, goal: Goal) -> Plan:

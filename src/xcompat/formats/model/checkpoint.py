@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import IO, TYPE_CHECKING, Any, Iterable, NamedTuple, Sequence, TypeVar
+from typing import IO, TYPE_CHECKING, Iterable, NamedTuple, Sequence, TypeVar
 
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import EMPTY, Blob
@@ -56,17 +56,13 @@ class Format(Protocol):
     """It holds named tensors and text metadata, and no other value."""
     is_plain_pickle: bool = False
     """It is a pickle with no container around it, so torch.load refuses it."""
-    is_deprecated: bool = False
-    """torch.save writes it only on request, and new builds may refuse to read it."""
+    is_legacy: bool = False
+    """torch runs its whole pickle before it reads any storage. New builds may refuse such a file."""
     is_obsolete: bool = False
     """No supported torch writes it. torch reads it only from the start of a real file."""
     has_pickles: bool = True
     has_members: bool = False
-    """It is a zip archive, with named members and records such as its version."""
-    has_native_byteorder: bool = False
-    """Its tensors are stored in the byte order of the writer, and not always little-endian."""
-    fills_storages_late: bool = False
-    """torch runs the whole pickle first, and only then reads the bytes of the storages."""
+    """It is a zip archive, with named members. Only a zip keeps tensors in its writer's byte order."""
 
     def recognises(self, head: bytes, source: Blob) -> bool:
         """Tell cheaply whether `source`, whose first bytes are `head`, looks like this format."""
@@ -132,11 +128,8 @@ class Checkpoint:
 
         The key of each storage is its position in `storages`. Such a checkpoint can only be laid out.
         """
-        self.content: Any = None
-        """What a format with a loader of its own has read instead. That format's module defines the type.
-
-        For TorchScript it is the `Script`, if a caller has parsed that already.
-        """
+        self.content: object = None
+        """What a format with a loader of its own has read instead. Get it with `content_as`."""
         self.metadata: dict[str, str] = {}
         """The text that a safetensors file keeps beside its tensors. A draft of that file keeps it too."""
         self.is_draft = False

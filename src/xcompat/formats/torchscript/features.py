@@ -88,7 +88,7 @@ def _of_class(node: Syntax) -> Iterator[tuple[str, Syntax]]:
             yield from _of_type(member.parts[1])
         elif member.kind == "assign" and base != "Enum" and member.parts[0].text != "__parameters__":
             name = member.parts[0].text
-            yield f"member {name}{' = ...' * (name == '__setstate__')}", member
+            yield f"member {name} = ..." if name == "__setstate__" else f"member {name}", member
         elif member.kind not in ("assign", "pass"):
             yield f"member {member.kind}", member
 

@@ -101,7 +101,7 @@ def render(node: Syntax) -> str:
     if node.kind == "slice":
         return ":".join(parts)
     if node.kind == "tuple":
-        return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
+        return f"({parts[0]},)" if len(parts) == 1 else f"({', '.join(parts)})"
     if node.kind == "list":
         return f"[{', '.join(parts)}]"
     opening, closing = "()" if node.kind == "call" else "[]"

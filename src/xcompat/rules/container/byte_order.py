@@ -43,7 +43,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
     if checkpoint.writer_byteorder == "big" and not checkpoint.format.is_obsolete:
         yield from _complex_from_big_endian(file)
     untyped = file.derived(_wide_and_untyped)
-    depends_on_writer = checkpoint.format.has_native_byteorder and file.derived(_has_wide_values)
+    depends_on_writer = checkpoint.format.has_members and file.derived(_has_wide_values)
     if not untyped and not depends_on_writer:
         return
     order = checkpoint.byteorder or file.byteorder

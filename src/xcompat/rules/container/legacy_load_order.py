@@ -43,7 +43,7 @@ _HOLDERS = ("builtins.", "collections.", "functools.partial", "dill.")
 
 
 def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
-    if not file.checkpoint.format.fills_storages_late or not file.checkpoint.storages:
+    if not file.checkpoint.format.is_legacy or not file.checkpoint.storages:
         return
     if not reader.containers.reads("legacy", wide_values=True):
         return

@@ -61,7 +61,7 @@ def refusals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     if checkpoint.format.is_obsolete and loader["tar"] != OK:
         yield Finding(_CODE, "weights_only refuses the tar container", TRUST_AS_TARGET, by_layout=True)
         return
-    if checkpoint.format.is_deprecated:
+    if checkpoint.format.is_legacy:
         yield from _legacy(file, reader)
     refused = sorted(checkpoint.opcodes - set(loader["opcodes"].split()))
     if refused:

@@ -81,7 +81,7 @@ def _widen(node: Call | Storage, file: FileIndex, dtype: str, wider: str) -> Non
 
 
 def _untyped_in_legacy(file: FileIndex, reader: Reader, places: list[Place]) -> Iterator[Finding]:
-    streams = [stream for stream in file.streams if stream.format.fills_storages_late]
+    streams = [stream for stream in file.streams if stream.format.is_legacy]
     if not streams or reader.torch_census["tensors"]["legacy"]["bare untyped storage"] == OK:
         return
     in_legacy = {storage for stream in streams for storage in stream.storages}

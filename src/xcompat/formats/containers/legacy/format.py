@@ -19,7 +19,7 @@ class LegacyFormat(Format):
     name = "legacy"
     converts_to = ("legacy", "zip")
     unreadable_code = ReasonCode.LEGACY_CONTAINER
-    is_deprecated = fills_storages_late = True
+    is_legacy = True
 
     def recognises(self, head: bytes, source: Blob) -> bool:
         return head.startswith(LEGACY_STARTS)

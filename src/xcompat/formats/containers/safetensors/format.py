@@ -32,11 +32,9 @@ class SafetensorsFormat(Format):
         return checkpoint
 
     def as_saved(self, checkpoint: Checkpoint) -> Checkpoint:
-        from xcompat.formats.containers.safetensors.tensors import read_tensors
-        from xcompat.formats.containers.zip.draft import draft_zip
-        from xcompat.formats.model.nodes import Dict
+        from xcompat.formats.containers.safetensors.tensors import as_zip
 
-        return draft_zip(Dict(read_tensors(checkpoint)), checkpoint.metadata, "little")
+        return as_zip(checkpoint)
 
     def keys(self, checkpoint: Checkpoint) -> list[str]:
         return list(_header(checkpoint).tensors)

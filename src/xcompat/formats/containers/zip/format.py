@@ -20,7 +20,7 @@ class ZipFormat(Format):
     name = "zip"
     converts_to: tuple[str, ...] = ("zip", "legacy")
     unreadable_code: ReasonCode | None = ReasonCode.ZIP_CONTAINER
-    has_members = has_native_byteorder = True
+    has_members = True
     marker_members: tuple[str, ...] = ()
     may_lack_folder = False
     """Its members may lie at the top of the zip. `Checkpoint.archive` is then empty."""
