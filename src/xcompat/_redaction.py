@@ -28,5 +28,8 @@ def redact(text: str) -> str:
     if "://" not in text:
         return text
     # The punctuation after a URL belongs to the sentence.
-    url = rf"(?i)(?:https?)?://[^{_URL_ENDS}]*[^{_URL_ENDS}':,.;)\]]"
-    return re.sub(url, lambda match: redact_url(match[0]), text)
+    rest = rf"[^{_URL_ENDS}]*[^{_URL_ENDS}':,.;)\]]"
+    text = re.sub(rf"(?i)(?:https?)?://{rest}", lambda match: redact_url(match[0]), text)
+    # A path that was typed with spaces in it puts the query into a later word.
+    late_query = rf'(://[^\n"\\?]{{0,2000}})(\?[\w.%-]+={rest})'
+    return re.sub(late_query, lambda match: match[1] + redact_url(match[2]), text) if "?" in text else text

@@ -30,6 +30,7 @@ def test_spellings_of_an_address_are_one_file_and_queries_are_not():
         ("https://me:pw@h:8/m.pt?sig=a%2Fb&x=1", "https://***@h:8/m.pt?sig=***&x=***"),
         ("HTTP://token@h/m.pt?dG9rZW4=", "HTTP://***@h/m.pt?***"),
         ("https://me:p/w@x@h/m.pt", "https://***@h/m.pt"),
+        ("https://me:pw@h/my model.pt?sig=a", "https://***@h/my model.pt?sig=***"),
         ("sftp://me:pw@h/m.pt", "sftp://***@h/m.pt"),
         ("https://h:8/a@b.pt", None),
         ("https://[::1]:8/a@b.pt", None),
