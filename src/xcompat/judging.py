@@ -42,7 +42,7 @@ OnOpen = Callable[[FileResult, Checkpoint], None]
 
 _UNPACK_IT = "unpack it and run `xcompat convert` on that member, or take its weights with --weights MEMBER"
 
-_JOIN_IT = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save, and check that file"
+_JOIN_IT = "join it with `xcompat convert FOLDER OUT.pt`, and check that file"
 
 
 def matching(globs: Sequence[str], named: Sequence[str], settings: Settings) -> PathTest:

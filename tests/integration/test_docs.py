@@ -41,6 +41,7 @@ NOT_RUN = {
     r"tests/fuzz/": "it loads thousands of files; test_mutated_files.py runs a part of it",
     r"matrix/libraries": "it builds further environments; the nightly run does it",
     r"^xcompat models": "it measures for minutes; matrix/test_model_folders.py runs a part of it",
+    r" step-1000 ": "it needs a run of several processes; real/test_joining.py makes some",
     r"--lower-bytecode": "it builds further environments",
     r"def detect\(": "it is a rule, which a test below adds to the registry",
     r"@payload": "it is a payload, which a test below measures",

@@ -13,9 +13,10 @@ from xcompat._convert.plan.user_edits import Prefixes, Renames, UserEdits
 from xcompat._convert.request import Request, allowed_codes, output_format, shard_size
 from xcompat._convert.results import Conversion
 from xcompat._util.permissions import mode_for
+from xcompat._util.text import inline
 from xcompat.errors import UsageError
 from xcompat.formats.folders import names
-from xcompat.formats.folders.artifact import Artifact, artifact_at
+from xcompat.formats.folders.artifact import Artifact, artifact_at, sharded_in
 from xcompat.formats.folders.parts import Listings
 from xcompat.formats.folders.release import loader_of, misnamed
 from xcompat.formats.io import paths
@@ -24,6 +25,8 @@ from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.judging import matching
 from xcompat.settings import EvidenceSource, Names, Path, Settings, resolve
+
+_LISTED = 8
 
 
 def convert(
@@ -70,29 +73,51 @@ def convert(
         dry_run,
         progress,
     )
-    settings = resolve(
-        targets,
-        evidence=evidence,
-        provides=provides,
-        config=config,
-        optimizer=optimizer,
-        byteorder=byteorder,
-        exclude=exclude,
-        needs_targets=not (request.is_an_edit or names.is_safetensors_name(source)),
-    )
-    goal = Goal.of(settings, allow_loss)._replace(allowed=allowed_codes(allow) | request.accepted)
-    if destination and paths.is_url(destination):
-        raise UsageError(f"cannot write to the URL {destination}", "write to a local path, and upload that")
     with paths.reading(), contextlib.ExitStack() as stack, reading_large_graph():
-        if destination and source and paths.is_folder(source) and _names_a_folder(destination):
+        is_folder = bool(source) and paths.is_folder(source)
+        to_folder = destination is not None and _names_a_folder(destination)
+        # A sharded checkpoint stays as it is only where its folder is repaired, with no other form asked for.
+        is_joined = not to_folder or request.weights or request.to or request.max_shard_size
+        sharded = sharded_in(source) if is_folder and is_joined else None
+        settings = resolve(
+            targets,
+            evidence=evidence,
+            provides=provides,
+            config=config,
+            optimizer=optimizer,
+            byteorder=byteorder,
+            exclude=exclude,
+            needs_targets=not (request.is_an_edit or sharded or names.is_safetensors_name(source)),
+        )
+        goal = Goal.of(settings, allow_loss)._replace(allowed=allowed_codes(allow) | request.accepted)
+        if destination and paths.is_url(destination):
+            raise UsageError(
+                f"cannot write to the URL {destination}", "write to a local path, and upload that"
+            )
+        if destination and is_folder and to_folder and not sharded:
             from xcompat._convert.folder.converting import convert_folder
 
             return convert_folder(source, destination, settings, goal, request, stack)
         if settings.exclude:
             raise UsageError("--exclude applies only where a folder becomes a folder", "leave it out")
-        return _convert_model(
-            artifact_at(source) if source else src, destination or dst, settings, goal, request, stack
-        )
+        if sharded:
+            into = os.path.join(destination, "") if destination and to_folder else destination
+            notes = _beside(sharded)
+            result = _convert_model(sharded, into or dst, settings, goal, request, stack)
+            return result._replace(notes=(*result.notes, *notes))
+        model = artifact_at(source) if source else src
+        return _convert_model(model, destination or dst, settings, goal, request, stack)
+
+
+def _beside(sharded: Artifact) -> list[str]:
+    """Return a note on the other files in the folder of a checkpoint that was joined, if there are any."""
+    others = sorted(set(paths.names_in(sharded.path)) - set(map(paths.name_of, sharded.files)))
+    listed = ", ".join(others[:_LISTED]) + (" and more" if others[_LISTED:] else "")
+    return (
+        [inline(f"these are not part of the sharded checkpoint, and are not copied: {listed}")]
+        if others
+        else []
+    )
 
 
 def _names_a_folder(path: str) -> bool:

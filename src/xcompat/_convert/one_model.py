@@ -20,6 +20,7 @@ from xcompat.formats.checksums import verify, verify_structure
 from xcompat.formats.drafts import with_root
 from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.io.blobs import Blob, Deflated, Mismatch, Source, open_source
+from xcompat.formats.joining.unjoined import require_joined
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
@@ -107,6 +108,7 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)
     require_sound_values(original, goal, request.reshapes, source.subject)
     checkpoint = _reshaped(source, goal, request, changes, notes)
+    require_joined(checkpoint)
     edits, unused = request.edits.apply(checkpoint)
     dropped = [] if request.to_safetensors else sorted(checkpoint.metadata.keys() - {"format"})
     if dropped:

@@ -10,6 +10,7 @@ from xcompat._util.shell import command_line
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import checksums
 from xcompat.formats.io.blobs import Slice
+from xcompat.formats.joining.unjoined import require_joined
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.state_dicts import WRAPPERS
 from xcompat.formats.model.tensors import as_tensor, make_tensor
@@ -24,6 +25,7 @@ class Comparison(NamedTuple):
 
 def leaves_of(checkpoint: Checkpoint) -> dict[str, Leaf]:
     """Return all that a file holds. Several calls of torch.save on one open file leave a checkpoint each."""
+    require_joined(checkpoint)
     found = leaves_in(checkpoint.format.as_saved(checkpoint))
     source, start, number = checkpoint.source, checkpoint.end, 2
     while start < source.size and checkpoint.format.has_pickles:

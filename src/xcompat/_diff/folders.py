@@ -84,11 +84,7 @@ def _prefixes(artifacts: list[tuple[str, Artifact | None]]) -> dict[str, str]:
     def short(place: str, artifact: Artifact | None) -> str:
         folder = place[: place.rfind("/") + 1]
         role = artifact.role if artifact else None
-        if (
-            artifact is None
-            or artifact.spread is Spread.DISTRIBUTED
-            or (role and not (role.variant or role.number))
-        ):
+        if artifact is None or artifact.spread.cuts_tensors or (role and not (role.variant or role.number)):
             return folder
         return f"{folder}{names.stem_of(artifact.name)}/"
 
@@ -103,7 +99,7 @@ def _leaves(
     release: Release, artifact: Artifact | None, stack: contextlib.ExitStack
 ) -> dict[str, Leaf] | None:
     """Return the content of a checkpoint. Any other file gives None, and so does an exported model."""
-    if artifact is None or release.skipped(artifact.path) or artifact.spread is Spread.DISTRIBUTED:
+    if artifact is None or (not artifact.spread.cuts_tensors and release.skipped(artifact.path)):
         return None
     if artifact.path in release.broken:
         return None
@@ -111,7 +107,7 @@ def _leaves(
         checkpoint = artifact.open(stack)
         return None if checkpoint.format.is_exported else leaves_of(checkpoint)
     except (NotACheckpoint, LimitError) as error:
-        if artifact.spread is Spread.SHARDS or release.is_damage(artifact.path, error.code):
+        if artifact.spread is not Spread.ONE_FILE or release.is_damage(artifact.path, error.code):
             raise naming(artifact.path, error) from None
         return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
 import os
 from typing import Any, Mapping, NamedTuple
@@ -21,6 +22,7 @@ from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.evidence.model import Evidence
 from xcompat.formats import detection
 from xcompat.formats.folders import distributed
+from xcompat.formats.folders.artifact import Spread, sharded_in
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -174,20 +176,30 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
     found: list[TensorSummary] = []
     needs: set[str] = set()
     top = release.trees[0].top if release.trees else paths.folder_of(release.files[0])
+    sharded = sharded_in(top) if release.trees else None
+    ranks = sharded if sharded and sharded.spread is Spread.RANKS else None
 
     def add(file: FileResult, checkpoint: Checkpoint) -> None:
         within = paths.relative(file.path, top)
-        found.extend(item._replace(place=within + item.place) for item in list_tensors(checkpoint) or ())
+        if not (ranks and file.path in ranks.files):
+            found.extend(item._replace(place=within + item.place) for item in list_tensors(checkpoint) or ())
         needs.update(needed_names(checkpoint, pickles_in(checkpoint)))
 
     files, skipped = judge_release(release, settings, on_open=add, must_be_whole=True)
     if not files:
         raise nothing_found([path], skipped)
+    if ranks:
+        with reading_large_graph(), contextlib.ExitStack() as stack:
+            found += list_tensors(ranks.open(stack)) or ()
+    described: set[tuple[str, str]] = set()
     for file in files:
         # The metadata of a distributed checkpoint describes what its shards hold.
         if file.kind == DISTRIBUTED_KIND and distributed.is_metadata_name(paths.name_of(file.path)):
             with reading_large_graph(), open_checkpoint(file.path, plain_pickles=True) as metadata:
-                found += whole_tensors(metadata)
+                # Where each rank has metadata of its own, several describe one tensor.
+                wholes = {(paths.folder_of(file.path), item.place): item for item in whole_tensors(metadata)}
+                found += [item for key, item in wholes.items() if key not in described]
+                described.update(wholes)
                 needs.update(needed_names(metadata, [metadata]))
     verdicts = {
         target: functools.reduce(Verdict.joined, (file.targets[str(target)] for file in files))

@@ -129,16 +129,25 @@ def fastest_crc32() -> Callable[[bytes, int], int]:
 
 
 def _combined(pieces: Iterable[Blob], sums: dict[Blob, int]) -> int:
-    """Join CRCs: crc(A + B) = crc(A) * x^(8 * len(B)) + crc(B), modulo `_POLYNOMIAL`."""
     crc = 0
     for piece in pieces:
-        power, exponent = 1 << 30, 8 * piece.size  # bit 31 is x^0
-        while crc and exponent:
-            if exponent & 1:
-                crc = _multiply(crc, power)
-            power, exponent = _multiply(power, power), exponent >> 1
-        crc ^= sums[piece]
+        crc = combined_crc(crc, sums[piece], piece.size)
     return crc
+
+
+def combined_crc(first: int, second: int, second_size: int) -> int:
+    """Join CRCs: crc(A + B) = crc(A) * x^(8 * len(B)) + crc(B), modulo `_POLYNOMIAL`."""
+    return _multiply(first, _power_of_x(8 * second_size)) ^ second if first else second
+
+
+@functools.lru_cache(maxsize=256)
+def _power_of_x(exponent: int) -> int:
+    result, power = 1 << 31, 1 << 30  # Bit 31 is x^0.
+    while exponent:
+        if exponent & 1:
+            result = _multiply(result, power)
+        power, exponent = _multiply(power, power), exponent >> 1
+    return result
 
 
 def _multiply(a: int, b: int) -> int:

@@ -28,13 +28,20 @@ class Spread(enum.Enum):
     ONE_FILE = enum.auto()
     SHARDS = enum.auto()
     DISTRIBUTED = enum.auto()
+    RANKS = enum.auto()
+    """Each rank has a torch.save file with its own part of each tensor."""
+
+    @property
+    def cuts_tensors(self) -> bool:
+        """Whether one tensor lies in several files. Such an artifact is named by its folder."""
+        return self in (Spread.DISTRIBUTED, Spread.RANKS)
 
 
 class Artifact(NamedTuple):
-    """One file, shards with their index, or a distributed checkpoint."""
+    """One file, shards with their index, a distributed checkpoint, or one file for each rank."""
 
     path: str
-    """What a user names to open it: the file, the index, or the distributed checkpoint's folder."""
+    """What a user names to open it: the file, the index, or else the folder."""
     files: tuple[str, ...]
     """All its files, the index and the metadata included."""
     spread: Spread = Spread.ONE_FILE
@@ -67,10 +74,13 @@ class Artifact(NamedTuple):
     def open(self, stack: contextlib.ExitStack) -> Checkpoint:
         """Open it as one checkpoint, and verify all but its tensors. `stack` closes its files."""
         if self.spread is Spread.DISTRIBUTED:
-            fix = "join it with torch.distributed.checkpoint.format_utils.dcp_to_torch_save first"
-            raise UsageError(
-                f"{self.path} is a distributed checkpoint, whose chunks xcompat does not join", fix
-            )
+            from xcompat.formats.folders.distributed_state import join_distributed
+
+            return join_distributed(self.path, stack)
+        if self.spread is Spread.RANKS:
+            from xcompat.formats.joining.rank_files import join_rank_files
+
+            return join_rank_files(self.files, stack)
         if self.spread is Spread.SHARDS:
             return _joined_shards(self.path, stack)
         checkpoint = stack.enter_context(open_checkpoint(self.path, plain_pickles=True, other_loaders=True))
@@ -81,10 +91,9 @@ class Artifact(NamedTuple):
 def artifact_at(path: str) -> Artifact:
     """Return the artifact that a user means by a file, an index, or a folder: the model that it holds."""
     if paths.is_folder(path):
-        beside = paths.names_in(path)
-        own = [name for name in beside if distributed.is_member(paths.join(path, name), beside)]
-        if own:
-            return Artifact(path, tuple(paths.join(path, name) for name in own), Spread.DISTRIBUTED)
+        sharded = sharded_in(path)
+        if sharded:
+            return sharded
         path = paths.join(path, _model_in(path))
     if not names.is_index(paths.name_of(path)):
         return Artifact(path, (path,))
@@ -92,6 +101,21 @@ def artifact_at(path: str) -> Artifact:
     if not parts:
         raise UsageError(f"{path} names no shard that torch reads", "name the model's weights, or its folder")
     return Artifact(path, (path, *parts), Spread.SHARDS)
+
+
+def sharded_in(folder: str) -> Artifact | None:
+    """Return the distributed checkpoint, or the files of the ranks, that are a folder's model."""
+    beside = paths.names_in(folder)
+    own = [name for name in beside if distributed.is_member(paths.join(folder, name), beside)]
+    if own:
+        return Artifact(folder, tuple(paths.join(folder, name) for name in own), Spread.DISTRIBUTED)
+    roles = [names.role_of(name) for name in beside]
+    if any(role and not (role.variant or role.number) for role in roles):
+        return None
+    from xcompat.formats.joining.rank_files import rank_files
+
+    files = rank_files(folder, [name for name in beside if not names.is_numbered(name)])
+    return Artifact(folder, tuple(files), Spread.RANKS) if files else None
 
 
 def rivals(folder: str, listings: Listings) -> dict[names.Role, list[str]]:

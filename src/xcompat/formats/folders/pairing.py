@@ -7,7 +7,7 @@ import os
 from typing import Callable, Hashable, Iterator, Optional, Tuple
 
 from xcompat.formats.folders import names
-from xcompat.formats.folders.artifact import Artifact, Spread
+from xcompat.formats.folders.artifact import Artifact, Spread, sharded_in
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 
@@ -21,6 +21,12 @@ def pairs(first: Release, second: Release) -> Iterator[Pair]:
     ours, theirs = _by_folder(first), _by_folder(second)
     for folder in sorted({*ours, *theirs}):
         left, right = ours[folder], theirs[folder]
+        # The files of the ranks are joined, unless both sides have the same ones.
+        ranks = [_of_ranks(side) for side in (left, right)]
+        listed = [[paths.name_of(path) for path in one.files] if one else [] for one in ranks]
+        for side, one in zip((left, right), ranks):
+            if one and listed[0] != listed[1]:
+                side[:] = [one, *(artifact for artifact in side if artifact.path not in one.files)]
         alone = [sum(map(_may_be_weights, side)) == 1 for side in (left, right)]
         # `best.pt` may have become `best.safetensors` or, if that was taken, `best.pt.safetensors`.
         keys: list[tuple[Key, Key]] = [
@@ -48,6 +54,11 @@ def _by_folder(release: Release) -> dict[str, list[Artifact]]:
     return found
 
 
+def _of_ranks(artifacts: list[Artifact]) -> Artifact | None:
+    found = sharded_in(paths.folder_of(artifacts[0].files[0]) or os.curdir) if artifacts else None
+    return found if found and found.spread is Spread.RANKS else None
+
+
 def _matches(
     left: list[Artifact], right: list[Artifact], our_key: Key, their_key: Key
 ) -> list[tuple[Artifact, Artifact]]:
@@ -61,7 +72,7 @@ def _matches(
 
 
 def _role(artifact: Artifact) -> Hashable:
-    return Spread.DISTRIBUTED if artifact.spread is Spread.DISTRIBUTED else artifact.role
+    return Spread.DISTRIBUTED if artifact.spread.cuts_tensors else artifact.role
 
 
 def _name(artifact: Artifact) -> str:
@@ -77,10 +88,10 @@ def _if_weights(artifact: Artifact) -> Hashable:
 
 
 def _may_be_weights(artifact: Artifact) -> bool:
-    if artifact.spread is Spread.DISTRIBUTED:
+    if artifact.spread.cuts_tensors:
         return True
     return names.suggests_tensors(artifact.name) and not names.is_training_state(artifact.name)
 
 
 def _place(folder: str, artifact: Artifact) -> str:
-    return folder if artifact.spread is Spread.DISTRIBUTED else folder + paths.name_of(artifact.path)
+    return folder if artifact.spread.cuts_tensors else folder + paths.name_of(artifact.path)

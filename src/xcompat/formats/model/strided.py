@@ -43,6 +43,12 @@ class Contiguous(Blob):
         )
         self._swaps = byteorder == "big" and self._word > 1
 
+    @property
+    def is_storage(self) -> bool:
+        """Whether these are exactly the bytes of the tensor's storage."""
+        is_dense = all(step == out for _, step, out in self._dimensions)
+        return is_dense and self.size == self._data.size and not self._swaps
+
     def chunks(self) -> Iterator[Buffer]:
         is_dense = all(step == out for _, step, out in self._dimensions)
         pieces: Iterator[Buffer]

@@ -1,0 +1,60 @@
+"""Stands in for a value that cannot be joined, so that it stops only a command that needs that value.
+
+Ranks often save a little state of their own, such as that of a random generator, beside the weights.
+"""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+from xcompat.errors import CannotConvert
+from xcompat.formats.io.blobs import Blob, Buffer
+from xcompat.formats.joining.streaming import Shape, count
+from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.dtypes import ITEM_SIZES
+from xcompat.formats.model.nodes import Call
+from xcompat.formats.model.tensors import make_tensor
+
+SAME_SAVE = "take all the files from one save, or leave this value out with --weights PLACE"
+BY_TORCH = "load it with torch and save its full_tensor(), or leave it out with --weights PLACE"
+
+
+class Unjoinable(CannotConvert):
+    """One value of a sharded checkpoint has no single whole."""
+
+
+class _Refusing(Blob):
+    """It can be sampled, as the rules do, but it cannot be copied."""
+
+    def __init__(self, size: int, error: Unjoinable) -> None:
+        super().__init__(size)
+        self.error = error
+
+    def chunks(self) -> Iterator[Buffer]:
+        raise self.error
+
+    def _read(self, start: int, length: int) -> bytes:
+        return bytes(length)
+
+
+def stand_in(name: str, error: Unjoinable, dtype: str | None = None, shape: Shape | None = None) -> Call:
+    """Make a tensor that takes the place of the value `name`, and raises `error` if it is written."""
+    named = Unjoinable(f"{name[:200] or 'the saved object'} cannot be joined: {error.cause}", error.fix)
+    if (
+        dtype not in ITEM_SIZES
+        or shape is None
+        or not 0 < count(shape) < 1 << 40
+        or min(shape, default=1) < 0
+    ):
+        dtype, shape = "uint8", (1,)
+    assert dtype
+    return make_tensor(dtype, shape, _Refusing(count(shape) * ITEM_SIZES[dtype], named))
+
+
+def require_joined(checkpoint: Checkpoint) -> None:
+    """Raise `CannotConvert` if the checkpoint still holds a value that could not be joined."""
+    errors = [item.data.error for item in checkpoint.storages if isinstance(item.data, _Refusing)]
+    if len(errors) > 1:
+        raise Unjoinable(f"{errors[0].cause} (and {len(errors) - 1:,} more cannot be joined)", errors[0].fix)
+    if errors:
+        raise errors[0]

@@ -1,0 +1,230 @@
+"""Joining, on files made without torch. tests/integration joins those of real runs."""
+
+import json
+import os
+import pathlib
+import struct
+import sys
+
+import pytest
+
+import xcompat
+from support.checkpoints import Made, Name, Storage, flipped, load, pickled, put, save_zip, tensor, values
+from support.objects import dtensor, placement
+
+ROWS, COPY = placement("Shard", dim=0), placement("Replicate")
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("XCOMPAT_TARGETS", raising=False)
+
+
+def joined(**options):
+    xcompat.convert("in", "out.pt", **options)
+    return load(pathlib.Path("out.pt").read_bytes())
+
+
+def on_rank(rank, numbers, length=5, placements=(ROWS,), sizes=(3,)):
+    ranks = tuple(range(sizes[0] * (sizes[1:] or (1,))[0]))
+    mesh = {
+        "mesh": tensor(Storage(ranks, "Int"), 0, sizes, (*sizes[1:], 1)),
+        "_flatten_mesh_list": ranks,
+        "_coordinate_on_dim": list(divmod(rank, sizes[1])) if sizes[1:] else [rank],
+    }
+    return dtensor(tensor(numbers), (length,), placements, mesh)
+
+
+def save_ranks(states, name="model_world_size_3_rank_{}.pt", folder="in", order="<"):
+    records = {"byteorder": b"big" if order == ">" else b"little"}
+    files = {name.format(rank): save_zip(state, 2, order, records) for rank, state in enumerate(states)}
+    put(pathlib.Path(folder), files)
+
+
+def three_ranks(**others):
+    parts = [[1, 2], [3, 4], [5]]
+    models = [{"weight": on_rank(rank, part), "buffer": tensor([9, 9])} for rank, part in enumerate(parts)]
+    return [
+        {"model": model, "step": 7, **{key: own[rank] for key, own in others.items()}}
+        for rank, model in enumerate(models)
+    ]
+
+
+@pytest.mark.parametrize(("name", "order"), [("rank{}.pt", "<"), ("state-{:02}.PTH", ">")])
+def test_shards_are_joined_and_replicas_are_kept_once(name, order):
+    save_ranks(three_ranks(), name, order=order)
+    found = joined()
+    assert {key: values(item) for key, item in found["model"].items()} == {
+        "weight": [1, 2, 3, 4, 5],
+        "buffer": [9, 9],
+    }
+    assert found["step"] == 7
+    assert [(item.place, item.shape) for item in xcompat.inspect("in").tensors] == [
+        ('["model"]["weight"]', [5]),
+        ('["model"]["buffer"]', [2]),
+    ]
+    assert xcompat.diff("in", "out.pt").equal
+
+
+def test_equal_shards_are_not_taken_for_replicas_and_tied_weights_stay_tied():
+    parts = [on_rank(rank, [1, 1][: 2 - rank // 2 * 2], 4) for rank in range(3)]
+    save_ranks([{"a": part, "b": part} for part in parts])
+    found = joined()
+    assert (values(found["a"]), found["a"].args[0] is found["b"].args[0]) == ([1, 1, 1, 1], True)
+
+
+def test_a_strided_shard_alone_holds_a_share_of_each_group():
+    strided = (placement("_StridedShard", dim=0, split_factor=2),)
+    parts = [[0, 1, 4, 5], [2, 3, 6]]
+    save_ranks([{"w": on_rank(rank, part, 7, strided, (2,))} for rank, part in enumerate(parts)])
+    assert values(joined()["w"]) == list(range(7))
+
+
+def test_the_weights_go_to_a_folder_beside_its_config(tmp_path):
+    save_ranks([state["model"] for state in three_ranks()])
+    moments = [{"state": {0: {"m": state["model"]["weight"]}}, "param_groups": []} for state in three_ranks()]
+    save_ranks(moments, "optim_world_size_3_rank_{}.pt")
+    put(tmp_path, {"in/notes.txt": b"", "out/config.json": b"{}"})
+    assert list(joined()) == ["model", "optim"]
+    result = xcompat.convert("in", "out", weights=True, to="safetensors", max_shard_size=20)
+    assert any("not copied: notes.txt" in note for note in result.notes)
+    index = json.loads((tmp_path / "out/model.safetensors.index.json").read_text())
+    assert list(index["weight_map"]) == ["weight", "buffer"]
+
+
+def test_two_folders_with_different_numbers_of_ranks_are_compared_joined():
+    save_ranks([{"w": on_rank(rank, [rank], 3)} for rank in range(3)])
+    save_ranks([{"w": on_rank(0, [0, 1, 5], 3, sizes=(1,))}], "rank{}.pt", "other")
+    assert [(row.key, row.largest) for row in xcompat.diff("in", "other").differences] == [("w", 3)]
+
+
+@pytest.mark.parametrize(
+    ("own", "words"),
+    [
+        ([tensor([1]), tensor([1]), tensor([2])], "replicas in .*rank_0.pt and .*rank_2.pt differ"),
+        ([[1, 2], [1, 3], [1, 2]], "replicas in .*rank_0.pt and .*rank_1.pt differ"),
+        ([on_rank(rank, [rank // 2], 1, (COPY,)) for rank in range(3)], "replicas .* differ"),
+        ([on_rank(rank, [1], 1, (placement("Partial"),)) for rank in range(3)], "placement Partial"),
+        ([on_rank(rank, [1], 3, (Made("mine.Shard", state={"dim": 0}),)) for rank in range(3)], "placement"),
+        ([on_rank(rank, [1, 2]) for rank in range(3)], r"shape \[2\], where its placements give \[1\]"),
+        ([on_rank(rank // 2, [1], 3) for rank in range(3)], r"gap, since no file has its values at \[2\]"),
+    ],
+)
+def test_a_value_with_no_single_whole_stops_only_what_needs_it(own, words):
+    save_ranks(three_ranks(odd=own))
+    first = "in/model_world_size_3_rank_0.pt"
+    for attempt in (joined, lambda: joined(dry_run=True, allow_loss=True), lambda: xcompat.diff("in", first)):
+        with pytest.raises(xcompat.XcompatError, match=f"odd cannot be joined.*{words}"):
+            attempt()
+    assert os.listdir() == ["in"]
+    assert list(joined(weights="model")) == ["weight", "buffer"]
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_a_missing_rank_is_named(rank):
+    save_ranks(three_ranks())
+    os.remove(f"in/model_world_size_3_rank_{rank}.pt")
+    with pytest.raises(xcompat.NotACheckpoint, match=f"from rank {rank}"):
+        joined(weights=True)
+
+
+def distributed(chunks, length=4, pack=lambda data: data, transforms=None):
+    """Give the files of a distributed checkpoint with one tensor. Each rank has one `(offset, values)`."""
+
+    def made(name, **state):
+        return Made(f"torch.distributed.checkpoint.metadata.{name}", state=state)
+
+    def size(number):
+        return Made("torch.Size", (number,))
+
+    def place(file, start, data):
+        state = {
+            "relative_path": file,
+            "offset": start,
+            "length": len(data),
+            "transform_descriptors": transforms,
+        }
+        return Made("torch.distributed.checkpoint.filesystem._StorageInfo", state=state)
+
+    rate = pack(save_zip(0.5))
+    files, places = {}, {made("MetadataIndex", fqn="groups.0.lr"): place("__0_0.distcp", 0, rate)}
+    for rank, (offset, numbers) in enumerate(chunks):
+        name, data = f"__{rank}_0.distcp", pack(save_zip(tensor(numbers)))
+        files[name] = rate + data
+        places[made("MetadataIndex", fqn="model.a.weight", offset=size(offset))] = place(
+            name, len(rate), data
+        )
+    entry = made(
+        "TensorStorageMetadata",
+        properties=Made(
+            "torch.distributed.checkpoint.metadata.TensorProperties", state=(Name("torch.float32"),)
+        ),
+        size=size(length),
+        chunks=[made("ChunkStorageMetadata", offsets=size(at), sizes=size(len(own))) for at, own in chunks],
+    )
+    metadata = made(
+        "Metadata",
+        state_dict_metadata={"model.a.weight": entry, "groups.0.lr": made("BytesStorageMetadata")},
+        planner_data={"model.a.weight": ("model", "a.weight"), "groups.0.lr": ("groups", 0, "lr")},
+        storage_data=places,
+    )
+    return {**files, ".metadata": pickled(metadata)}
+
+
+CHUNKS = [(3, [4.0]), (0, [1.0, 2.0, 3.0]), (4, [])]
+
+
+def test_a_distributed_checkpoint_becomes_the_object_that_was_saved(tmp_path):
+    put(tmp_path / "in", distributed(CHUNKS))
+    found = joined()
+    assert (values(found["model"]["a.weight"]), found["groups"]) == ([1, 2, 3, 4], [{"lr": 0.5}])
+    xcompat.convert("in", "out.safetensors", weights=True)
+    assert (tmp_path / "out.safetensors").read_bytes().endswith(struct.pack("<4f", 1, 2, 3, 4))
+    put(tmp_path / "other", distributed([(0, [1.0, 2.0, 3.0, 4.0])]))
+    assert xcompat.diff("in", "other").equal
+
+
+def changed(name, change):
+    files = distributed(CHUNKS)
+    return {key: data for key, data in {**files, name: change(files[name])}.items() if data is not None}
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (distributed([(0, [1.0]), (2, [3.0, 4.0])]), r"model.a.weight .* gap, .* at \[1\]"),
+        (
+            distributed([(0, [1.0, 2.0, 3.0]), (2, [3.0, 4.0])]),
+            r"__0_0.distcp and __1_0.distcp overlap at \[2\]",
+        ),
+        (distributed([(0, [1.0]), (1, [1.0] * 4)]), "lies outside"),
+        (distributed(CHUNKS, transforms=["rot13/1"]), "extension rot13/1"),
+        (changed("__1_0.distcp", lambda _: None), "lacks its file __1_0.distcp"),
+        (changed(".metadata", lambda _: None), "lacks its file .metadata"),
+        (changed(".metadata", lambda _: pickled({})), "not a distributed checkpoint's metadata"),
+        (changed("__1_0.distcp", lambda data: data[:-9]), "__1_0.distcp: the file is cut short"),
+        (changed("__1_0.distcp", lambda data: b"more" + data), "where no item starts"),
+        (
+            changed("__1_0.distcp", lambda data: flipped(data, data.index(struct.pack("<2f", 2, 3)))),
+            "checksum",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_distributed_checkpoint_that_is_not_whole_is_refused_by_name(tmp_path, files, words):
+    put(tmp_path / "in", files)
+    with pytest.raises(xcompat.XcompatError, match=words):
+        joined()
+    assert os.listdir() == ["in"]
+
+
+def test_zstd_needs_its_extra(tmp_path, monkeypatch):
+    zstandard = pytest.importorskip("zstandard")
+    numbers = [float(number) for number in range(100_000)]
+    chunks = [(0, numbers[:70_000]), (70_000, numbers[70_000:])]
+    put(tmp_path / "in", distributed(chunks, len(numbers), zstandard.compress, ["stream.zstd/1"]))
+    assert values(joined()["model"]["a.weight"]) == numbers
+    monkeypatch.setitem(sys.modules, "zstandard", None)
+    with pytest.raises(xcompat.UsageError, match=r"xcompat\[zstd\]"):
+        joined()
