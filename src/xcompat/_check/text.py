@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
-import textwrap
 from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
 
 from xcompat._util.text import counted, inline, one_line
 from xcompat.engine.findings import Answer, Severity
 from xcompat.formats.folders.release import Skipped
-from xcompat.formats.registry import BY_NAME
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import ABSENT, NOT_READ, FileResult, Reason, Verdict
 from xcompat.targets.runs import in_words, is_next
@@ -238,13 +236,8 @@ def notes_on(
     for item in skipped:
         if item.code not in ORDINARY_SKIPS:
             yield f"{printable_path(item.path)}  skipped ({item.code})"
-    # No safetensors file has a checksum, so saying that of each would be noise.
-    unusual = [
-        file
-        for file in files
-        if verbose or not (file.kind in BY_NAME and BY_NAME[file.kind].holds_only_tensors)
-    ]
-    absent = [printable_path(file.path) for file in unusual if file.checksum == ABSENT]
+    unsummed = [file for file in files if file.checksum == ABSENT]
+    absent = [printable_path(file.path) for file in unsummed if verbose or _could_have_checksum(file)]
     if absent:
         verb = "have" if len(absent) > 1 else "has"
         yield f"note: {_and_more(absent, 2)} {verb} no checksum, {_UNSEEN}"
@@ -260,5 +253,16 @@ def _and_more(names: Iterable[str], most: int) -> str:
     return f"{shown} and {len(listed) - most:,} more" if len(listed) > most else shown
 
 
+def _could_have_checksum(file: FileResult) -> bool:
+    """No safetensors file has a checksum, so saying that of each would be noise."""
+    from xcompat.formats.registry import BY_NAME
+
+    return not (file.kind in BY_NAME and BY_NAME[file.kind].holds_only_tensors)
+
+
 def _wrapped(line: str) -> list[str]:
-    return [line] if len(line) <= _WIDTH else textwrap.wrap(line, _WIDTH, subsequent_indent="    ... ")
+    if len(line) <= _WIDTH:
+        return [line]
+    import textwrap
+
+    return textwrap.wrap(line, _WIDTH, subsequent_indent="    ... ")

@@ -8,7 +8,6 @@ from xcompat.engine.readers import Reader, Unmeasured, readers_of
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Provenance
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.registry import ZIP
 from xcompat.profiles.encodings import OK
 from xcompat.rules.common.name_lookup import Presence, defined_as, library_of, presence
 from xcompat.targets.names import parse_target
@@ -20,7 +19,7 @@ def likely_writers(
     """Select the `builds` that could have written the file. `readers` are those not known to fail on it."""
     order = checkpoint.writer_byteorder or checkpoint.byteorder
     builds = [build for build in builds if build.containers and order in (None, build.byteorder)]
-    if checkpoint.format.loader != ZIP.loader:
+    if checkpoint.format.is_exported or checkpoint.format.holds_only_tensors:
         # A build can read what it writes in these formats, so only a reader can be the writer.
         return [build for build in builds if build in readers]
     is_old_folder = any(name.startswith("tensors/") for name in checkpoint.members)

@@ -3,6 +3,7 @@
 import pytest
 
 from support import checkpoints as toy
+from support.imports import LINES_IMPORTED
 from support.real_torch import ask
 
 BUILDS = ("x86-1.3", "x86-1.6", "x86-1.13", "x86-2.13")
@@ -252,3 +253,55 @@ def test_load_warns_of_weights_that_hold_no_data(run_python, tmp_path):
             answer[name] = sum(item.category is xcompat.CompatibilityWarning for item in caught)
     """
     assert ask(run_python, "x86-2.13", tmp_path, code) == {"skipped.pt": 2, "meta.pt": 2, "zeros.pt": 0}
+
+
+def test_a_job_imports_little_to_save_or_load_a_state_dict(run_python, tmp_path):
+    code = f"""
+        state = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.BatchNorm1d(2)).state_dict()
+        torch.save(state, "torch.pt")
+        calls = {{
+            "zip": lambda: xcompat.save(state, "zip.pt", targets="x86-1.6,x86-2.16", strict=True),
+            "legacy": lambda: xcompat.saver("ppc64le-1.3,x86-1.6", strict=True)(state, "legacy.pt"),
+            "load": lambda: xcompat.load("torch.pt"),
+        }}
+        first = set(sys.modules)
+        for name, call in calls.items():
+            for module in [module for module in set(sys.modules) - first if module.startswith("xcompat.")]:
+                del sys.modules[module]
+                vars(xcompat).pop(module.split(".")[1], None)
+            call()
+            answer[name] = {LINES_IMPORTED}
+        for name in ("zip.pt", "legacy.pt"):
+            assert str(torch.load(name)) == str(state) and torch.load(name)._metadata == state._metadata
+    """
+    answer = ask(run_python, "x86-2.13", tmp_path, code)
+    assert all(3000 < lines <= 7500 for lines in answer.values()), answer
+
+
+def test_a_saver_works_in_another_process_and_another_folder(run_python, tmp_path):
+    (tmp_path / "xcompat.toml").write_text('targets = ["x86-1.3", "x86-2.13"]')
+    make = """
+        import pickle
+        save = xcompat.saver(strict=True)
+        open("saver.pkl", "wb").write(pickle.dumps(save))
+        os.remove("xcompat.toml")
+        try:
+            save(torch.nn.GELU(approximate="tanh"), "gelu.pt")
+        except xcompat.Refused as error:
+            answer["refused"] = list(error.verdicts)
+        with warnings.catch_warnings(record=True) as caught:
+            save(torch.nn.GELU(approximate="tanh"), "gelu.pt", strict=False)
+            save(torch.nn.Linear(2, 2, device="meta").state_dict(), "meta.pt", strict=False)
+            save(torch.ones(1).to(torch.float8_e5m2), "float8.pt", strict=False)
+        answer["fixes"] = [str(item.message).splitlines()[-1].strip() for item in caught]
+    """
+    use = """
+        import pickle
+        pickle.load(open("saver.pkl", "rb"))({"w": torch.ones(2)}, "w.pt")
+        answer["read"] = torch.load("w.pt")["w"].tolist()
+    """
+    answer = ask(run_python, "x86-2.13", tmp_path, make)
+    assert answer["refused"] == ["x86-1.3", "x86-2.13"]
+    words = ("state_dict", "weights before saving", "accept that with allow_loss=True")
+    assert [word in fix for word, fix in zip(words, answer["fixes"])] == [True] * 3, answer
+    assert ask(run_python, "x86-1.3", tmp_path, use) == {"read": [1, 1]}

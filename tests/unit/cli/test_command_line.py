@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from support.checkpoints import put, zip_file
+from support.checkpoints import put, save_zip, state_dict, zip_file
+from support.imports import LINES_IMPORTED
 from support.lab import xcompat
 from xcompat.evidence import load_evidence
 
@@ -38,8 +39,9 @@ def test_a_byte_order_in_any_letter_case(tmp_path, command):
     assert "ok on" in xcompat(*command, "--targets", "x86-1.6", "--byteorder", "Little", cwd=tmp_path).stdout
 
 
-def test_check_imports_only_what_it_uses(tmp_path):
-    put(tmp_path, {"m.pt": zip_file()})
+def test_check_keeps_to_its_budget_of_imports(tmp_path):
+    """Starting takes most of the time of `check --quick`."""
+    put(tmp_path, {"m.pt": save_zip(state_dict(), records={"byteorder": b"little"})})
     # What argparse imports by itself differs between Pythons.
     code = (
         "import argparse, sys\n"
@@ -47,22 +49,10 @@ def test_check_imports_only_what_it_uses(tmp_path):
         "before = set(sys.modules)\n"
         "from xcompat.cli import main\n"
         "assert main(['check', 'm.pt', '--quick', '--targets', 'x86-1.6,x86-2.13']) == 0\n"
-        "print(*set(sys.modules) - before)"
+        f"print({LINES_IMPORTED}, *set(sys.modules) - before)"
     )
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    imported = set(output.splitlines()[-1].split())
-    assert {name for name in imported if name.startswith("xcompat.cli.")} == {
-        f"xcompat.cli.{name}"
-        for name in ("commands", "commands.check", "meter", "options", "output", "parsers")
-    }
-    unused = (
-        *("concurrent", "dataclasses", "difflib", "glob", "inspect", "pathlib", "pickle", "shutil"),
-        *("subprocess", "tarfile", "tempfile", "tomli", "tomllib", "xml", "zipfile"),
-        *(
-            "xcompat._recommend",
-            "xcompat.formats.torchscript",
-            "xcompat._convert",
-            "xcompat.rules.torchscript",
-        ),
-    )
-    assert not imported.intersection(unused)
+    lines, *imported = output.splitlines()[-1].split()
+    assert 1000 < int(lines) <= 10_500
+    slow = "concurrent dataclasses difflib glob inspect pathlib pickle shutil subprocess tarfile"
+    assert not {*slow.split(), "tempfile", "tomli", "tomllib", "xml", "zipfile"}.intersection(imported)

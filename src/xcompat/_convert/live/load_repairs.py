@@ -35,7 +35,7 @@ def goal_for(settings: Settings, allow_loss: bool, is_covered: bool, pickle_args
     tolerated = _TORCH_DECIDES | _ONLY_WARNED if is_covered else _A_NEWER_TORCH_DECIDES
     if pickle_args.get("encoding", "utf-8") != "utf-8":
         tolerated |= {ReasonCode.PYTHON2_STRING}
-    return Goal.of(settings, allow_loss)._replace(tolerated=tolerated)
+    return Goal.of(settings, allow_loss)._replace(tolerated=tolerated, is_drop_in=True)
 
 
 @reading_large_graph()

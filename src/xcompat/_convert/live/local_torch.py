@@ -15,7 +15,6 @@ from typing import Any, Iterable
 from xcompat.errors import TargetError, UsageError
 from xcompat.evidence.basis import basis_of, measured_targets
 from xcompat.evidence.model import Evidence
-from xcompat.formats.containers.legacy.header import header, pickle_of
 from xcompat.targets.names import Target, local_target
 
 
@@ -75,6 +74,8 @@ def reads_legacy(torch: Any, weights_only: bool | None) -> bool:
 
     None means this torch's default.
     """
+    from xcompat.formats.containers.legacy.header import header, pickle_of
+
     trial = header({}) + pickle_of(None) + pickle_of([])
     options = load_options(torch, weights_only=weights_only, mmap=False)
     try:

@@ -8,7 +8,7 @@ import pickle
 from typing import Any, Callable, Sequence
 
 from xcompat._convert.live import local_torch
-from xcompat._convert.live.from_live_object import Captured, as_checkpoint
+from xcompat._convert.live.from_live_object import Captured, Uncapturable, as_checkpoint
 from xcompat._convert.live.save_choice import SaveChoice
 from xcompat._convert.live.writer_stamp import writer_stamp
 from xcompat.engine.findings import Severity
@@ -90,7 +90,8 @@ def plan_save(
     except XcompatError as error:
         plan = SaveChoice(None, error)
     except Exception as error:
-        cause = f"it could not be checked ({type(error).__name__}: {error})"
+        why = str(error) if isinstance(error, Uncapturable) else f"{type(error).__name__}: {error}"
+        cause = f"it could not be checked ({why})"
         plan = SaveChoice(
             None, XcompatError(cause, "run `xcompat check` on the file, to see whether the targets read it")
         )

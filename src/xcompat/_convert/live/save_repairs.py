@@ -37,7 +37,7 @@ def plan_repairs(
     allow_loss: bool,
 ) -> SaveChoice:
     """Plan a file for the targets and the running torch, or else for the targets, or else for that torch."""
-    goal = Goal.of(settings, allow_loss)._replace(stamp=stamp, tolerated=_ONLY_WARNED)
+    goal = Goal.of(settings, allow_loss)._replace(stamp=stamp, tolerated=_ONLY_WARNED, is_drop_in=True)
     everyone = goal._replace(targets=tuple(dict.fromkeys((*goal.targets, local)))) if local else goal
     plan = best_plan(checkpoint, everyone)
     remarks = []

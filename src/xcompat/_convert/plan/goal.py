@@ -39,6 +39,8 @@ class Goal(NamedTuple):
     loader: Loader = Loader.PLAIN
     finds_alternatives: bool = True
     """Whether a refusal says which other targets would work. That takes many more plans."""
+    is_drop_in: bool = False
+    """Whether it is for `save` or `load`, whose refusals cannot point to the flags of `convert`."""
 
     @classmethod
     def of(cls, settings: Settings, allow_loss: bool = False) -> Goal:

@@ -199,7 +199,8 @@ def refusal(subject: str, plan: Plan, goal: Goal, checkpoint: Checkpoint | None 
         lines += [f"  {change}" for change in refused]
         fixes += dict.fromkeys(risk.way_out for risk in plan.risks)
         codes = ",".join(dict.fromkeys(change.code for change in refused))
-        fixes.append(f"accept that with --allow {codes}, or any loss with --allow-loss (allow_loss=True)")
+        flags = f"--allow {codes}, or any loss with --allow-loss (allow_loss=True)"
+        fixes.append(f"accept that with {'allow_loss=True' if goal.is_drop_in else flags}")
         if not alternatives.with_trust and ReasonCode.WEIGHTS_ONLY in (change.code for change in plan.losses):
             fixes.append("add +trusted to the targets whose readers pass weights_only=False")
     fixes += alternatives.fixes(list(verdicts))

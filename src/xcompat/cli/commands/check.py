@@ -16,7 +16,6 @@ import os
 from xcompat._check.check import check_with
 from xcompat._check.result import CheckResult
 from xcompat._util.extras import needing_lab
-from xcompat._util.files import write_atomically
 from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_quick, add_targets
 from xcompat.cli.output import note, say, say_commands, say_json, say_verdicts
@@ -101,6 +100,7 @@ def run(args: argparse.Namespace) -> int:
 def _write_junit(result: CheckResult, path: str) -> None:
     from pathlib import Path
 
+    from xcompat._util.files import write_atomically
     from xcompat.cli.ci_formats import as_junit
 
     # A user may forget the report's name and type `--junit *.pt`. That must not replace a checkpoint.

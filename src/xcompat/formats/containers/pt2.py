@@ -6,7 +6,6 @@ import functools
 import operator
 from typing import TYPE_CHECKING
 
-from xcompat.formats import detection
 from xcompat.formats.containers.zip.format import ZipFormat
 from xcompat.formats.model.checkpoint import BareTensor, Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
@@ -32,6 +31,8 @@ class ExportFormat(ZipFormat):
         checkpoint.content = read_program(checkpoint)
 
     def as_saved(self, checkpoint: Checkpoint) -> Checkpoint:
+        from xcompat.formats import detection
+
         raise detection.explained(ReasonCode.PT2)
 
     def state_dict(self, checkpoint: Checkpoint) -> Checkpoint:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.formats import checksums, damage
-from xcompat.formats.drafts import holding, with_root
 from xcompat.formats.folders import distributed, model_folders, names, shards
 from xcompat.formats.folders.parts import Listings
 from xcompat.formats.io import paths
@@ -18,7 +17,6 @@ from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Dict, Value
 from xcompat.formats.model.values import as_mapping
 from xcompat.formats.reader import open_checkpoint
-from xcompat.formats.registry import format_of
 from xcompat.reason_codes import ReasonCode
 
 
@@ -67,6 +65,8 @@ class Artifact(NamedTuple):
     @property
     def format(self) -> Format | None:
         """The format that its first bytes show. Every zip gives the same."""
+        from xcompat.formats.registry import format_of
+
         source, stream = open_source(self.tensor_files[0])
         with stream or contextlib.nullcontext():
             return format_of(source)
@@ -172,6 +172,8 @@ def _may_be_weights(name: str) -> bool:
 
 
 def _joined_shards(index: str, stack: contextlib.ExitStack) -> Checkpoint:
+    from xcompat.formats.drafts import holding
+
     held: dict[str, Value] = {}
     metadata: dict[str, str] = {}
     for path, part in shards.indexed(index, ()).items():
@@ -190,6 +192,8 @@ def _joined_shards(index: str, stack: contextlib.ExitStack) -> Checkpoint:
 
 
 def _entries(shard: Checkpoint) -> dict[str, Value]:
+    from xcompat.formats.drafts import with_root
+
     checksums.verify_structure(shard)
     saved = shard.format.as_saved(shard)
     mapping = as_mapping(with_root(saved, saved.root).root if saved.byteorder == "big" else saved.root)

@@ -6,7 +6,6 @@ import functools
 from contextlib import ExitStack, nullcontext
 from typing import TYPE_CHECKING, Callable, Iterator, Mapping, NamedTuple, Sequence
 
-from xcompat._util.partial_files import is_partial
 from xcompat.errors import LimitError, NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.folders import distributed, model_folders, names, shards
@@ -18,7 +17,6 @@ from xcompat.formats.io.blobs import open_source
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.reader import open_checkpoint
-from xcompat.formats.registry import format_of
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
@@ -122,6 +120,8 @@ class Release:
         A file whose name sends it to torch.load stays refused. One that only lies in a named folder may be a
         data set, so it is searched only if that is quick.
         """
+        from xcompat.formats.registry import format_of
+
         if error.code not in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) or names.is_for_torch_load(path):
             raise error
         source, stream = open_source(path)
@@ -289,6 +289,8 @@ def _open_as_named(path: str, plain_pickles: bool) -> Checkpoint:
     try:
         checkpoint = open_checkpoint(path, plain_pickles=plain_pickles, other_loaders=True)
     except NotACheckpoint as error:
+        from xcompat._util.partial_files import is_partial
+
         if is_partial(name):
             cause = "this is a temporary file of xcompat's, from a write that was killed or is still running"
             raise NotACheckpoint(
