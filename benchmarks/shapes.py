@@ -1,4 +1,4 @@
-"""xcompat beside torch on many small tensors, a large array, a vocabulary, TorchScript and a folder.
+"""xcompat beside torch on many small tensors, a large array, a vocabulary and TorchScript.
 
     pip install picklescan
     python benchmarks/shapes.py [INPUT...] [--env x86-2.13] [--megabytes 200]
@@ -25,9 +25,7 @@ MAKE = {
         "layers = [torch.nn.TransformerEncoderLayer(16, 2, 32) for _ in range(100)]\n"
         "state = torch.jit.trace(torch.nn.Sequential(*layers), torch.rand(4, 1, 16), check_trace=False)"
     ),
-    "folder": "state = {{f'experts.{{n}}.w': torch.rand(16) for n in range(10_000)}}",
 }
-FILES_IN_FOLDER = 16
 IN_TORCH = """
 import importlib.util, os, sys, time, warnings, numpy, torch
 warnings.filterwarnings("ignore", module="torch")
@@ -76,12 +74,6 @@ def comparisons(name, args, python, folder):
 
     timed(*in_torch("state.save(source)" if name == "script" else "torch.save(state, source)", make))
     check, inspect = (*XCOMPAT, "check", source, "--targets", new), (*XCOMPAT, "inspect", source)
-    if name == "folder":
-        for number in range(1, FILES_IN_FOLDER):
-            os.link(source, folder / f"{number}.pt")
-        check = (*XCOMPAT, "check", folder, "--targets", new)
-        yield {"check, on one core": ("taskset", "-c", min(os.sched_getaffinity(0)), *check), "check": check}
-        return
     load = TRUSTING if name == "array" else PLAIN  # A plain torch.load refuses numpy's arrays.
     if name != "script":
         scan = (sys.executable, "-m", "picklescan", "--path", source)
