@@ -31,6 +31,7 @@ SMALL_MODEL_BYTES = 16 << 20
 _SMALL_FLOAT_ITEMS, _SMALL_INTEGER_BYTES = 128, 1 << 16
 _SMALL_FILE = r"(?i)(?!trainer_state\.json).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|vocab|tokenizer)"
 _WEIGHTS = r".*\.safetensors|(?:(?:diffusion_)?pytorch|adapter)_model(?:[.-].*)?\.bin"
+_CONFIGS = r".*config.*\.json|modules\.json|model_index\.json"
 _FINGERPRINT_BYTES = 16
 _TEMPLATES = "additional_chat_templates"
 
@@ -81,9 +82,29 @@ class Contents(NamedTuple):
         document = self.json(name)
         return document if isinstance(document, dict) else {}
 
+    def seeded_like(self, planned: Contents) -> Contents:
+        """Give each tensor the stand-in that it had in the plan, in whatever file it was written."""
+        known = {
+            (posixpath.dirname(file), name, stored.dtype, stored.shape): stored
+            for file, weights in planned.weights.items()
+            for name, stored in weights.tensors.items()
+        }
+        seeded, values = {}, {}
+        for file, weights in self.weights.items():
+            tensors = {}
+            for name, own in weights.tensors.items():
+                tensors[name] = stored = known.get((posixpath.dirname(file), name, own.dtype, own.shape), own)
+                if stored in planned.values or (stored is own and own in self.values):
+                    values[stored] = self.values[own] if own in self.values else planned.values[stored]
+            seeded[file] = weights._replace(tensors=tensors)
+        return self._replace(weights=seeded, values=values)
 
-def read_contents(root: str) -> Contents:
-    """Read a local folder or a URL, with the folders of the components that it lists."""
+
+def read_contents(root: str, configs_only: bool = False) -> Contents:
+    """Read a local folder or a URL, with the folders of the components that it lists.
+
+    With `configs_only`, it has no weights and no vocabularies.
+    """
     files: dict[str, bytes] = {}
     weights: dict[str, Weights] = {}
     unread: dict[str, NotACheckpoint | LimitError | None] = {}
@@ -92,6 +113,8 @@ def read_contents(root: str) -> Contents:
     with contextlib.ExitStack() as stack:
         for name in _names(contents):
             path, base = paths.join(root, name), posixpath.basename(name)
+            if configs_only and not re.fullmatch(_CONFIGS, base):
+                continue
             try:
                 if re.fullmatch(_WEIGHTS, base) and paths.is_file(path):
                     checkpoint = stack.enter_context(open_checkpoint(path, other_loaders=True))

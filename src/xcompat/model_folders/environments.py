@@ -5,35 +5,39 @@ from __future__ import annotations
 from typing import Callable, Mapping, Sequence
 
 from xcompat.libraries.installation import Installation
-from xcompat.model_folders.parts import release_of
+from xcompat.model_folders.contents import Contents
+from xcompat.model_folders.parts import TRANSFORMERS, libraries_of, pieces_of, release_of
+from xcompat.model_folders.problems import Part
 
 # The libraries take these up if they are installed, and some folders do not load without them.
 _HELPERS = ("accelerate", "jinja2", "pillow", "protobuf", "safetensors", "sentencepiece")
 
 
-def runnable(
-    installation: Installation, libraries: Sequence[str], tell: Callable[[str], None]
-) -> Installation:
+def packages_for(contents: Contents) -> list[str]:
+    """Name the distributions to install for a folder."""
+    has_processor = any(piece.part is Part.PROCESSOR for piece in pieces_of(contents))
+    return [*libraries_of(contents), *_HELPERS, *(["torchvision"] if has_processor else [])]
+
+
+def runnable(installation: Installation, packages: Sequence[str], tell: Callable[[str], None]) -> Installation:
     """Return the installation itself, or install a lock's versions. Raises `EnvironmentUnavailable`."""
-    if installation.command:
+    if installation.command or not any(name in installation.versions for name in packages if name not in _HELPERS):
         return installation
     from xcompat.libraries import prepared
 
-    return prepared.runnable(installation, [*libraries, "transformers", "tokenizers", *_HELPERS], tell=tell)
+    return prepared.runnable(installation, [*packages, TRANSFORMERS, "tokenizers"], tell=tell)
 
 
 def with_versions(
-    versions: Mapping[str, str],
-    libraries: Sequence[str],
-    at_hand: Sequence[Installation],
-    tell: Callable[[str], None],
+    versions: Mapping[str, str], contents: Contents, at_hand: Sequence[Installation], tell: Callable[[str], None]
 ) -> Installation:
     """Find these versions at hand, or install them. Raises `EnvironmentUnavailable`."""
-    for installation in at_hand:
-        has = {name: release_of(installation.versions.get(name, "")) for name in libraries}
+    from xcompat.libraries import prepared
+    from xcompat.libraries.interpreters import of_this_python
+
+    for installation in (*at_hand, of_this_python()):
+        has = {name: release_of(installation.versions.get(name, "")) for name in libraries_of(contents)}
         if all(has.values()) and all(has[name] == version for name, version in versions.items()):
             return installation
-    from xcompat.libraries import prepared
-
-    others = [name for name in libraries if name not in versions]
-    return prepared.with_versions(versions, also=[*others, *_HELPERS], beside=at_hand, tell=tell)
+    others = [name for name in packages_for(contents) if name not in versions]
+    return prepared.with_versions(versions, also=others, beside=at_hand, tell=tell)

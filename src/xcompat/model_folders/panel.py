@@ -11,7 +11,7 @@ from xcompat.engine.findings import Severity
 from xcompat.errors import EnvironmentUnavailable, LimitError
 from xcompat.libraries.installation import Installation
 from xcompat.model_folders import environments
-from xcompat.model_folders.compare.folder import NO_WRITER, Comparison, Seen, compare
+from xcompat.model_folders.compare.folder import NO_WRITER, Comparison, Seen, compare, is_sound
 from xcompat.model_folders.contents import Contents
 from xcompat.model_folders.parts import libraries_of, recorded_versions
 from xcompat.model_folders.problems import Problem
@@ -21,7 +21,6 @@ from xcompat.reason_codes import ReasonCode
 
 Comparisons = Dict[str, Comparison]
 """What was found on each target, by the target's name."""
-
 
 _kept: list[dict[object, Session]] = []
 
@@ -41,9 +40,21 @@ class Reference(NamedTuple):
     """What the writer's libraries see in a folder."""
 
     seen: Seen = NO_WRITER
-    session: Session | None = None
+    installation: Installation | None = None
     absence: str = ""
     """Why there is no writer."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the writer loads all of the folder, with every weight in its place."""
+        return all(is_sound(piece, view) for piece, view in self.seen.views.items())
+
+    def completed_by(self, later: Seen) -> Seen:
+        """Where the folder was broken even for its writer, take what the writer sees in the repaired one."""
+        sound = {piece: view for piece, view in self.seen.views.items() if is_sound(piece, view)}
+        is_whole_sound = self.is_sound
+        kept = {piece: view for piece, view in sound.items() if is_whole_sound or not piece.part.is_composite}
+        return self.seen._replace(views={**later.views, **kept})
 
 
 class Panel:
@@ -64,44 +75,45 @@ class Panel:
         self.targets, self.is_trusted, self.tell = targets, is_trusted, tell
         self._writer, self._barred = writer, [os.getcwd(), *map(os.path.abspath, barred)]
         self._sessions: dict[tuple[str, ...], Session] = {}
-        self._writers: dict[object, Installation | str] = {}
-        self._last_writer: Session | None = None
-
-    def __enter__(self) -> Panel:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
+        self._installed: dict[object, Installation | EnvironmentUnavailable] = {}
+        self._of_targets: set[Session] = set()
 
     def close(self) -> None:
         for session in list(self._sessions.values()):
-            self.dismiss(session)
+            self._dismiss(session)
 
     def examine(
-        self, contents: Contents, reference: Reference | None = None
+        self, contents: Contents, reference: Reference | None = None, names: Sequence[str] | None = None
     ) -> tuple[Comparisons, Reference]:
-        """Compare what each target sees with `reference`, or else with what the writer sees."""
+        """Compare what these targets see with `reference`, or else with what the writer sees."""
+        names = list(self.targets) if names is None else names
         barriers = _unreadable(contents) + ([] if self.is_trusted else dangers(contents))
-        if barriers:
-            return dict.fromkeys(self.targets, Comparison(barriers, [])), reference or Reference()
+        if barriers or not self.targets:
+            return dict.fromkeys(names, Comparison(barriers, [])), reference or Reference()
         sessions, found = {}, {}
         for name in self.targets:
             try:
                 sessions[name] = self.session_of(self.targets[name], contents)
             except EnvironmentUnavailable as error:
                 message = f"its libraries could not be installed: {error.cause}"
-                found[name] = Comparison(
-                    [Problem(ReasonCode.NOT_COMPARED, message, error.fix, Severity.UNKNOWN)], []
-                )
-        if reference is None:
-            reference = self._reference(contents, list(sessions.values())) if sessions else Reference()
-        asks_writer = reference.session is not None and reference.seen is NO_WRITER
-        everyone = [*sessions.values(), *([reference.session] if reference.session and asks_writer else [])]
-        seen = self.look(contents, everyone)
-        if reference.session and asks_writer:
-            reference = reference._replace(seen=seen[reference.session])
-        found.update((name, compare(seen[session], reference.seen)) for name, session in sessions.items())
-        return {name: found[name] for name in self.targets}, reference
+                problem = Problem(ReasonCode.NOT_COMPARED, message, error.fix, Severity.UNKNOWN)
+                found[name] = Comparison([problem], [])
+        self._of_targets.update(sessions.values())
+        is_first = reference is None
+        reference = reference or self._find_writer(contents, list(sessions.values()))
+        asked = {name: sessions[name] for name in names if name in sessions}
+        if reference.installation and (is_first or not reference.is_sound):
+            writer = self._only_guest(reference.installation, contents)
+            seen = self.look(contents, [*asked.values(), writer])
+            reference = reference._replace(seen=seen[writer]) if is_first else reference
+            expected = reference.completed_by(seen[writer])
+        else:
+            seen, expected = self.look(contents, list(asked.values())), reference.seen
+        for name, session in asked.items():
+            is_named = session.installation is self.targets[name]
+            caveats = () if is_named else session.installation.assumptions
+            found[name] = compare(seen[session], expected)._replace(caveats=caveats)
+        return {name: found[name] for name in names}, reference
 
     def look(self, contents: Contents, sessions: Sequence[Session]) -> dict[Session, Seen]:
         """Have these environments load a folder, side by side."""
@@ -116,48 +128,72 @@ class Panel:
                 raise
         return {session: Seen(seen, session.installation.versions) for session, seen in zip(distinct, views)}
 
+    def look_with(self, versions: Mapping[str, str], contents: Contents) -> Seen:
+        """Have other versions of the libraries load a folder. Raises `EnvironmentUnavailable`."""
+        session = self._only_guest(self._with_versions(versions, contents), contents)
+        return self.look(contents, [session])[session]
+
     def session_of(self, installation: Installation, contents: Contents) -> Session:
         """Return an environment's session. Raises `EnvironmentUnavailable` if a lock does not install."""
-        installation = environments.runnable(installation, libraries_of(contents), self.tell)
-        key = tuple(installation.command)
+        packages = environments.packages_for(contents)
+        runnable = self._once(
+            (installation, *packages), lambda: environments.runnable(installation, packages, self.tell)
+        )
+        key = tuple(runnable.command)
         if key not in self._sessions:
-            session = Session(installation, self.is_trusted, self._barred)
+            session = Session(runnable, self.is_trusted, self._barred)
             self._sessions[key] = _kept[-1].setdefault((key, self.is_trusted), session) if _kept else session
         return self._sessions[key]
 
-    def dismiss(self, session: Session) -> None:
-        """End a session that is not needed for a while."""
-        self._sessions.pop(tuple(session.installation.command), None)
+    def _only_guest(self, installation: Installation, contents: Contents) -> Session:
+        """Return a session, and end all others that are no target's. Each holds half a gigabyte."""
+        session = self.session_of(installation, contents)
+        for other in {*self._sessions.values()} - {session, *self._of_targets}:
+            self._dismiss(other)
+        return session
+
+    def _dismiss(self, session: Session) -> None:
+        del self._sessions[tuple(session.installation.command)]
         if not _kept:
             session.close()
 
-    def _reference(self, contents: Contents, targets: Sequence[Session]) -> Reference:
-        versions, libraries = recorded_versions(contents), libraries_of(contents)
+    def _find_writer(self, contents: Contents, targets: Sequence[Session]) -> Reference:
+        libraries, versions = libraries_of(contents), recorded_versions(contents)
+        if not any(session.has(library) for session in targets for library in libraries):
+            return Reference()
         if self._writer is None and not versions:
-            return Reference(absence="the folder does not record the versions that wrote it")
-        key = (*versions.items(), *libraries)
+            return Reference(absence="the folder records no version")
         try:
-            if self._writer is None and key not in self._writers:
-                at_hand = [session.installation for session in (*targets, *self._sessions.values())]
-                self._writers[key] = environments.with_versions(versions, libraries, at_hand, self.tell)
-            writer = self._writer or self._writers[key]
-            session = None if isinstance(writer, str) else self.session_of(writer, contents)
+            writer = self._writer or self._with_versions(versions, contents)
+            return Reference(installation=self.session_of(writer, contents).installation)
         except EnvironmentUnavailable as error:
-            writer = self._writers[key] = f"the writer's libraries could not be installed: {error.cause}"
-        if isinstance(writer, str):
-            return Reference(absence=writer)
-        # A folder of many models may name many writers, and each holds half a gigabyte.
-        if self._last_writer and self._last_writer not in (session, *targets):
-            self.dismiss(self._last_writer)
-        self._last_writer = session
-        return Reference(session=session)
+            return Reference(absence=error.cause)
+
+    def _with_versions(self, versions: Mapping[str, str], contents: Contents) -> Installation:
+        at_hand = [item.installation for item in self._sessions.values() if item in self._of_targets]
+        return self._once(
+            (*versions.items(), *environments.packages_for(contents)),
+            lambda: environments.with_versions(versions, contents, at_hand, self.tell),
+        )
+
+    def _once(self, key: object, install: Callable[[], Installation]) -> Installation:
+        """Remember an installation, or that it failed."""
+        if key not in self._installed:
+            try:
+                self._installed[key] = install()
+            except EnvironmentUnavailable as error:
+                self._installed[key] = error
+        outcome = self._installed[key]
+        if isinstance(outcome, EnvironmentUnavailable):
+            raise outcome
+        return outcome
 
 
 def _unreadable(contents: Contents) -> list[Problem]:
     return [
         Problem(
             error.code,
-            f"it was not loaded, because of {name}: {error.cause}",
+            error.cause,
             error.fix,
             Severity.UNKNOWN if isinstance(error, LimitError) else Severity.FAILS,
             file=name,

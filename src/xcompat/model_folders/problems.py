@@ -27,6 +27,11 @@ class Part(str, enum.Enum):
         return str(self.value)
 
     @property
+    def is_composite(self) -> bool:
+        """Whether loading it also loads other parts."""
+        return self in (Part.PIPELINE, Part.SENTENCE_MODEL)
+
+    @property
     def noun(self) -> str:
         """What messages call it."""
         return "generation config" if self is Part.GENERATION else self.value.rpartition("_")[2]

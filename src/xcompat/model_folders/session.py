@@ -7,6 +7,7 @@ import contextlib
 import json
 import os
 import posixpath
+import re
 from typing import Any, Dict, Iterator, Sequence
 
 from xcompat.formats.containers.safetensors.tensors import TAGS
@@ -16,9 +17,12 @@ from xcompat.libraries.installation import Installation
 from xcompat.model_folders.contents import Contents, Weights
 from xcompat.model_folders.inside.reports import HOLLOW_MARK, SIGNATURE
 from xcompat.model_folders.parts import Piece, pieces_of
+from xcompat.model_folders.problems import Part
 from xcompat.model_folders.process import Ended, Process
 
 IMPORT_SECONDS, LOAD_SECONDS, TRUSTED_SECONDS = 300, 120, 3600
+_REMEMBERED = 64
+_TOKENIZER_FILES = r"(?:.*/)?(?:tokenizer|special_tokens|added_tokens|chat_template|vocab|merges).*"
 
 View = Dict[str, Any]
 """What a library saw of one part. `inside/reports.py` lists the keys."""
@@ -37,14 +41,29 @@ class Session:
         self._shown: Contents | None = None
         self._imported: set[str] = set()
         self._unusable: dict[str, str] = {}
+        self._views: dict[object, View] = {}
         self._is_closed = False
 
     def look(self, contents: Contents) -> Views:
         """Have the libraries load each part of a folder."""
-        return {piece: self.look_at(contents, piece) for piece in pieces_of(contents)}
+        views = {}
+        for piece in pieces_of(contents):
+            # A repair changes few files, and the search for repairs shows nearly the same folder many times.
+            key = _key(contents, piece)
+            views[piece] = self._views.pop(key, None) or self._look_at(contents, piece)
+            if not self._is_trusted:
+                self._views[key] = views[piece]
+        self._views = dict(list(self._views.items())[-_REMEMBERED:])
+        return views
 
-    def look_at(self, contents: Contents, piece: Piece, **wishes: Any) -> View:
+    def has(self, library: str) -> bool:
+        """Whether the environment has a library at all."""
+        return library in self.installation.versions or library.replace("-", "_") in self.installation.packages()
+
+    def _look_at(self, contents: Contents, piece: Piece) -> View:
         """Have a library load one part. A library that cannot even be imported is tried only once."""
+        if not self.has(piece.library):
+            return {"absent": ""}
         if piece.library in self._unusable:
             return {"ended": self._unusable[piece.library]}
         try:
@@ -57,7 +76,7 @@ class Session:
         try:
             self._show(contents)
             seconds = TRUSTED_SECONDS if self._is_trusted else LOAD_SECONDS
-            view: View = self._ask("look", seconds, **piece._asdict(), wishes=wishes)
+            view: View = self._ask("look", seconds, **piece._asdict())
         except Ended as ending:
             return {"ended": str(ending)}
         return view
@@ -106,6 +125,18 @@ class Session:
             for name, data in _hollow_files(contents):
                 self._ask("file", LOAD_SECONDS, [data], name=name, size=len(data))
         self._shown = contents
+
+
+def _key(contents: Contents, piece: Piece) -> object:
+    """Sum up all that a part may depend on."""
+    reads_text = piece.part not in (Part.MODEL, Part.GENERATION)
+    files = [item for item in contents.files.items() if reads_text or not re.fullmatch(_TOKENIZER_FILES, item[0])]
+    weights = [
+        (file, *own.metadata.items(), *((*item, contents.values.get(item[1])) for item in own.tensors.items()))
+        for file, own in contents.weights.items()
+        if piece.part is not Part.TOKENIZER
+    ]
+    return piece, hash(frozenset(files)), hash(frozenset(weights))
 
 
 def _all_files(contents: Contents) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterator, Mapping, NamedTuple
+from typing import Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat._util.text import one_line
 from xcompat.engine.findings import Severity
@@ -11,13 +11,13 @@ from xcompat.model_folders.compare.options import option_problems
 from xcompat.model_folders.compare.pair import Pair
 from xcompat.model_folders.compare.text import text_problems
 from xcompat.model_folders.compare.weights import weight_problems
+from xcompat.model_folders.parts import Piece
 from xcompat.model_folders.problems import Part, Problem
 from xcompat.model_folders.screening import USE_VERIFY
 from xcompat.model_folders.session import View, Views
 from xcompat.reason_codes import ReasonCode
 
 _FAILURES = ("absent", "ended", "refused", "error")
-_WHOLES = (Part.PIPELINE, Part.SENTENCE_MODEL)
 _NOT_RUN = (Part.GENERATION, Part.TOKENIZER, Part.PIPELINE)
 
 
@@ -35,8 +35,12 @@ class Comparison(NamedTuple):
     problems: list[Problem]
     gaps: list[str]
     """What was not compared. Each is worded as an assumption."""
-    was_run: bool = False
-    """Whether every part that computes something was run in both environments."""
+    caveats: Sequence[str] = ()
+    """How the environment that was asked may differ from the target, if it was installed for this."""
+
+    @property
+    def obstacles(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity is not Severity.NOTE]
 
 
 NO_WRITER = Seen({}, {})
@@ -51,7 +55,7 @@ def compare(target: Seen, writer: Seen) -> Comparison:
         usable = theirs if has_loaded(theirs) else {}
         pair = Pair(piece, view, usable, target.label(piece.library), writer.label(piece.library))
         if not has_loaded(view):
-            found = list(_failure(pair, theirs, piece.library in target.versions))
+            found = list(_failure(pair, theirs))
         else:
             numbers = compare_numbers(pair)
             found = [*weight_problems(pair), *option_problems(pair, numbers.outputs), *text_problems(pair)]
@@ -62,15 +66,21 @@ def compare(target: Seen, writer: Seen) -> Comparison:
                 gaps.append(f"{pair.subject} means the same there as it did for its writer")
             elif numbers.outputs is Outputs.NOT_COMPARED and piece.part not in _NOT_RUN:
                 gaps.append(f"{pair.subject} computes the same there: it could not be run for a comparison")
-        if piece.part in _WHOLES and any(item.severity is Severity.FAILS for item in problems):
+        if piece.part.is_composite and any(item.severity is Severity.FAILS for item in problems):
             found = [item for item in found if not _follows(item, problems)]
         problems += found
     distinct = {(item.code, item.message): item for item in reversed(problems)}
-    return Comparison(list(distinct.values())[::-1], gaps, not gaps)
+    return Comparison(list(distinct.values())[::-1], gaps)
 
 
 def has_loaded(view: View) -> bool:
     return bool(view) and not any(key in view for key in _FAILURES)
+
+
+def is_sound(piece: Piece, view: View) -> bool:
+    """Whether a part loaded with every weight in its place."""
+    problems = weight_problems(Pair(piece, view, view, "", ""))
+    return has_loaded(view) and all(problem.severity is Severity.NOTE for problem in problems)
 
 
 def _follows(problem: Problem, earlier: list[Problem]) -> bool:
@@ -80,11 +90,11 @@ def _follows(problem: Problem, earlier: list[Problem]) -> bool:
     return problem.code is ReasonCode.OTHER_OUTPUTS
 
 
-def _failure(pair: Pair, theirs: View, is_installed: bool) -> Iterator[Problem]:
+def _failure(pair: Pair, theirs: View) -> Iterator[Problem]:
     view, library = pair.target, pair.piece.library
     if "absent" in view:
         message = (
-            f"{pair.reader} does not run there: {view['absent']}" if is_installed else f"it has no {library}"
+            f"{pair.reader} does not run there: {view['absent']}" if view["absent"] else f"it has no {library}"
         )
         fix = f"install {pair.author} there, with what it needs"
         yield pair.problem(ReasonCode.MISSING_LIBRARY, one_line(message, 400), fix=fix)

@@ -56,9 +56,9 @@ class Server:
                     raise EOFError(name)
                 size -= written
 
-    def look(self, part: str, folder: str, library: str, wishes: dict[str, Any]) -> dict[str, Any]:
+    def look(self, part: str, folder: str, library: str) -> dict[str, Any]:
         """Load one part of the folder, and report what was seen up to the first error."""
-        view = dict(wishes)
+        view: dict[str, Any] = {}
         try:
             self._import(library)
             module, name = _LOOKS[part]

@@ -53,8 +53,6 @@ def look_at_tokenizer(folder: str, view: dict[str, Any], is_trusted: bool) -> No
         attempt(view, "tokens", f"{role}_token", functools.partial(getattr, tokenizer, f"{role}_token_id"))
     view["config"] = {key: getattr(tokenizer, key, None) for key in ("padding_side", "truncation_side")}
     record_templates(tokenizer, view, is_trusted)
-    if hasattr(tokenizer, "backend_tokenizer") and view.get("wants_backend"):
-        view["backend"] = tokenizer.backend_tokenizer.to_str()
 
 
 def record_templates(owner: Any, view: dict[str, Any], is_trusted: bool) -> None:
