@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from typing import Any, Iterable, NamedTuple, Union
 
 from xcompat._util.text import split_names
@@ -43,6 +44,12 @@ class Settings(NamedTuple):
     config: Config = Config()
     flags: tuple[str, ...] = ()
     """The caller's own arguments, other than the targets, as a suggested command must repeat them."""
+    writer: Target | None = None
+    """The environment that wrote the model folders, if the caller named it."""
+    verify: bool = False
+    """Whether model folders are run with their weights, and with any code that they name."""
+    smoke: str | None = None
+    """The function, as `module:name`, that is then called with each folder's path."""
 
 
 def resolve(
@@ -58,6 +65,9 @@ def resolve(
     allow_unknown: bool | None = None,
     needs_targets: bool = True,
     always_reads_config: bool = False,
+    writer: str | None = None,
+    verify: bool = False,
+    smoke: str | None = None,
 ) -> Settings:
     """Validate the arguments, and take each one that is None from the config.
 
@@ -66,6 +76,8 @@ def resolve(
     """
     if byteorder not in (None, "little", "big"):
         raise UsageError(f"unknown byte order {byteorder!r}", "use little or big")
+    if smoke and not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", smoke):
+        raise UsageError(f"{smoke!r} does not name a function", "write it as in --smoke mypackage.tests:run")
     is_needed = always_reads_config or config or targets is None or evidence is None or provides is None
     defaults = load_config(config) if is_needed else Config()
     flags = []
@@ -90,16 +102,36 @@ def resolve(
         flags.append(f"--byteorder={byteorder}")
     if config:
         flags.append(f"--config={os.fsdecode(config)}")
+    if writer:
+        flags.append(f"--from={writer}")
     if allow_unknown is None:
         allow_unknown = defaults.allow_unknown
     settings = Settings(
         (), evidence, provided, (), byteorder, quick, globs, allow_unknown, defaults, tuple(flags)
     )
+    settings = settings._replace(writer=_writer(writer), verify=verify or bool(smoke), smoke=smoke)
     names = as_list(defaults.targets if targets is None else targets)
     if not needs_targets and not split_targets(names):
         return settings
     selection = read_selection(names, measured_targets(evidence))
     return settings._replace(targets=tuple(selection.targets), open_ranges=selection.open_ranges)
+
+
+def _writer(name: str | None) -> Target | None:
+    if not name:
+        return None
+    from xcompat.targets.environments import is_environment, parse_environment
+
+    if not is_environment(name):
+        fix = (
+            f"write it as env:{name}"
+            if os.path.exists(name)
+            else "name it as env:PATH, docker:IMAGE or local"
+        )
+        raise UsageError(
+            f"the writer must be an environment with its libraries, and {name!r} is not one", fix
+        )
+    return parse_environment(name)
 
 
 def path_list(paths: Any, message: str, fix: str) -> list[str]:

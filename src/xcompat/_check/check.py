@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Callable, Iterable
+import contextlib
+from typing import TYPE_CHECKING, Callable, Iterable, Sequence
 
 from xcompat._check.result import CheckResult
 from xcompat.engine.findings import Answer, Severity
 from xcompat.errors import UsageError
+from xcompat.formats.folders import model_folders
 from xcompat.formats.io import paths as locations
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.judging import judge_release, nothing_found, release_at
+from xcompat.judging import judge_release, matching, nothing_found, release_at
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import FileResult, Reason
 from xcompat.settings import EvidenceSource, Names, Path, Settings, path_list, resolve
@@ -40,12 +42,14 @@ def check(
     progress: Callable[[int, int], None] | None = None,
     allow_unknown: bool | None = None,
     fixes: bool = True,
+    writer: str | None = None,
 ) -> CheckResult:
     """Check files, folders, globs and URLs on each target. Nothing that a file names is imported or called.
 
     `paths`, `targets`, `evidence`, `provides` and `allow_unknown` default from the config. `byteorder` is
     assumed for zip files that do not record theirs. `quick` skips the CRCs. `exclude` has globs for files to
     skip. `progress(done, total)` is called after each file. `fixes` plans the commands that the text gives.
+    `writer` names the environment that wrote the model folders, as in `env:PATH`.
     A damaged file gets the verdict `fails`. Raises `UsageError` if a path does not exist, or if no checkpoint
     is found.
     """
@@ -59,6 +63,7 @@ def check(
         quick=quick,
         exclude=exclude,
         allow_unknown=allow_unknown,
+        writer=writer,
     )
     return check_with(settings, paths, measured_only, progress, fixes)
 
@@ -95,12 +100,22 @@ def check_with(
     if not files:
         raise nothing_found(named, skipped)
     planned = {path for repair in repairs for path in repair.files}
-    if fixes and any(
-        file.verdict is not Answer.OK and locations.shown(file.path) not in planned for file in files
-    ):
-        from xcompat._check.fixes import repairs_of_groups
+    with contextlib.ExitStack() as stack:
+        judge = None
+        if release.model_folders():
+            from xcompat.model_folders.entries import with_folders
+            from xcompat.model_folders.judge import FolderJudge
 
-        repairs.extend(repairs_of_groups(release, files, settings))
+            judge = stack.enter_context(
+                FolderJudge(settings, release, matching(settings.exclude, named, settings))
+            )
+            files = with_folders(judge, release, files)
+        if fixes and any(
+            file.verdict is not Answer.OK and locations.shown(file.path) not in planned for file in files
+        ):
+            from xcompat._check.fixes import repairs_of_groups
+
+            repairs.extend(repairs_of_groups(release, files, settings, judge))
     if measured_only:
         files = [_measured_only(file) for file in files]
     return CheckResult(
@@ -110,6 +125,22 @@ def check_with(
         repairs,
         settings.allow_unknown,
     )
+
+
+def left_to_load(files: Sequence[FileResult]) -> dict[str, bool]:
+    """Return the paths that `--verify` loads one by one, and for each whether `--smoke` gets its object.
+
+    A model's weights were loaded with its folder, and the function got that folder's path.
+    """
+    roots = {locations.canonical(file.path).rstrip("/") for file in files if file.kind == model_folders.KIND}
+    left = {}
+    for file in files:
+        folder = locations.folder_of(locations.canonical(file.path))
+        is_inside = folder in roots or locations.folder_of(folder) in roots
+        is_weights = is_inside and model_folders.is_weights_name(locations.name_of(file.path))
+        if file.kind not in (None, model_folders.KIND) and not is_weights:
+            left[file.path] = not is_inside
+    return left
 
 
 def _measured_only(file: FileResult) -> FileResult:

@@ -6,7 +6,7 @@ import contextlib
 import functools
 import itertools
 import os
-from typing import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Callable, Iterator, Sequence
 
 from xcompat._check.text import Fix, Repair
 from xcompat._convert.one_model import Input, plan_model
@@ -19,7 +19,7 @@ from xcompat.engine.findings import Answer, Remedy
 from xcompat.errors import ReadFailed, XcompatError
 from xcompat.evidence.basis import select
 from xcompat.formats.abridged import abridged
-from xcompat.formats.folders import names
+from xcompat.formats.folders import model_folders, names
 from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.folders.release import Release, loader_of
 from xcompat.formats.io import paths
@@ -31,6 +31,9 @@ from xcompat.results import FileResult, Reason
 from xcompat.settings import Settings
 from xcompat.targets.names import Target
 from xcompat.targets.runs import as_ranges
+
+if TYPE_CHECKING:
+    from xcompat.model_folders.judge import FolderJudge
 
 _MOST_COMMANDS = 2
 """For one input. Targets that cannot share an output get one each."""
@@ -48,15 +51,19 @@ def repairs_of_file(
         yield _repair(file.path, [file], dry_run, settings)
 
 
-def repairs_of_groups(release: Release, files: Sequence[FileResult], settings: Settings) -> Iterator[Repair]:
+def repairs_of_groups(
+    release: Release, files: Sequence[FileResult], settings: Settings, judge: FolderJudge | None
+) -> Iterator[Repair]:
     """Plan for each folder that the user named, and for each checkpoint of several files outside them."""
     left = {file.path: file for file in files if file.path not in release.named or file.path in release.parts}
     for tree in release.trees:
         top = paths.join(paths.canonical(tree.top), "")
-        inside = [left.pop(path) for path in list(left) if paths.canonical(path).startswith(top)]
+        inside = [
+            left.pop(path) for path in list(left) if paths.join(paths.canonical(path), "").startswith(top)
+        ]
         if _is_repairable(inside, settings.targets):
             is_all = len(release.trees) == 1 and not release.named
-            yield _repair_of_folder(tree.top, inside, settings, release if is_all else None)
+            yield _repair_of_folder(tree.top, inside, settings, release if is_all else None, judge)
     by_path = {file.path: file for file in files}
     for artifact in release.artifacts():
         own = [by_path[path] for path in artifact.files if path in by_path]
@@ -66,7 +73,7 @@ def repairs_of_groups(release: Release, files: Sequence[FileResult], settings: S
         if artifact.spread is Spread.ONE_FILE or is_in_a_tree or not _is_repairable(own, settings.targets):
             continue
         if artifact.spread is Spread.DISTRIBUTED:
-            yield _repair_of_folder(artifact.path, own, settings, None)
+            yield _repair_of_folder(artifact.path, own, settings, None, None)
             continue
         with contextlib.ExitStack() as stack, reading_large_graph():
             opened = _opener(stack)
@@ -81,15 +88,19 @@ def repairs_of_groups(release: Release, files: Sequence[FileResult], settings: S
 
 
 def _repair_of_folder(
-    top: str, files: Sequence[FileResult], settings: Settings, judged: Release | None
+    top: str,
+    files: Sequence[FileResult],
+    settings: Settings,
+    judged: Release | None,
+    judge: FolderJudge | None,
 ) -> Repair:
     """Plan a folder's conversion. Unless `judged` is the release of exactly this folder, it is read again."""
-    from xcompat._convert.folder.planning import plan_folder
+    from xcompat._convert.folder.planning import model_repairs, plan_folder, with_models
 
     @functools.lru_cache(maxsize=None)
     def whole() -> tuple[Release, Sequence[FileResult]]:
         if judged:
-            return judged, files
+            return judged, [file for file in files if file.kind != model_folders.KIND]
         release = release_at([top], settings)
         return release, judge_release(release, settings._replace(quick=True))[0]
 
@@ -97,7 +108,8 @@ def _repair_of_folder(
         release, checked = whole()
         if any(file.kind is None for file in checked):
             raise Refused("the folder is not whole")
-        return plan_folder(release, checked, settings, goal, request, opened).result
+        models = model_repairs(judge, release, stack)
+        return with_models(plan_folder(release, checked, settings, goal, request, opened, models), goal)
 
     with contextlib.ExitStack() as stack, reading_large_graph():
         opened = _opener(stack)

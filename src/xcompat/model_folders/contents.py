@@ -9,11 +9,13 @@ import contextlib
 import json
 import posixpath
 import re
-from typing import Any, Iterator, Mapping, NamedTuple
+from typing import Any, Callable, Iterator, Mapping, NamedTuple
 
 from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats import damage
 from xcompat.formats.containers.safetensors.tensors import read_tensors
+from xcompat.formats.folders.model_folders import is_weights_name
+from xcompat.formats.folders.names import CONFIG, is_index
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Deflated, Mismatch, open_source
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -29,9 +31,9 @@ SMALL_MODEL_BYTES = 16 << 20
 
 # No stand-in can replace the constants of an architecture, such as its frequencies. They are this small.
 _SMALL_FLOAT_ITEMS, _SMALL_INTEGER_BYTES = 128, 1 << 16
-_SMALL_FILE = r"(?i)(?!trainer_state\.json).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|vocab|tokenizer)"
-_WEIGHTS = r".*\.safetensors|(?:(?:diffusion_)?pytorch|adapter)_model(?:[.-].*)?\.bin"
+_SMALL_FILE = r"(?i)(?!trainer_state\.json|\.).*\.(?:json|txt|model|spm|jinja|tiktoken|codes|vocab|tokenizer)"
 _CONFIGS = r".*config.*\.json|modules\.json|model_index\.json"
+_MOST_VALUE_BYTES = 16 << 20
 _FINGERPRINT_BYTES = 16
 _TEMPLATES = "additional_chat_templates"
 
@@ -100,7 +102,9 @@ class Contents(NamedTuple):
         return self._replace(weights=seeded, values=values)
 
 
-def read_contents(root: str, configs_only: bool = False) -> Contents:
+def read_contents(
+    root: str, configs_only: bool = False, is_left_out: Callable[[str], bool] = lambda path: False
+) -> Contents:
     """Read a local folder or a URL, with the folders of the components that it lists.
 
     With `configs_only`, it has no weights and no vocabularies.
@@ -110,13 +114,14 @@ def read_contents(root: str, configs_only: bool = False) -> Contents:
     unread: dict[str, NotACheckpoint | LimitError | None] = {}
     tensors: dict[Stored, tuple[Tensor, str]] = {}
     contents = Contents(root, files, weights, {}, unread)
+    chosen: set[str] = set()
     with contextlib.ExitStack() as stack:
         for name in _names(contents):
             path, base = paths.join(root, name), posixpath.basename(name)
-            if configs_only and not re.fullmatch(_CONFIGS, base):
+            if is_left_out(path) or (configs_only and not re.fullmatch(_CONFIGS, base)):
                 continue
             try:
-                if re.fullmatch(_WEIGHTS, base) and paths.is_file(path):
+                if (is_weights_name(base) or name in chosen) and paths.is_file(path):
                     checkpoint = stack.enter_context(open_checkpoint(path, other_loaders=True))
                     found = tensors_in(checkpoint)
                     if found is None:
@@ -128,6 +133,7 @@ def read_contents(root: str, configs_only: bool = False) -> Contents:
                     tensors.update((stored[key], (tensor, order)) for key, tensor in found.items())
                 elif re.fullmatch(_SMALL_FILE, base) and paths.is_file(path):
                     files[name] = _read_small(path, MAX_TOTAL_BYTES - sum(map(len, files.values())))
+                    chosen.update(_weights_named_in(name, contents))
             except (NotACheckpoint, LimitError) as error:
                 unread[name] = error
         return contents._replace(values=_small_values(tensors, unread))
@@ -178,7 +184,7 @@ def _stored(file: str, name: str, tensor: Tensor, root: str) -> Stored:
 def _names(contents: Contents) -> Iterator[str]:
     """Yield the names in the root, and then those in the folders that the files read so far call for."""
     names = paths.names_in(contents.root)
-    yield from (name for name in names if not name.startswith("."))
+    yield from sorted(names, key=_reading_order)
     modules = contents.json("modules.json")
     listed = [_TEMPLATES, *contents.table("model_index.json")]
     if isinstance(modules, list):
@@ -188,7 +194,26 @@ def _names(contents: Contents) -> Iterator[str]:
         is_module = bool(modules) and re.fullmatch(r"\w*[0-9]+_[A-Z]\w+", name)
         is_wanted = name in listed or is_module or name.endswith("_tokenizer")
         if is_wanted and paths.is_folder(paths.join(contents.root, name)):
-            yield from (f"{name}/{inner}" for inner in paths.names_in(paths.join(contents.root, name)))
+            yield from (
+                f"{name}/{inner}"
+                for inner in sorted(paths.names_in(paths.join(contents.root, name)), key=_reading_order)
+            )
+
+
+def _reading_order(name: str) -> bool:
+    """A config or an index comes first, because it may give the weights an unusual name."""
+    return not name.endswith(".json")
+
+
+def _weights_named_in(name: str, contents: Contents) -> list[str]:
+    folder, base = posixpath.split(name)
+    named = []
+    if base == CONFIG:
+        named = [contents.table(name).get("transformers_weights")]
+    elif is_index(base):
+        places = contents.table(name).get("weight_map")
+        named = list(places.values()) if isinstance(places, dict) else []
+    return [posixpath.join(folder, file) for file in named if isinstance(file, str) and _reading_order(file)]
 
 
 def _read_small(path: str, room: int) -> bytes:
@@ -207,7 +232,7 @@ def _small_values(
     tensors: Mapping[Stored, tuple[Tensor, str]], unread: dict[str, NotACheckpoint | LimitError | None]
 ) -> dict[Stored, bytes]:
     is_small_model = sum(stored.nbytes for stored in tensors) <= SMALL_MODEL_BYTES
-    values, room = {}, SMALL_MODEL_BYTES
+    values, room = {}, _MOST_VALUE_BYTES
     for stored, (tensor, order) in tensors.items():
         if "float" in stored.dtype:
             is_small = tensor.numel <= _SMALL_FLOAT_ITEMS

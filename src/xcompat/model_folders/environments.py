@@ -19,9 +19,13 @@ def packages_for(contents: Contents) -> list[str]:
     return [*libraries_of(contents), *_HELPERS, *(["torchvision"] if has_processor else [])]
 
 
-def runnable(installation: Installation, packages: Sequence[str], tell: Callable[[str], None]) -> Installation:
+def runnable(
+    installation: Installation, packages: Sequence[str], tell: Callable[[str], None]
+) -> Installation:
     """Return the installation itself, or install a lock's versions. Raises `EnvironmentUnavailable`."""
-    if installation.command or not any(name in installation.versions for name in packages if name not in _HELPERS):
+    if installation.command or not any(
+        name in installation.versions for name in packages if name not in _HELPERS
+    ):
         return installation
     from xcompat.libraries import prepared
 
@@ -29,7 +33,10 @@ def runnable(installation: Installation, packages: Sequence[str], tell: Callable
 
 
 def with_versions(
-    versions: Mapping[str, str], contents: Contents, at_hand: Sequence[Installation], tell: Callable[[str], None]
+    versions: Mapping[str, str],
+    contents: Contents,
+    at_hand: Sequence[Installation],
+    tell: Callable[[str], None],
 ) -> Installation:
     """Find these versions at hand, or install them. Raises `EnvironmentUnavailable`."""
     from xcompat.libraries import prepared

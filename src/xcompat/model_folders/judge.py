@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import logging
-from typing import Mapping, NamedTuple, Sequence
+from typing import NamedTuple, Sequence
 
 from xcompat._util.text import inline
 from xcompat.engine.findings import Severity
 from xcompat.evidence.basis import basis_of
+from xcompat.formats.folders.release import PathTest, Release
 from xcompat.model_folders.bare_torch import NAME_AN_ENVIRONMENT, on_bare_torch
 from xcompat.model_folders.compare.folder import Comparison, compare
 from xcompat.model_folders.compare.options import NAME_THE_WRITER
@@ -23,6 +24,8 @@ from xcompat.settings import Settings
 from xcompat.targets.names import Target
 
 _CONVERT = "run `xcompat convert`"
+_MOST_REMEMBERED = 8
+"""Beyond this many, a folder that needs no repair is forgotten. Each holds its vocabulary."""
 
 
 class Examined(NamedTuple):
@@ -47,10 +50,11 @@ def _tell(message: str) -> None:
 
 
 class FolderJudge:
-    """Judges the model folders of one command. Each environment starts once, and ends with `close`."""
+    """Judges the model folders of one command. Each environment starts once, and ends with the `with` block."""
 
-    def __init__(self, settings: Settings, roots: Sequence[str]) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, release: Release, is_left_out: PathTest) -> None:
+        self._settings, self._is_left_out = settings, is_left_out
+        roots = release.model_folders()
         self._targets = {str(target): target for target in settings.targets}
         environments = {name: item.installation for name, item in self._targets.items() if item.installation}
         writer = settings.writer.installation if settings.writer else None
@@ -59,7 +63,10 @@ class FolderJudge:
         self._examined: dict[str, Examined] = {}
         self._repaired: dict[tuple[str, ...], Repaired] = {}
 
-    def close(self) -> None:
+    def __enter__(self) -> FolderJudge:
+        return self
+
+    def __exit__(self, *error: object) -> None:
         with contextlib.ExitStack() as stack:
             for panel in filter(None, (self.panel, self._trusted)):
                 stack.callback(panel.close)
@@ -67,13 +74,13 @@ class FolderJudge:
     def examine(self, root: str) -> Examined:
         """Have the libraries load a folder without its weights."""
         if root not in self._examined:
-            contents = read_contents(root, configs_only=not self.panel.targets)
+            contents = read_contents(root, not self.panel.targets, self._is_left_out)
             self._examined[root] = Examined(contents, *self.panel.examine(contents))
         return self._examined[root]
 
     def loader(self, root: str) -> str:
         """Name the libraries that the verdicts on a folder are about."""
-        return " and ".join(libraries_of(self.examine(root).contents)) or "from_pretrained"
+        return " and ".join(libraries_of(read_contents(root, configs_only=True))) or "from_pretrained"
 
     def check(self, root: str) -> dict[str, Verdict]:
         """Return the verdict on each target. It says which reasons `convert` repairs."""
@@ -85,9 +92,8 @@ class FolderJudge:
         if self._trusted:
             comparisons, reference = self._verify(contents, contents, list(comparisons))
         verdicts = self.verdicts(contents, comparisons, reference, self._settings.targets, repairable)
-        # A folder of many checkpoints must not keep them all in memory.
-        if not failing:
-            self._examined[root] = Examined(read_contents(root, configs_only=True), comparisons, Reference())
+        if len(self._examined) > _MOST_REMEMBERED and not failing:
+            del self._examined[root]
         return verdicts
 
     def repair(self, root: str, names: Sequence[str]) -> Repaired:
@@ -104,7 +110,7 @@ class FolderJudge:
             def obstacles(candidate: Contents) -> list[Problem]:
                 return [problem for found in comparisons(candidate).values() for problem in found.obstacles]
 
-            contents, repairs = repair(original.contents, obstacles)
+            contents, repairs = repair(original.contents, obstacles) if names else (original.contents, [])
             self._repaired[key] = Repaired(original, contents, repairs, comparisons(contents))
         return self._repaired[key]
 
@@ -184,7 +190,9 @@ class FolderJudge:
         return Problem(ReasonCode.VERIFIED, message, severity=Severity.NOTE)
 
 
-def _with_comparison(verdict: Verdict, found: Comparison, reference: Reference, is_repairable: bool) -> Verdict:
+def _with_comparison(
+    verdict: Verdict, found: Comparison, reference: Reference, is_repairable: bool
+) -> Verdict:
     verdict = verdict.adding(*(_reason(problem, is_repairable) for problem in found.problems))
     if reference.absence:
         condition = f"it meant the same to its writer, whom --from names ({reference.absence})"
@@ -197,9 +205,3 @@ def _reason(problem: Problem, is_repairable: bool) -> Reason:
     if not is_repairable or problem.severity is Severity.NOTE:
         return reason
     return reason._replace(convertible=True, fix=f"{_CONVERT}, or {problem.fix}" if problem.fix else _CONVERT)
-
-
-def failures(comparisons: Mapping[str, Comparison]) -> list[Problem]:
-    """List the problems that fail a target."""
-    found = (problem for comparison in comparisons.values() for problem in comparison.problems)
-    return [problem for problem in found if problem.severity is Severity.FAILS]

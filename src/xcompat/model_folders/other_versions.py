@@ -7,7 +7,7 @@ from typing import Iterator
 from xcompat.engine.findings import Severity
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.model_folders.compare.folder import compare
-from xcompat.model_folders.judge import Examined
+from xcompat.model_folders.judge import Examined, Repaired
 from xcompat.model_folders.panel import Panel
 from xcompat.model_folders.parts import release_of, version_key
 
@@ -15,9 +15,10 @@ MOST_TRIES = 8
 """Each try installs a version. This many settle a search among 255 of them."""
 
 
-def working_versions(panel: Panel, folder: Examined, name: str) -> Iterator[str]:
+def working_versions(panel: Panel, repaired: Repaired, name: str) -> Iterator[str]:
     """Yield a sentence for each library that fails on the target `name`, if it works in the writer's version."""
-    problems = [item for item in folder.comparisons[name].problems if item.severity is Severity.FAILS]
+    folder = repaired.original
+    problems = [item for item in repaired.comparisons[name].problems if item.severity is Severity.FAILS]
     writer, reader = folder.reference.seen.versions, panel.targets[name].versions
     if not (MOST_TRIES and folder.reference.is_sound):
         return

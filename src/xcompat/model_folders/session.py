@@ -58,7 +58,9 @@ class Session:
 
     def has(self, library: str) -> bool:
         """Whether the environment has a library at all."""
-        return library in self.installation.versions or library.replace("-", "_") in self.installation.packages()
+        return (
+            library in self.installation.versions or library.replace("-", "_") in self.installation.packages()
+        )
 
     def _look_at(self, contents: Contents, piece: Piece) -> View:
         """Have a library load one part. A library that cannot even be imported is tried only once."""
@@ -130,9 +132,15 @@ class Session:
 def _key(contents: Contents, piece: Piece) -> object:
     """Sum up all that a part may depend on."""
     reads_text = piece.part not in (Part.MODEL, Part.GENERATION)
-    files = [item for item in contents.files.items() if reads_text or not re.fullmatch(_TOKENIZER_FILES, item[0])]
+    files = [
+        item for item in contents.files.items() if reads_text or not re.fullmatch(_TOKENIZER_FILES, item[0])
+    ]
     weights = [
-        (file, *own.metadata.items(), *((*item, contents.values.get(item[1])) for item in own.tensors.items()))
+        (
+            file,
+            *own.metadata.items(),
+            *((*item, contents.values.get(item[1])) for item in own.tensors.items()),
+        )
         for file, own in contents.weights.items()
         if piece.part is not Part.TOKENIZER
     ]

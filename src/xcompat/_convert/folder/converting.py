@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 
-from xcompat._convert.folder.planning import FolderPlan, plan_folder
+from xcompat._convert.folder.planning import FolderPlan, model_repairs, plan_folder, with_models
 from xcompat._convert.folder.writing import Entry, write_entries
 from xcompat._convert.one_model import Input
 from xcompat._convert.plan.goal import Goal
@@ -19,7 +19,7 @@ from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Mismatch
 from xcompat.formats.io.pins import changed
-from xcompat.judging import judge_release, nothing_found, release_at
+from xcompat.judging import judge_release, matching, nothing_found, release_at
 from xcompat.settings import Settings
 
 
@@ -43,6 +43,13 @@ def convert_folder(
     files, skipped = judge_release(release, settings, must_be_whole=True)
     if not files:
         raise nothing_found([source], skipped)
+    judge = None
+    if release.model_folders():
+        from xcompat.model_folders.judge import FolderJudge
+
+        judge = stack.enter_context(
+            FolderJudge(settings, release, matching(settings.exclude, [source], settings))
+        )
     plan = plan_folder(
         release,
         files,
@@ -50,16 +57,18 @@ def convert_folder(
         goal,
         request,
         lambda artifact: Input(paths.shown(artifact.path), artifact.open(stack)),
+        model_repairs(judge, release, stack),
     )
     if request.dry_run:
-        return plan.result
+        return with_models(plan, goal)
     with new_folder(destination, mode_for([source], os.path.dirname(destination), 0o777) | 0o700) as draft:
         try:
             _write(plan, draft, request)
         except Mismatch:  # Every checksum was right when the folder was judged.
             raise changed(source) from None
         _require_whole(draft, plan)
-    return plan.result._replace(files=tuple(os.path.join(destination, name) for name in sorted(plan.files)))
+        result = with_models(plan, goal, draft)
+    return result._replace(files=tuple(os.path.join(destination, name) for name in sorted(plan.files)))
 
 
 def _write(plan: FolderPlan, draft: str, request: Request) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import functools
 import os
-from typing import Callable, Iterable, Mapping, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Callable, Iterable, Mapping, NamedTuple, Sequence
 
 from xcompat._convert.distributed_metadata import plan_metadata
 from xcompat._convert.folder.jobs import Job, jobs_for
@@ -25,6 +26,10 @@ from xcompat.judging import matching
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import FileResult
 from xcompat.settings import Settings
+
+if TYPE_CHECKING:
+    from xcompat._convert.folder.models import ModelRepairs
+    from xcompat.model_folders.judge import FolderJudge
 
 _DEEPEST = 200
 _LISTED = 20
@@ -50,6 +55,25 @@ class FolderPlan(NamedTuple):
     unread: set[str]
     """The files that are copied without being read."""
     result: Conversion
+    """It lacks the verdicts on model folders, which `with_models` adds."""
+    models: ModelRepairs | None = None
+
+
+def model_repairs(
+    judge: FolderJudge | None, release: Release, stack: contextlib.ExitStack
+) -> ModelRepairs | None:
+    """Return the planner for the release's model folders, if it has any."""
+    if judge is None:
+        return None
+    from xcompat._convert.folder.models import ModelRepairs
+
+    return ModelRepairs(judge, release, stack)
+
+
+def with_models(plan: FolderPlan, goal: Goal, draft: str | None = None) -> Conversion:
+    """Return the result with the verdicts on its model folders: as planned, or as written in `draft`."""
+    found = plan.models.verdicts(goal, draft) if plan.models else ()
+    return combined([plan.result, *(Conversion(True, "", None, 0, each) for each in found)], goal.open_ranges)
 
 
 def plan_folder(
@@ -59,6 +83,7 @@ def plan_folder(
     goal: Goal,
     request: Request,
     opened: Callable[[Artifact], Input],
+    models: ModelRepairs | None = None,
 ) -> FolderPlan:
     """Plan the output for one folder, whose files are whole. Raises `Refused` if it misses the goal."""
     (tree,) = release.trees
@@ -71,12 +96,18 @@ def plan_folder(
     }
     stays = left_behind(release, checked, matching(settings.exclude, [tree.top], settings))
     left_out = _left_out(stays, checked, within, goal)
-    checked = {path: file for path, file in checked.items() if path not in stays}
+    files: dict[str, NewFile] = {}
+    results: list[Conversion] = []
+    replaced: set[str] = set()
+    if models:
+        rewritten = models.plan(goal, request, stays.__contains__)
+        files.update((name, NewFile(*file)) for name, file in rewritten.files.items())
+        results += rewritten.results
+        replaced.update(path for path in tree.files if within(path) in rewritten.replaced)
+    checked = {path: file for path, file in checked.items() if path not in stays and path not in replaced}
     opened = functools.lru_cache(maxsize=None)(opened)
     jobs, notes = jobs_for(release, checked, request, opened)
 
-    files: dict[str, NewFile] = {}
-    results = []
     for job in jobs:
         output = _planned(job, release, goal, opened)
         folder = os.path.dirname(within(job.artifact.path))
@@ -87,7 +118,7 @@ def plan_folder(
             notes.append(
                 f"{within(job.artifact.path)} becomes {os.path.join(folder, list(output.files)[-1])}"
             )
-    converted = {path for job in jobs for path in job.artifact.files}
+    converted = replaced.union(*(job.artifact.files for job in jobs))
     copied = [path for path in tree.files if path not in converted and path not in stays]
     for path in copied:
         _add(files, within(path), NewFile(path, (path,)))
@@ -101,7 +132,9 @@ def plan_folder(
     if unread:
         notes.append(f"copied without being checked, as `skip` in the config says: {_listed(unread)}")
     result = combined([*results, left_out._replace(notes=(*notes, *left_out.notes))], goal.open_ranges)
-    return FolderPlan(files, folders, links, set(unread), result._replace(container="folder", protocol=None))
+    return FolderPlan(
+        files, folders, links, set(unread), result._replace(container="folder", protocol=None), models
+    )
 
 
 def _planned(job: Job, release: Release, goal: Goal, opened: Callable[[Artifact], Input]) -> Output:

@@ -13,7 +13,7 @@ from __future__ import annotations
 import argparse
 import os
 
-from xcompat._check.check import check_with
+from xcompat._check.check import check_with, left_to_load
 from xcompat._check.result import CheckResult
 from xcompat._util.extras import needing_lab
 from xcompat.cli.meter import Meter
@@ -41,9 +41,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--measured-only", action="store_true", help="count an inferred ok as unknown")
     add("--allow-unknown", action="store_true", default=None, help="exit 0, not 3, when nothing fails")
-    add("--verify", action="store_true", help="also load the files in real builds: THIS RUNS THEIR CODE")
+    add("--from", dest="writer", metavar="ENV", help="where the model folders were written, as in env:PATH")
+    add("--verify", action="store_true", help="also load the files, and run the models: THIS RUNS THEIR CODE")
     add(
-        "--smoke", metavar="MODULE:FUNCTION", help="like --verify, and call this there with the loaded object"
+        "--smoke",
+        metavar="MODULE:FUNCTION",
+        help="like --verify, and call this there with the loaded object, or with a model folder's path",
     )
     add(
         "--format",
@@ -69,7 +72,15 @@ def run(args: argparse.Namespace) -> int:
         exclude=args.exclude,
         allow_unknown=args.allow_unknown,
         always_reads_config=True,
+        writer=args.writer,
+        verify=args.verify,
+        smoke=args.smoke,
     )
+    if settings.verify:
+        note(
+            "--verify loads the files in real torch builds. "
+            "This runs any code in them, as you: press Ctrl-C to stop."
+        )
     is_json = args.json or args.format == "json"
     with Meter("checked", "files") as meter:
         result = check_with(
@@ -79,8 +90,8 @@ def run(args: argparse.Namespace) -> int:
             meter.show,
             fixes=bool(args.junit) or not is_json,
         )
-    if args.verify or args.smoke:
-        result = _verified(result, settings, args.smoke)
+    if settings.verify and left_to_load(result.files):
+        result = _verified(result, settings)
     if args.junit:
         _write_junit(result, args.junit)
     if is_json:
@@ -113,12 +124,8 @@ def _write_junit(result: CheckResult, path: str) -> None:
     write_atomically(Path(path), f"{as_junit(result)}\n".encode())
 
 
-def _verified(result: CheckResult, settings: Settings, smoke: str | None) -> CheckResult:
+def _verified(result: CheckResult, settings: Settings) -> CheckResult:
     with needing_lab("--verify"):
         from xcompat.lab.verify.loading import verify
 
-        note(
-            "--verify loads the files in real torch builds. "
-            "This runs any code in them, as you: press Ctrl-C to stop."
-        )
-        return verify(result, settings, note, smoke)
+        return verify(result, settings, note)

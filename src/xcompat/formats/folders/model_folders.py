@@ -13,6 +13,9 @@ from xcompat.formats.io import paths
 from xcompat.formats.io.pins import remembered
 from xcompat.formats.loaders import Loader
 
+KIND = "model-folder"
+"""The kind of a model folder's own entry in the result of `check`."""
+
 _ADAPTER_CONFIG, _TRAINER_STATE = "adapter_config.json", "trainer_state.json"
 _PIPELINE, _MODULES = "model_index.json", "modules.json"
 _RNG_STATE = r"rng_state(?:_[0-9]+)?\.pth"
@@ -36,6 +39,14 @@ _OTHER_JSON = (
     "scheduler_config.json",
     "sentence_bert_config.json",
     "config_sentence_transformers.json",
+)
+# Other programs write a config.json with one of these keys too, but not with all that a library writes.
+_MARKS = (
+    {"model_type", "architectures"},
+    {"model_type", "transformers_version"},
+    {"_class_name"},
+    {"architecture", "pretrained_cfg"},
+    {"architecture", "crop_pct"},
 )
 _MODULES_WITH_WEIGHTS = (
     "Transformer",
@@ -101,6 +112,13 @@ def outermost(folders: Iterable[str], listings: Listings) -> list[str]:
     ]
 
 
+def is_weights_name(name: str) -> bool:
+    """Whether `from_pretrained` may open a file of this name for its weights, alone or as a shard."""
+    shard = file_names.as_shard(name)
+    role = role_of(shard.stem + shard.suffix if shard else name)
+    return role is not None and not role.number and not file_names.is_index(name)
+
+
 def is_component(folder: str, listings: Listings) -> bool:
     """Whether a diffusers pipeline or a sentence-transformers model loads this folder as one of its parts."""
     parent = paths.folder_of(folder)
@@ -132,9 +150,10 @@ def _is_model(folder: str, listings: Listings) -> bool:
     if not listings[folder].isdisjoint((_PIPELINE, _MODULES, _ADAPTER_CONFIG)):
         return _MODULES not in listings[folder] or _has_modules(folder, listings)
     keys = _table(folder, CONFIG, listings).keys()
-    return _has_weights(listings[folder]) and not keys.isdisjoint(
-        ("model_type", "_class_name", "architecture")
+    has_weights = weights_in_config(folder, listings) or any(
+        is_weights_name(file_names.whole_name(name)) for name in listings[folder]
     )
+    return bool(has_weights) and any(keys >= marks for marks in _MARKS)
 
 
 def _has_modules(folder: str, listings: Listings) -> bool:

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
+from xcompat._check.check import left_to_load
 from xcompat._check.result import CheckResult
 from xcompat._explain.explain import explain_message
 from xcompat.engine.findings import Severity
@@ -42,17 +42,16 @@ _SETTLED_BY_USE = (
 )
 
 
-def verify(
-    result: CheckResult, settings: Settings, tell: Callable[[str], None], smoke: str | None = None
-) -> CheckResult:
-    """Load each file in each target's build, pass it to the function `smoke`, and add the outcome.
+def verify(result: CheckResult, settings: Settings, tell: Callable[[str], None]) -> CheckResult:
+    """Load each file in each target's build, pass it to the smoke function, and add the outcome.
 
     A file is not loaded if it is not a complete checkpoint, or if it exceeds a limit.
     """
-    if smoke and not re.fullmatch(r"\w+(\.\w+)*:\w+(\.\w+)*", smoke):
-        raise UsageError(f"{smoke!r} does not name a function", "write it as in --smoke mypackage.tests:run")
     catalog = load_catalog(settings.config)
-    files = [file for file in result.files if file.kind]
+    smokes = {
+        path: settings.smoke if is_smoked else None for path, is_smoked in left_to_load(result.files).items()
+    }
+    files = [file for file in result.files if file.path in smokes]
     openers = {target: _opener(target, catalog) for target in (settings.targets if files else ())}
     announce_builds(item for item in openers.values() if isinstance(item, Environment))
     found: dict[tuple[str, str], Verdict] = {}
@@ -61,14 +60,16 @@ def verify(
         try:
             if not isinstance(opener, str):
                 tell(f"loading in {name}")
-                for file, reason in zip(files, _loads(files, target, opener, smoke)):
-                    found[file.path, name] = _settled(file.targets[name], reason, target, smoke)
+                for file, reason in zip(files, _loads(files, target, opener, smokes)):
+                    found[file.path, name] = _settled(file.targets[name], reason, target, smokes[file.path])
         except EnvironmentUnavailable as error:
             gap = error.cause
         for file in files if isinstance(gap, str) else ():
             found.setdefault((file.path, name), file.targets[name].adding(_unverified(str(gap))))
     verified = [
-        file._replace(targets={name: found[file.path, name] for name in file.targets}) if file.kind else file
+        file._replace(targets={name: found[file.path, name] for name in file.targets})
+        if file.path in smokes
+        else file
         for file in result.files
     ]
     return result.with_files(verified)
@@ -102,13 +103,14 @@ def _unverified(why: str) -> Reason:
 
 
 def _loads(
-    files: list[FileResult], target: Target, opener: Environment | Runner, smoke: str | None
+    files: list[FileResult], target: Target, opener: Environment | Runner, smokes: Mapping[str, str | None]
 ) -> Iterator[Reason]:
     name = opener.name if isinstance(opener, Environment) else str(target)
-    options = {"smoke": smoke, "folder": os.getcwd(), "lite": target.lite}
+    smoke = next(filter(None, smokes.values()), None)
+    options = {"folder": os.getcwd(), "lite": target.lite}
     remote = RemoteFile.in_build(opener) if isinstance(opener, Environment) else RemoteFile(opener)
     with contextlib.closing(remote):
-        error = remote.ask("import", **options) if smoke else ""
+        error = remote.ask("import", smoke=smoke, **options) if smoke else ""
         if error:
             raise UsageError(
                 f"{name} cannot import {smoke}: {error}", "install it there, or run from its folder"
@@ -123,9 +125,15 @@ def _loads(
             remote.send(file.path)
             scripted = file.kind in BY_NAME and BY_NAME[file.kind].is_scripted
             # transformers allows more than a plain torch.load does. The rules have judged that part.
-            is_trusted = target.trusted or file.loader in (Loader.TRUSTED.label, Loader.TRANSFORMERS.label)
-            error = remote.ask("load", trusted=is_trusted, scripted=scripted, **options)
-            yield _reason(error, name, smoke, is_the_target=bool(target.installation))
+            is_trusted = target.trusted or file.loader in (
+                Loader.TRUSTED.label,
+                Loader.ACCELERATE.label,
+                Loader.TRANSFORMERS.label,
+            )
+            error = remote.ask(
+                "load", trusted=is_trusted, scripted=scripted, smoke=smokes[file.path], **options
+            )
+            yield _reason(error, name, smokes[file.path], is_the_target=bool(target.installation))
 
 
 def _reason(error: str, name: str, smoke: str | None, is_the_target: bool) -> Reason:

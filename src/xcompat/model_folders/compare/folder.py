@@ -94,7 +94,9 @@ def _failure(pair: Pair, theirs: View) -> Iterator[Problem]:
     view, library = pair.target, pair.piece.library
     if "absent" in view:
         message = (
-            f"{pair.reader} does not run there: {view['absent']}" if view["absent"] else f"it has no {library}"
+            f"{pair.reader} does not run there: {view['absent']}"
+            if view["absent"]
+            else f"it has no {library}"
         )
         fix = f"install {pair.author} there, with what it needs"
         yield pair.problem(ReasonCode.MISSING_LIBRARY, one_line(message, 400), fix=fix)
