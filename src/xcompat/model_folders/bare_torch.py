@@ -11,13 +11,17 @@ from xcompat.targets.names import Target, dotted
 
 # From each of these releases on, transformers needs this torch. Its wheels say so, under the extra `torch`.
 _OLDEST_TORCH = {
+    (4, 30): (1, 9),
+    (4, 33): (1, 10),
+    (4, 37): (1, 11),
+    (4, 57): (2, 2),
     (5, 27): (2, 6),
 }
 NAME_AN_ENVIRONMENT = "name the environment that loads it, with --targets env:PATH"
 
 
 def on_bare_torch(contents: Contents, target: Target, verdict: Verdict) -> Verdict:
-    """Add the condition that the target has the libraries which wrote the folder, unless it cannot have them."""
+    """Add the condition that the target has the libraries which wrote the folder, if it can have them."""
     versions = {name: version_key(text)[:2] for name, text in recorded_versions(contents).items()}
     named = {
         name: f"{name} {'.'.join(map(str, versions[name]))}" if name in versions else f"the writer's {name}"

@@ -50,7 +50,7 @@ def _tell(message: str) -> None:
 
 
 class FolderJudge:
-    """Judges the model folders of one command. Each environment starts once, and ends with the `with` block."""
+    """Judges the model folders of one command. Each environment starts once, and ends with the block."""
 
     def __init__(self, settings: Settings, release: Release, is_left_out: PathTest) -> None:
         self._settings, self._is_left_out = settings, is_left_out

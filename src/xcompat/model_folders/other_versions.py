@@ -16,7 +16,7 @@ MOST_TRIES = 8
 
 
 def working_versions(panel: Panel, repaired: Repaired, name: str) -> Iterator[str]:
-    """Yield a sentence for each library that fails on the target `name`, if it works in the writer's version."""
+    """Yield a sentence for each library that fails on the target `name`, if the writer's version works."""
     folder = repaired.original
     problems = [item for item in repaired.comparisons[name].problems if item.severity is Severity.FAILS]
     writer, reader = folder.reference.seen.versions, panel.targets[name].versions

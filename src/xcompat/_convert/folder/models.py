@@ -76,7 +76,7 @@ class ModelRepairs:
         return rewritten
 
     def verdicts(self, goal: Goal, draft: str | None = None) -> Iterator[dict[str, Verdict]]:
-        """Judge each folder as it was planned, or as it was written in `draft`. Raises `Refused` if it fails."""
+        """Judge each folder as it was planned, or as it was written in `draft`. Raises `Refused`."""
         for root, repaired in self._planned.items():
             found, reference = repaired.comparisons, repaired.original.reference
             if draft is not None and found:

@@ -25,7 +25,7 @@ from xcompat.lab.runners.native import interpreter_runner
 from xcompat.lab.runners.ssh import WrappedRunner
 from xcompat.lab.verify.remote_file import RemoteFile
 from xcompat.reason_codes import ReasonCode
-from xcompat.results import DISTRIBUTED_KIND, FileResult, Reason, Verdict
+from xcompat.results import ARCHIVE_KIND, DISTRIBUTED_KIND, FileResult, Reason, Verdict
 from xcompat.settings import Settings
 from xcompat.targets.names import Target
 from xcompat.targets.platforms import WITHOUT_PYTHON
@@ -52,7 +52,7 @@ def verify(result: CheckResult, settings: Settings, tell: Callable[[str], None])
         path: settings.smoke if is_smoked else None for path, is_smoked in left_to_load(result.files).items()
     }
     files = [file for file in result.files if file.path in smokes]
-    openers = {target: _opener(target, catalog) for target in (settings.targets if files else ())}
+    openers = {target: find_opener(target, catalog) for target in (settings.targets if files else ())}
     announce_builds(item for item in openers.values() if isinstance(item, Environment))
     found: dict[tuple[str, str], Verdict] = {}
     for target, opener in openers.items():
@@ -75,7 +75,7 @@ def verify(result: CheckResult, settings: Settings, tell: Callable[[str], None])
     return result.with_files(verified)
 
 
-def _opener(target: Target, catalog: Catalog) -> Environment | Runner | str:
+def find_opener(target: Target, catalog: Catalog) -> Environment | Runner | str:
     """Return where the target's files are loaded, or the reason why there is no such place."""
     if target.cuda or target.mps:
         return "the environments are run without a GPU"
@@ -118,6 +118,9 @@ def _loads(
         for file in files:
             if file.kind == DISTRIBUTED_KIND:
                 yield _unverified("it is one part of a distributed checkpoint")._replace(fix="")
+                continue
+            if file.kind == ARCHIVE_KIND:
+                yield _unverified("it is an archive, which its own library loads")._replace(fix="")
                 continue
             if is_url(file.path) or (file.kind in BY_NAME and BY_NAME[file.kind].not_for_torch_load):
                 yield _unverified("--verify loads only local checkpoints and TorchScript")._replace(fix="")

@@ -9,7 +9,7 @@ from typing import IO
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.results import Change, Refused
 from xcompat.config import Config
-from xcompat.engine.findings import Answer
+from xcompat.engine.findings import Answer, Remedy
 from xcompat.engine.readers import readers_of, section_of
 from xcompat.errors import EnvironmentUnavailable
 from xcompat.formats.checksums import verify
@@ -38,7 +38,7 @@ def lower(
         too_old = [
             target
             for target, verdict in verdicts.items()
-            if any(r.way_out == lite.LOWER for r in verdict.reasons)
+            if any(item.remedy is Remedy.LOWER_BYTECODE for item in verdict.reasons)
         ]
         if not too_old:
             return None

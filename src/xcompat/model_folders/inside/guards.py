@@ -51,7 +51,7 @@ def stay_offline(scratch: str) -> None:
 
 def refuse_pickles(folder: str) -> None:
     """Refuse to unpickle a class or a function once a file of `folder` is open. It needs Python 3.8."""
-    opened = []
+    opened: list[bool] = []
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and str(arguments[0]).startswith(folder):

@@ -88,7 +88,8 @@ class Server:
         module, _, name = function.partition(":")
         sys.path.append(folder)
         try:
-            functools.reduce(getattr, name.split("."), importlib.import_module(module))(self._root)
+            found: Any = functools.reduce(getattr, name.split("."), importlib.import_module(module))
+            found(self._root)
         except (Exception, SystemExit) as error:
             return describe(error)
         finally:

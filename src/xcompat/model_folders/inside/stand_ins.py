@@ -32,7 +32,8 @@ def stand_in(seed: str, shape: list[int], kind: str, dtype: Any) -> Any:
     generator = random.Random(zlib.crc32(seed.encode()))
     base = torch.tensor([generator.gauss(0, 1) for _ in range(_PERIOD)], device="cpu", dtype=torch.float32)
     base -= base.mean()
-    strides, count = [], 1
+    strides: list[int] = []
+    count = 1
     for length in reversed(shape):
         strides.insert(0, count % _PERIOD)
         count *= length
@@ -53,7 +54,7 @@ def is_hollow(tensor: Any) -> bool:
         return False
     steps = [step for length, step in zip(tensor.shape, tensor.stride()) if length > 1]
     span = sum((length - 1) * step for length, step in zip(tensor.shape, tensor.stride()))
-    return max(steps) < _PERIOD and span + 1 < tensor.numel()
+    return bool(max(steps) < _PERIOD and span + 1 < tensor.numel())
 
 
 class _Slice:
