@@ -51,12 +51,15 @@ def convert(
     optimizer: str | None = None,
     config: Path | None = None,
     exclude: str | Iterable[str] = (),
+    writer: str | None = None,
+    verify: bool = False,
 ) -> Conversion:
     """Write `src` to `dst` so that its loader reads it on each of `targets`.
 
     `to` chooses the format. `weights` keeps only the state dict: True, or its place if there are several.
     `plain` keeps only what `weights_only` accepts. `allow` names the losses to accept, by their codes.
-    `exclude` has globs for the files of a folder to leave out.
+    `exclude` has globs for the files of a folder to leave out. `writer` names the environment that wrote
+    a model folder. `verify` also runs such a model, with any code that it names, and compares its outputs.
 
     Raises `Refused` if no output satisfies the targets, and `NotACheckpoint` if `src` is damaged. If `dst` is
     a path, it appears whole or not at all. Targets are optional if another option asks for a change.
@@ -87,6 +90,8 @@ def convert(
             optimizer=optimizer,
             byteorder=byteorder,
             exclude=exclude,
+            writer=writer,
+            verify=verify,
             needs_targets=not (request.is_an_edit or sharded or names.is_safetensors_name(source)),
         )
         goal = Goal.of(settings, allow_loss)._replace(allowed=allowed_codes(allow) | request.accepted)

@@ -16,7 +16,7 @@ ARGUMENTS = save_zip(Made("transformers.training_args.TrainingArguments", state=
 
 def problems(paths=".", target=TARGET, **options):
     """The codes of each file that is not ok."""
-    files = xcompat.check(paths, target, **options).files
+    files = [file for file in xcompat.check(paths, target, **options).files if file.kind != "model-folder"]
     found = {os.path.normpath(file.path): [r.code for r in file.targets[target].obstacles] for file in files}
     return {
         path.replace(os.sep, "/"): " ".join(dict.fromkeys(codes)) for path, codes in found.items() if codes
@@ -115,7 +115,7 @@ def test_other_frameworks_never_fail(tmp_path):
     }
     put(tmp_path, {**sharded_model(), **others})
     result = xcompat.check(".", TARGET)
-    assert result.summary == "2 files: 2 ok; 7 other files skipped"
+    assert result.summary == "3 files: 3 ok; 7 other files skipped"
 
 
 PIPELINE = {

@@ -72,6 +72,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="where a lite interpreter needs older bytecode, have a real torch load the file and write that",
     )
+    add("--from", dest="writer", metavar="ENV", help="where a model folder was written, as in env:PATH")
+    add("--verify", action="store_true", help="also run a model folder, and compare: THIS RUNS ITS CODE")
     add_byteorder(parser)
     add_provides(parser)
     add("--dry-run", action="store_true", help="show the plan, and write nothing")
@@ -81,6 +83,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     files = {"input": paths.shown(args.input), "output": args.output}
+    if args.verify:
+        note("--verify runs each model folder, and any code that it names, as you: press Ctrl-C to stop.")
     try:
         with _lowered(args) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
             result = convert(
@@ -104,6 +108,8 @@ def run(args: argparse.Namespace) -> int:
                 optimizer=args.optimizer,
                 config=args.config,
                 exclude=args.exclude or (),
+                writer=args.writer,
+                verify=args.verify,
             )
     except Refused as error:
         if not args.json:

@@ -39,6 +39,7 @@ _SETTLED_BY_USE = (
     ReasonCode.COMPILED_CLASS,
     ReasonCode.MISSING_ATTRIBUTE,
     ReasonCode.OPAQUE_OBJECT,
+    ReasonCode.STATE_FORM,
 )
 
 
