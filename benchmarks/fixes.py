@@ -51,9 +51,8 @@ def main():
                 for label, words in commands.items()
             }
             for label, value in seconds.items():
-                print(
-                    f"{name:<16} {label:<16} {value:.2f} s, {value / seconds['check --json']:.2f} times the JSON"
-                )
+                ratio = value / seconds["check --json"]
+                print(f"{name:<16} {label:<16} {value:.2f} s, {ratio:.2f} times the JSON")
 
 
 if __name__ == "__main__":

@@ -136,7 +136,8 @@ def _unfollowed(asked: Request, requests: Mapping[Artifact, Request], top: str) 
             by_option[option, scope].append(paths.relative(artifact.path, top))
     for (option, scope), found in by_option.items():
         if len(found) == len(requests):
-            cause = f"{option} applies to no checkpoint in {top}, which has {', '.join(found[:8])}: it is for {scope}"
+            listed = ", ".join(found[:8])
+            cause = f"{option} applies to no checkpoint in {top}, which has {listed}: it is for {scope}"
             raise Refused(inline(cause), f"leave out {option}, or convert one checkpoint by itself")
         yield f"{option} does not apply to {', '.join(found)}"
 
