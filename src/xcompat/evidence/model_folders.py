@@ -68,6 +68,8 @@ class Cell(NamedTuple):
     reason: str = ""
     """The message of that reason."""
     conversion: Conversion = Conversion.NOT_TRIED
+    save_arguments: tuple[str, ...] = ()
+    """The arguments of `save_pretrained` that do what `convert` did. Empty unless they do all of it."""
 
 
 class FolderMatrix(NamedTuple):
@@ -103,7 +105,11 @@ def parse_folder_matrix(data: bytes, name: str) -> FolderMatrix:
         payloads = {key: Payload(**fields) for key, fields in document["payloads"].items()}
         cells = [Cell(**fields) for fields in document["cells"]]
         cells = [
-            cell._replace(outcome=Outcome(cell.outcome), conversion=Conversion(cell.conversion))
+            cell._replace(
+                outcome=Outcome(cell.outcome),
+                conversion=Conversion(cell.conversion),
+                save_arguments=tuple(cell.save_arguments),
+            )
             for cell in cells
         ]
         return FolderMatrix(**{**document, "payloads": payloads, "cells": cells})

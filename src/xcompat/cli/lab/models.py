@@ -32,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--payloads", default="", metavar="NAMES", help="names, families or globs (default: all)")
     add("--torch", default=TORCH, metavar="NAME", help=f"the build that they run on (default: {TORCH})")
     add("--until", choices=PHASES, default=PHASES[-1], help="the last phase to run")
+    add("--with-values", action="store_true", help="judge the folders as tiny ones, and not as large ones")
     add("--results", type=Path, metavar="DIR", help="where to cache folders and results")
     add("--out", type=Path, metavar="DIR", help=f"write the matrix there, as {FILE_NAME}")
     add("--lock", action="store_true", help="only resolve the generations' locks again")
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     if len(generations) < 2:
         raise UsageError("a matrix needs two generations", "name another in --generations")
     with contextlib.closing(Lab(generations, Cache(args.results or cache_dir() / "model-matrix"))) as lab:
-        matrix = run_matrix(lab, split_names(args.payloads), args.until)
+        matrix = run_matrix(lab, split_names(args.payloads), args.until, args.with_values)
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
         write_atomically(args.out / FILE_NAME, matrix.to_bytes())

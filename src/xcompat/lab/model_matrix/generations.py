@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shutil
@@ -54,7 +55,7 @@ class Generation:
 
     @property
     def python(self) -> Path:
-        return cache_dir() / "model-generations" / self.name / self.fingerprint()[:12] / "bin/python"
+        return cache_dir() / "model-generations" / self.name / self.fingerprint[:12] / "bin/python"
 
     def pins(self) -> dict[str, str]:
         """Return the locked version of each package. Raises `ConfigError` if the lock is absent or stale."""
@@ -70,8 +71,9 @@ class Generation:
         pins = self.pins()
         return {name: pins[name] for name in _NAME.findall(read_text(self.spec_path))}
 
+    @functools.cached_property
     def fingerprint(self) -> str:
-        """Return a digest of what is installed."""
+        """A digest of what is installed."""
         return digest(self.torch.fingerprint(), self.pins())
 
     def lock(self) -> None:

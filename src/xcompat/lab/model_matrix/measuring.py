@@ -35,7 +35,7 @@ class Written(NamedTuple):
 def source_digest(generations: Sequence[Generation]) -> str:
     """Return a digest of all that the truth depends on: the probe, the payloads and the locks."""
     code = [sorted(_code_digests(folder).values()) for folder in (SOURCE, PAYLOADS)]
-    return digest(code, [generation.fingerprint() for generation in generations])
+    return digest(code, [generation.fingerprint for generation in generations])
 
 
 class Lab:
@@ -47,7 +47,7 @@ class Lab:
         """A line for each payload that a generation should have written, and could not."""
         self._probes = {each.name: Probe(each.python, payloads) for each in generations}
         probe = sorted(_code_digests(SOURCE).values())
-        self._keys = {each.name: digest(each.fingerprint(), probe) for each in generations}
+        self._keys = {each.name: digest(each.fingerprint, probe) for each in generations}
         self._families = _code_digests(payloads)
 
     def close(self) -> None:

@@ -3,29 +3,75 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from xcompat.evidence.model_folders import Cell, FolderMatrix
-from xcompat.lab.model_matrix.measuring import Lab, source_digest
+from xcompat._util.progress import step
+from xcompat.evidence.model_folders import Cell, Conversion, FolderMatrix, Outcome, Payload
+from xcompat.lab.model_matrix.generations import Generation
+from xcompat.lab.model_matrix.judging import Judging
+from xcompat.lab.model_matrix.measuring import Lab, Written, source_digest
 
 PHASES = ("truth", "check", "convert")
 
+_Cells = dict[tuple[int, Generation], Cell]
+"""Cells by the number of the folder and by the reader."""
 
-def run_matrix(lab: Lab, patterns: Sequence[str] = (), last_phase: str = PHASES[-1]) -> FolderMatrix:
+
+def run_matrix(
+    lab: Lab, patterns: Sequence[str] = (), last_phase: str = PHASES[-1], with_values: bool = False
+) -> FolderMatrix:
     """Measure the payloads that match `patterns`, up to and including `last_phase`."""
     payloads = lab.payloads(patterns)
     written = [folder for writer in lab.generations for folder in lab.write(writer, list(payloads))]
-    cells = []
-    for reader in lab.generations:
-        # A writer has run its own folder already, unless that was damaged afterwards.
-        folders = [each for each in written if each.writer != reader or payloads[each.payload].damaged]
-        for folder, truth in zip(folders, lab.read(reader, folders)):
-            cells.append(Cell(folder.payload, folder.writer.name, reader.name, *truth))
+    cells = _read(lab, written, payloads)
+    if last_phase != "truth":
+        _judge(lab, written, cells, Judging(lab.cache, with_values), last_phase == "convert")
     return FolderMatrix(
         date=datetime.date.today().isoformat(),
         torch=lab.generations[0].torch.name,
         digest=source_digest(lab.generations),
         generations={each.name: each.versions() for each in lab.generations},
         payloads=payloads,
-        cells=sorted(cells, key=lambda cell: cell.payload),
+        cells=sorted(cells.values(), key=lambda cell: cell.payload),
     )
+
+
+def _read(lab: Lab, written: Sequence[Written], payloads: Mapping[str, Payload]) -> _Cells:
+    cells = {}
+    for reader in lab.generations:
+        own = {folder.payload for folder in written if folder.writer == reader}
+        # A writer has run its own folder already, unless that was damaged afterwards.
+        folders = {
+            number: folder
+            for number, folder in enumerate(written)
+            if folder.writer != reader or payloads[folder.payload].damaged
+        }
+        for (number, folder), truth in zip(folders.items(), lab.read(reader, list(folders.values()))):
+            cell = Cell(folder.payload, folder.writer.name, reader.name, *truth)
+            # A reader that saves such a folder has its architecture, even if it knows it by another name.
+            cells[number, reader] = cell._replace(
+                has_architecture=cell.has_architecture or cell.payload in own
+            )
+    return dict(sorted(cells.items(), key=lambda item: item[0][0]))
+
+
+def _judge(lab: Lab, written: Sequence[Written], cells: _Cells, judging: Judging, converts: bool) -> None:
+    """Fill in the verdicts and conversions. A folder's pairs are adjacent, so its writer looks once."""
+    outputs: dict[Generation, dict[int, Written]] = {reader: {} for reader in lab.generations}
+    for generation in lab.generations:
+        generation.build()
+    with judging.running(), step("judging the pairs", len(cells)) as advance:
+        for (number, reader), cell in cells.items():
+            fields: dict[str, Any] = {**judging.check(written[number], reader)}
+            if converts and cell.outcome is not Outcome.WORKS and cell.has_architecture:
+                fields["conversion"] = Conversion.REFUSED
+                if output := judging.convert(written[number], reader):
+                    outputs[reader][number] = written[number]._replace(path=output.path)
+                    fields["save_arguments"] = output.save_arguments
+            cells[number, reader] = cell._replace(**fields)
+            advance()
+    for reader, folders in outputs.items():
+        for number, truth in zip(folders, lab.read(reader, list(folders.values()))):
+            conversion = Conversion.REPAIRED if truth.outcome is Outcome.WORKS else Conversion.STILL_BROKEN
+            cells[number, reader] = cells[number, reader]._replace(conversion=conversion)

@@ -101,7 +101,7 @@ ENTRIES = (
         "chose the plain implementation of attention, which heeds every option",
         _MODEL,
         [ReasonCode.OTHER_OUTPUTS, ReasonCode.IGNORED_OPTION],
-        [put(_CONFIG, attn_implementation="eager")],
+        [put(_CONFIG, _attn_implementation="eager")],
     ),
     # Tokenizers and processors
     Entry("wrote the merges as text", _TOKENIZERS, _ERROR, [tokenizer_files.merges_as_text]),
@@ -232,6 +232,7 @@ ENTRIES = (
         _ERROR + _NAMES,
         [layout.strip_wrappers],
     ),
+    Entry("gave the weights' names the prefix that the model has", _NETWORKS, _NAMES, [layout.match_prefix]),
     Entry("recorded in the safetensors that they are for torch", _NETWORKS, _ERROR, [layout.add_metadata]),
     Entry("joined the shards", _NETWORKS, _ERROR, [layout.join_shards], 'max_shard_size="1000GB"'),
     Entry(

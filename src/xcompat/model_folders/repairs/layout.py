@@ -91,6 +91,17 @@ def strip_wrappers(draft: Draft) -> None:
     _rename_tensors(draft, lambda name: [_WRAPPERS.sub("", name)])
 
 
+def match_prefix(draft: Draft) -> None:
+    """Add or remove one prefix, if that turns the unused tensors into exactly those that the model misses."""
+    missing, unused = (set(draft.target[key]) for key in ("missing", "unused"))
+    longer, shorter = sorted((missing, unused), key=lambda names: -max(map(len, names)))
+    prefix = min(longer)[: -len(min(shorter))]
+    if not prefix.endswith(".") or {prefix + name for name in shorter} != longer:
+        return
+    new = {name: prefix + name if longer is missing else name[len(prefix) :] for name in unused}
+    _rename_tensors(draft, lambda name: [new.get(name, name)])
+
+
 def repeat_tensor(pattern: str, new: str) -> Edit:
     """Store the tensor whose name matches a regular expression under a second name, unless that is taken."""
 

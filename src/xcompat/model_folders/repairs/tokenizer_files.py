@@ -26,11 +26,11 @@ def merges_as_text(draft: Draft) -> None:
 
 
 def prefix_space(draft: Draft) -> None:
-    """Give each Metaspace step the flag that `prepend_scheme` replaced."""
+    """Give each Metaspace step the flag that `prepend_scheme` replaced, where the flag can say the same."""
     document = draft.document(_TOKENIZER)
     for step in _steps([document["pre_tokenizer"], document["decoder"]]):
-        if step["type"] == "Metaspace":
-            step.setdefault("add_prefix_space", step.get("prepend_scheme") != "never")
+        if step["type"] == "Metaspace" and step.get("split", True):
+            step.setdefault("add_prefix_space", {"always": True, "never": False}[step["prepend_scheme"]])
 
 
 def special_tokens_as_list(draft: Draft) -> None:

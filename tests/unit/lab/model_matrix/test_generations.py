@@ -23,7 +23,7 @@ def test_a_lock_that_no_longer_matches_its_spec_is_refused(tmp_path, monkeypatch
     monkeypatch.setattr(generations, "HOME", shutil.copytree(generations.HOME, tmp_path / "copy"))
     generation.spec_path.write_text(generation.spec_path.read_text().replace("4.44.2", "4.44.1"))
     with pytest.raises(ConfigError, match=r"--lock --generations 4\.44"):
-        generation.fingerprint()
+        generation.pins()
 
 
 def test_an_unknown_generation_is_refused_with_the_known_ones():

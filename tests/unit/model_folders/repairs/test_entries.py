@@ -137,6 +137,20 @@ def test_no_tensor_takes_the_place_of_another(words, contents):
     assert applied(words, contents) is contents
 
 
+@pytest.mark.parametrize(
+    ("stored", "missing", "expected"),
+    [
+        (["a.w", "b.w"], ["text.a.w", "text.b.w"], ["text.a.w", "text.b.w"]),
+        (["net.a.w", "net.b.w"], ["a.w", "b.w"], ["a.w", "b.w"]),
+        (["ema.a.w", "net.a.w"], ["a.w"], ["ema.a.w", "net.a.w"]),
+        (["a.w"], ["text.a.w", "text.b.w"], ["a.w"]),
+    ],
+)
+def test_a_prefix_is_matched_only_if_every_name_then_fits(stored, missing, expected):
+    views = ({"missing": missing, "unused": stored}, {})
+    assert names(applied("the prefix that", folder({}, {"m": stored}), views=views)) == {"m": expected}
+
+
 def test_a_head_that_is_stored_already_is_kept():
     contents = folder(
         {"config.json": {"is_encoder_decoder": True}}, {"m": ["shared.weight", "lm_head.weight"]}
