@@ -100,7 +100,7 @@ KNOWN_ERRORS = (
         r"untypedstorage' (?:object )?has no attribute 'dtype'",
         "The file is in the legacy container and holds a dtype, such as uint16 or float8, that torch writes "
         "there and cannot read back.",
-        CONVERT,
+        f"{CONVERT}; a reader that lacks the dtype needs the tensor saved in another",
     ),
     KnownError(
         ReasonCode.READ_BEFORE_FILL,

@@ -47,7 +47,7 @@ KNOWN_ERRORS = (
         ReasonCode.SCRIPT_LAYOUT,
         r"the build hasn't enabled flatbuffer",
         "The file is a flatbuffer, and this torch was built without support for those.",
-        f"{CONVERT} --lower-bytecode, or save it without _use_flatbuffer",
+        "save it without _use_flatbuffer",
     ),
     KnownError(
         ReasonCode.SCRIPT_LAYOUT,
