@@ -10,7 +10,6 @@ from xcompat.evidence.schema import Provenance
 from xcompat.targets.names import Target, dotted, local_target, minor_version, parse_target, sort_key
 from xcompat.targets.platforms import PLATFORMS, REFERENCE
 from xcompat.targets.releases import LAST_MINOR, why_unpublished
-from xcompat.targets.selection import read_selection, spanned_versions
 
 _Measured = List[Tuple[Target, Provenance]]
 
@@ -63,6 +62,8 @@ class Basis(NamedTuple):
 
 def select(selection: str | Iterable[str], evidence: Evidence) -> list[Target]:
     """Read target names and ranges. A range covers the versions that the evidence spans."""
+    from xcompat.targets.selection import read_selection
+
     return read_selection(selection, measured_targets(evidence)).targets
 
 
@@ -72,6 +73,8 @@ def measured_targets(evidence: Evidence) -> set[Target]:
 
 def known_targets(evidence: Evidence) -> list[Target]:
     """Return every target that was measured or can be inferred."""
+    from xcompat.targets.selection import spanned_versions
+
     measured = measured_targets(evidence)
     versions = spanned_versions({target.version for target in measured})
     everywhere = [Target(platform, version) for platform in PLATFORMS for version in versions]

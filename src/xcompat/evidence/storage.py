@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
 import json
 import os
 import re
@@ -24,6 +23,7 @@ VERSION = 1
 MAX_PART_BYTES = 64 << 20
 
 _GZIP = 31
+_OWN_FOLDER = os.path.join(os.path.dirname(__file__), "")
 _LOADER: Any = __spec__.loader
 _PART_NAME = re.compile(r"[0-9a-f]{20}\.json\.gz")
 _REMEASURE = "restore it from a copy, or measure again with `xcompat matrix`"
@@ -176,6 +176,8 @@ def _canonical(document: object) -> bytes:
 
 
 def _digest(data: bytes) -> str:
+    import hashlib
+
     return hashlib.sha256(data).hexdigest()
 
 
@@ -186,15 +188,18 @@ def _part_path(folder: str, name: str) -> str:
 
 
 def _part_text(path: str) -> bytes:
-    return _inflated(os.path.basename(path), _read_bytes(path))
+    # For the shipped parts gzip's own CRC is enough, and hashlib would add a twentieth to each start.
+    name = None if path.startswith(_OWN_FOLDER) else os.path.basename(path)
+    return _inflated(name, _read_bytes(path))
 
 
-def _inflated(name: str, data: bytes) -> bytes:
+def _inflated(name: str | None, data: bytes) -> bytes:
+    """Unpack a part, and verify it against the checksum in its `name`, if that is given."""
     inflater = zlib.decompressobj(_GZIP)
     text = inflater.decompress(data, MAX_PART_BYTES)
     if inflater.unconsumed_tail:
         raise ValueError(f"it expands past {MAX_PART_BYTES >> 20} MiB")
-    if not inflater.eof or not name.startswith(_digest(text)[:20]):
+    if not inflater.eof or (name is not None and not name.startswith(_digest(text)[:20])):
         raise ValueError("its content does not match its checksum")
     return text
 

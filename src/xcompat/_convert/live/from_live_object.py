@@ -24,7 +24,7 @@ from xcompat.formats.io.blobs import CHUNK, Blob, Memory
 from xcompat.formats.model.checkpoint import Checkpoint, Format
 from xcompat.formats.model.nodes import Global, Storage
 
-_PLAIN_TYPES = frozenset(map(id, (str, int, float, bool, type(None), tuple, list, dict)))
+_PLAIN_TYPES = (str, int, float, bool, type(None), tuple, list, dict, collections.OrderedDict)
 _NAMED_TYPES = (type, types.FunctionType, types.BuiltinFunctionType)
 
 
@@ -101,6 +101,8 @@ def _pickle(
     pickled = io.BytesIO()
     storages: dict[object, tuple[tuple[Any, ...], Any]] = {}
     modules: set[str] = set()
+    # torch takes a while to find that something is no storage, so it is not asked about these.
+    plain = frozenset(map(id, (*_PLAIN_TYPES, torch.Tensor)))
     view = () if container.has_members else (None,)
 
     class Recorder:
@@ -113,7 +115,7 @@ def _pickle(
             torch_id = self.persistent_id
 
             def persistent_id(_: object, item: object) -> object:
-                if id(type(item)) in _PLAIN_TYPES:
+                if id(type(item)) in plain:
                     return None
                 # torch is not asked about a class: for a legacy file, it would store a module's source.
                 if isinstance(item, _NAMED_TYPES):
