@@ -23,7 +23,6 @@ VERSION = 1
 MAX_PART_BYTES = 64 << 20
 
 _GZIP = 31
-_OWN_FOLDER = os.path.join(os.path.dirname(__file__), "")
 _LOADER: Any = __spec__.loader
 _PART_NAME = re.compile(r"[0-9a-f]{20}\.json\.gz")
 _REMEASURE = "restore it from a copy, or measure again with `xcompat matrix`"
@@ -34,7 +33,7 @@ def read_evidence(path: os.PathLike[str] | str) -> Evidence:
     folder = _locate(os.fspath(path))
     index_path = os.path.join(folder, "index.json")
     with _damage_reported(index_path):
-        index = _parse_index(_read_bytes(index_path), f"the evidence in {folder}")
+        index = _parse_index(_read_bytes(index_path), f"the evidence in {folder}", _is_shipped(index_path))
         return Evidence(
             [from_record(Provenance, item) for item in index["environments"]],
             [from_record(Payload, item) for item in index["payloads"]],
@@ -68,10 +67,16 @@ def is_whole_part(name: str, data: bytes) -> bool:
     return True
 
 
-def _parse_index(data: bytes, what: str) -> Any:
+def _is_shipped(path: str) -> bool:
+    """The SHA-256 of shipped evidence is verified by a test, because that would slow every start."""
+    return path.startswith(os.path.join(os.path.dirname(__file__), "shipped", ""))
+
+
+def _parse_index(data: bytes, what: str, is_shipped: bool = False) -> Any:
     index = json.loads(data)
     require_format(index, FORMAT, VERSION, what)
-    if index.pop("sha256") != _digest(_canonical(index)):
+    recorded = index.pop("sha256")
+    if not is_shipped and recorded != _digest(_canonical(index)):
         raise ValueError("its content does not match its checksum")
     return index
 
@@ -188,13 +193,12 @@ def _part_path(folder: str, name: str) -> str:
 
 
 def _part_text(path: str) -> bytes:
-    # For the shipped parts gzip's own CRC is enough, and hashlib would add a twentieth to each start.
-    name = None if path.startswith(_OWN_FOLDER) else os.path.basename(path)
+    name = None if _is_shipped(path) else os.path.basename(path)
     return _inflated(name, _read_bytes(path))
 
 
 def _inflated(name: str | None, data: bytes) -> bytes:
-    """Unpack a part, and verify it against the checksum in its `name`, if that is given."""
+    """Unpack a part. That verifies its CRC, and the checksum in its `name` if that is given."""
     inflater = zlib.decompressobj(_GZIP)
     text = inflater.decompress(data, MAX_PART_BYTES)
     if inflater.unconsumed_tail:

@@ -136,8 +136,8 @@ NEWER_OPTIONS = """
         torch.save(saved, "skipped.pt")
         xcompat.save(saved, "skipped by us.pt")
     assert torch.load("skipped by us.pt")["b"].tolist() == [0, 0, 0]
-    is_ok = xcompat.check("skipped.pt", "x86-2.13").exit_code == 0
-    answer["skip_data"] = is_ok and xcompat.load("skipped.pt")["b"].tolist() == [0, 0, 0]
+    is_failed = xcompat.check("skipped.pt", "x86-2.13").exit_code == 1
+    answer["skip_data"] = is_failed and xcompat.load("skipped.pt")["b"].tolist() == [0, 0, 0]
 
     for method in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
         with zipfile.ZipFile("torch.pt") as source, zipfile.ZipFile("again.pt", "w", method) as again:
