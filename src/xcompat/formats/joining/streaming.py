@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import array
 import functools
 import itertools
 import operator
-import zlib
-from typing import Iterator, NamedTuple, Sequence, Tuple
+from typing import Any, Iterator, NamedTuple, Sequence, Tuple
 
-from xcompat.formats.checksums import combined_crc
+from xcompat.formats.checksums import combined_crc, fastest_crc32
 from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Mismatch, crc_of
 from xcompat.formats.model.transcode import ARRAY_CODES
 
 Shape = Tuple[int, ...]
-# Shorter runs of bytes than this are copied by column, because a slice for each run would cost more.
-_SHORT_RUN = 256
+# Shorter runs of items than this are copied by column, because a slice for each run would cost more.
+_SHORT_RUN = 32
 
 
 class Box(NamedTuple):
@@ -45,7 +43,6 @@ class Joined(Blob):
             (box._replace(offsets=(*box.offsets, 0), shape=(*box.shape, item_size)) for box in boxes),
             key=lambda box: box.offsets,
         )
-        self._word = min(item_size, 8)
         is_stacked = all(
             box.shape[1:] == self._shape[1:] and box.values is box.storage for box in self._boxes
         )
@@ -100,13 +97,13 @@ class Joined(Blob):
                 continue
             data = box.values.read(_position(corner, box.offsets, box.shape), count(share))
             if box.values in crcs:
-                crcs[box.values] = zlib.crc32(data, crcs[box.values])
+                crcs[box.values] = fastest_crc32()(data, crcs[box.values])
             if share == shape:
                 return data
-            block = block or array.array(ARRAY_CODES[self._word], bytes(count(shape)))
+            block = block or memoryview(bytearray(count(shape)))
             _scatter(data, share, block, shape, _position(corner, offsets, shape))
         assert block is not None
-        return block.tobytes()
+        return block
 
 
 def _steps(shape: Shape) -> list[int]:
@@ -118,24 +115,23 @@ def _position(corner: Shape, origin: Shape, shape: Shape) -> int:
     return sum((at - start) * step for at, start, step in zip(corner, origin, _steps(shape)))
 
 
-def _scatter(data: bytes, share: Shape, block: array.array[int], shape: Shape, start: int) -> None:
+def _scatter(data: bytes, share: Shape, block: memoryview, shape: Shape, start: int) -> None:
     """Copy the box `share` into `block`, which has `shape`, with its first byte at `start`."""
     axis = max(number for number in range(len(shape)) if share[number] != shape[number])
     run, steps = count(share[axis:]), _steps(shape)
     if axis == 0:
-        memoryview(block).cast("B")[start : start + run] = data
+        block[start : start + run] = data
         return
-    rows, step, word = share[axis - 1], steps[axis - 1], block.itemsize
-    by_column = run < _SHORT_RUN and run // word < rows
-    target, source = memoryview(block).cast("B"), memoryview(data)
+    rows, step, word = share[axis - 1], steps[axis - 1], min(shape[-1], 8)
     for number, index in enumerate(itertools.product(*map(range, share[: axis - 1]))):
         first = start + sum(map(operator.mul, index, steps))
-        plane = source[number * rows * run : (number + 1) * rows * run]
-        if by_column:
-            words = array.array(block.typecode, bytes(plane))
+        source = memoryview(data)[number * rows * run : (number + 1) * rows * run]
+        target = block[first : first + (rows - 1) * step + run]
+        if run < _SHORT_RUN * word and run < rows * word:
+            code: Any = ARRAY_CODES[word]
+            source, target = source.cast(code), target.cast(code)
             for column in range(run // word):
-                at = first // word + column
-                block[at : at + (rows - 1) * step // word + 1 : step // word] = words[column :: run // word]
+                target[column :: step // word] = source[column :: run // word]
         else:
-            for row in range(rows):
-                target[first + row * step : first + row * step + run] = plane[row * run : (row + 1) * run]
+            for to, at in zip(range(0, rows * step, step), range(0, rows * run, run)):
+                target[to : to + run] = source[at : at + run]
