@@ -7,9 +7,10 @@ import hashlib
 import re
 from typing import Any, Iterable, NamedTuple, Sequence
 
-from xcompat.errors import CannotConvert
+from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats.io.blobs import Blob, Memory
 from xcompat.formats.model import arrays, state_dicts, tensors, values
+from xcompat.formats.model.checkpoint import Nested
 from xcompat.formats.model.expansion import Expansion
 from xcompat.formats.model.inventory import data_in
 from xcompat.formats.model.nodes import (
@@ -19,6 +20,7 @@ from xcompat.formats.model.nodes import (
     FrozenSet,
     Global,
     Keyed,
+    LargeBytes,
     List,
     Node,
     Py2Str,
@@ -29,6 +31,7 @@ from xcompat.formats.model.nodes import (
     Value,
 )
 from xcompat.formats.model.tensors import Tensor, as_tensor, make_tensor
+from xcompat.formats.reader import open_checkpoint
 from xcompat.rules.common.to_plain_data import as_plain_data
 
 _SHOWN_BYTES = 256
@@ -98,7 +101,7 @@ class Forms:
         if isinstance(node, (Storage, StorageView)):
             return Form(_over(node))
         if values.as_blob(node) is not None:
-            return Form(value=_of_bytes(values.as_blob(node)))
+            return _of_blob(values.as_blob(node))
         if isinstance(node, (Set, FrozenSet)):
             return self._set(node.items, depth)
         if isinstance(node, Collection):
@@ -266,8 +269,25 @@ def _bytes_of(storage: Storage) -> Tensor | None:
     return as_tensor(make_tensor("uint8", [storage.data.size], storage.data))
 
 
-def _of_bytes(data: Blob | None) -> Any:
+def as_node(value: Value) -> Value:
+    """Return an atom as it is, unless it is bytes that may hold a checkpoint."""
+    is_long = isinstance(value, bytes) and len(value) > _SHOWN_BYTES
+    return LargeBytes(bytes, Memory(value)) if is_long else value
+
+
+def _of_blob(data: Blob | None) -> Form:
+    """A checkpoint that is stored as bytes is compared by its content, which `convert` may have rewritten."""
     assert data is not None
+    if data.size > _SHOWN_BYTES and data.read(0, 2).startswith((b"PK", b"\x80")):
+        with contextlib.suppress(NotACheckpoint, LimitError):
+            inner = open_checkpoint(data, plain_pickles=True)
+            is_all = inner.end == inner.size and not inner.format.is_exported
+            if is_all and (inner.storages or inner.nested) and inner.byteorder != "big":
+                return Form(parts=_arguments(Nested(inner).children()))
+    return Form(value=_of_bytes(data))
+
+
+def _of_bytes(data: Blob) -> Any:
     if data.size <= _SHOWN_BYTES:
         return data.read()
     digest = hashlib.sha256()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Iterator, NamedTuple
 
-from xcompat._diff.forms import Forms, Symbol
+from xcompat._diff.forms import Forms, Symbol, as_node
 from xcompat.formats import damage
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.expansion import Expansion
@@ -56,6 +56,7 @@ def _walk(checkpoint: Checkpoint) -> Iterator[tuple[str, Leaf]]:
     around: list[Node] = []
     while pending:
         name, holder, types, is_extra, value = pending.pop()
+        value = as_node(value)
         if not isinstance(value, Node):
             yield name or ".", Leaf(None, order, forms.atom(value), holder, types, is_extra)
             continue
