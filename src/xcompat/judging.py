@@ -35,7 +35,7 @@ from xcompat.rules.registry import judge
 from xcompat.settings import Settings
 
 if TYPE_CHECKING:
-    from xcompat.formats.archives import Member
+    from xcompat.formats.folders.archives import Member
 
 OnOpen = Callable[[FileResult, Checkpoint], None]
 """Called with a file's result while its model is still open. For an archive, with each of its members."""
@@ -168,7 +168,7 @@ def _single(
 
 def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: OnOpen | None) -> FileResult:
     """Judge the checkpoints in a zip or tar. The place of each reason starts with its member's name."""
-    from xcompat.formats.archives import in_member
+    from xcompat.formats.folders.archives import in_member
 
     judged = counted(len(members), "checkpoint")
     rest = (f"the program that unpacks it works there (xcompat judged only {judged} in it)",)

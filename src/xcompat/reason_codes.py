@@ -121,6 +121,7 @@ class ReasonCode(str, enum.Enum):
     CONTAINER = "container"
     WEIGHTS = "weights"
     PLAIN = "plain"
+    EXPORTED = "exported"
     LEFT_OUT = "left-out"
     DROPPED = "dropped"
     TENSOR_LOST = "tensor-lost"

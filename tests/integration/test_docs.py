@@ -43,6 +43,7 @@ NOT_RUN = {
     r"^xcompat models": "it measures for minutes; matrix/test_model_folders.py runs a part of it",
     r" step-1000 ": "it needs a run of several processes; real/test_joining.py makes some",
     r"--lower-bytecode": "it builds further environments",
+    r" --example ": "it needs a model that takes that input; convert/test_exporting.py runs one",
     r"def detect\(": "it is a rule, which a test below adds to the registry",
     r"@payload": "it is a payload, which a test below measures",
     r"import lightning|\.backward\(": "it trains a model; real/test_documented_jobs.py runs it",

@@ -6,8 +6,8 @@ from typing import Sequence
 
 from xcompat._util.text import inline, nearest
 from xcompat.errors import CannotConvert, UsageError
-from xcompat.formats.archives import Member
 from xcompat.formats.folders import names
+from xcompat.formats.folders.archives import Member
 
 _LISTED = 20
 

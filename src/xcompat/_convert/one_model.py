@@ -80,7 +80,7 @@ def _from_archive(
 ) -> Input:
     """Open the member of a zip or tar that `--weights` means. If it has no checkpoint, raise `error`."""
     from xcompat._convert.archived import choose_member
-    from xcompat.formats import archives
+    from xcompat.formats.folders import archives
 
     members = archives.members(source, stack)
     if not members:

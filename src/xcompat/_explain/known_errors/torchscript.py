@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from xcompat._explain.known_errors.known_error import KnownError
-from xcompat.advice.remedies import CHECK, CONVERT
+from xcompat.advice.remedies import AS_PROGRAM, CHECK, CONVERT
 from xcompat.reason_codes import ReasonCode
 
 _EXPORT = "export it again with a torch no newer than the reader's"
@@ -15,7 +15,7 @@ KNOWN_ERRORS = (
         r"cannot import name '(?:load|save|trace|script)' from 'torch\.jit'|"
         r"torchscript archives are no longer supported",
         "This torch has no TorchScript: 2.16 removed torch.jit.load, save, trace and script.",
-        "use torch 2.15 or older, and save the model's state_dict or its torch.export program from there",
+        f"{AS_PROGRAM}, or use torch 2.15 or older",
     ),
     KnownError(
         ReasonCode.NOT_TORCHSCRIPT,

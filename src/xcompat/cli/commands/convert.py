@@ -1,4 +1,4 @@
-"""Write a file or a folder that loads on all the targets. Only --lower-bytecode runs the input.
+"""Write a file or a folder that loads on all the targets. Only options that say so run the input.
 
 Exits with 0 when every target reads the output, 1 when no file can satisfy them or the input is damaged,
 and 3 when the output was written but something about it is unknown.
@@ -9,6 +9,7 @@ examples:
   xcompat convert model.pt new.pt --targets 'x86>=1.13' --allow-loss --dry-run
   xcompat convert model.pt weights.safetensors --weights
   xcompat convert model.pt plain.pt --plain
+  xcompat convert traced.pt model.pt2 --targets x86-2.16 --example 1x3x224x224
 """
 
 from __future__ import annotations
@@ -26,9 +27,14 @@ from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import note, say, say_json
 from xcompat.engine.findings import Severity
-from xcompat.errors import Exit, NotACheckpoint
+from xcompat.errors import Exit, NotACheckpoint, UsageError
 from xcompat.formats.io import paths
 from xcompat.settings import resolve
+
+_NOT_WITH_EXAMPLE = (
+    *("to", "weights", "plain", "max_shard_size", "allow", "exclude"),
+    *("salvage", "rename", "strip_prefix", "lower_bytecode"),
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -72,6 +78,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="where a lite interpreter needs older bytecode, have a real torch load the file and write that",
     )
+    add(
+        "--example",
+        action="append",
+        metavar="SHAPE[:DTYPE]",
+        help="run TorchScript on this input, and write it as a .pt2; once for each input, or a file of them",
+    )
     add("--from", dest="writer", metavar="ENV", help="where a model folder was written, as in env:PATH")
     add("--verify", action="store_true", help="also run a model folder, and compare: THIS RUNS ITS CODE")
     add_byteorder(parser)
@@ -86,31 +98,7 @@ def run(args: argparse.Namespace) -> int:
     if args.verify:
         note("--verify runs each model folder, and any code that it names, as you: press Ctrl-C to stop.")
     try:
-        with _lowered(args) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
-            result = convert(
-                source,
-                args.output,
-                args.targets,
-                allow_loss=args.allow_loss,
-                salvage=args.salvage,
-                rename=args.rename,
-                strip_prefix=args.strip_prefix,
-                byteorder=args.byteorder,
-                dry_run=args.dry_run,
-                evidence=args.evidence,
-                provides=args.provides,
-                progress=meter.show,
-                to=args.to,
-                weights=args.weights,
-                plain=args.plain,
-                max_shard_size=args.max_shard_size,
-                allow=args.allow,
-                optimizer=args.optimizer,
-                config=args.config,
-                exclude=args.exclude or (),
-                writer=args.writer,
-                verify=args.verify,
-            )
+        result = _exported(args) if args.example else _converted(args)
     except Refused as error:
         if not args.json:
             raise
@@ -124,13 +112,63 @@ def run(args: argparse.Namespace) -> int:
         reason = {"code": error.code, "message": error.cause, "fix": error.fix}
         say_json({**files, "written": False, "outcome": "unreadable", **reason})
         return error.exit_code
-    if lowering:
-        result = result._replace(copied=False, changes=(lowering, *result.changes))
     if args.json:
         say_json({**files, "written": not args.dry_run, **result.to_json()})
     else:
         say("\n".join(map(inline, _lines(args, result))))
     return Exit.OK if result.ok else Exit.UNKNOWN
+
+
+def _converted(args: argparse.Namespace) -> Conversion:
+    if args.output.endswith(".pt2") and not args.input.endswith(".pt2"):
+        fix = "for TorchScript, give its input with --example, as in --example 1x3x224x224"
+        raise UsageError("a .pt2 file is an exported program, and making one runs the model", fix)
+    with _lowered(args) as (source, lowering), Meter("writing", "MiB", 1 << 20) as meter:
+        result = convert(
+            source,
+            args.output,
+            args.targets,
+            allow_loss=args.allow_loss,
+            salvage=args.salvage,
+            rename=args.rename,
+            strip_prefix=args.strip_prefix,
+            byteorder=args.byteorder,
+            dry_run=args.dry_run,
+            evidence=args.evidence,
+            provides=args.provides,
+            progress=meter.show,
+            to=args.to,
+            weights=args.weights,
+            plain=args.plain,
+            max_shard_size=args.max_shard_size,
+            allow=args.allow,
+            optimizer=args.optimizer,
+            config=args.config,
+            exclude=args.exclude or (),
+            writer=args.writer,
+            verify=args.verify,
+        )
+    return result._replace(copied=False, changes=(lowering, *result.changes)) if lowering else result
+
+
+def _exported(args: argparse.Namespace) -> Conversion:
+    for option in _NOT_WITH_EXAMPLE:
+        if getattr(args, option):
+            flag = f"--{option.replace('_', '-')}"
+            raise UsageError(f"--example cannot be combined with {flag}", "convert in two steps")
+    with needing_lab("--example"):
+        from xcompat.lab.verify.exporting import Exporter
+    settings = resolve(
+        args.targets,
+        evidence=args.evidence,
+        provides=args.provides,
+        config=args.config,
+        byteorder=args.byteorder,
+        needs_targets=False,
+        always_reads_config=True,
+    )
+    with Exporter(settings, args.allow_loss, note) as exporter:
+        return exporter.convert(args.input, args.output, args.example, args.dry_run)
 
 
 @contextlib.contextmanager

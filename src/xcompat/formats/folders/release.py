@@ -20,7 +20,7 @@ from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 
 if TYPE_CHECKING:
-    from xcompat.formats.archives import Member
+    from xcompat.formats.folders.archives import Member
 
 PathTest = Callable[[str], bool]
 
@@ -129,7 +129,7 @@ class Release:
         is_wanted = self._is_wanted(path)
         if format_of(source) is None and not (is_wanted and error.code is ReasonCode.WRAPPED):
             raise error
-        from xcompat.formats import archives
+        from xcompat.formats.folders import archives
 
         try:
             found = archives.members(source, stack, quick)

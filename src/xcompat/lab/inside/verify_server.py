@@ -1,4 +1,4 @@
-"""Receives one of the user's files in chunks, and then loads it or lowers its bytecode.
+"""Receives one of the user's files in chunks, and then loads, lowers or exports it.
 
 `verify/remote_file.py` sends this file into a build, where it replaces the probe's `serve.py`.
 """
@@ -44,6 +44,8 @@ def _answer(request: dict[str, Any], file: IO[bytes]) -> str:
         return ""
     if action == "send":
         return base64.b64encode(os.pread(file.fileno(), request["size"], request["start"])).decode()
+    if action in ("export", "replay"):
+        _WORK[action] = getattr(importlib.import_module(".export_program", __package__), action)
     try:
         return str(isolated(lambda: _attempt(_WORK[action], file.name, request), request["timeout"]))
     except (Crashed, Raised) as crash:

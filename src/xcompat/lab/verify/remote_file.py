@@ -50,12 +50,11 @@ class RemoteFile:
 
 def _sources() -> dict[str, str]:
     """Return the probe's start-up and forking code, with `verify_server` in place of the probe's server."""
-    probe = probe_sources()
+    probe, inside = probe_sources(), Path(__file__).parents[1] / "inside"
     return {
         **{f"{PACKAGE}/{folder}__init__.py": "" for folder in ("", "probe/")},
         **{f"{PACKAGE}/probe/{name}": probe[f"{PACKAGE}/{name}"] for name in ("forking.py", "messages.py")},
         f"{PACKAGE}/start.py": probe[f"{PACKAGE}/start.py"],
-        f"{PACKAGE}/serve.py": (Path(__file__).parents[1] / "inside/verify_server.py").read_text(
-            encoding="utf-8"
-        ),
+        f"{PACKAGE}/serve.py": (inside / "verify_server.py").read_text(encoding="utf-8"),
+        f"{PACKAGE}/export_program.py": (inside / "export_program.py").read_text(encoding="utf-8"),
     }
