@@ -24,6 +24,7 @@ from xcompat.rules.common.to_plain_data import described, plain_repair
 
 _CODE = ReasonCode.WEIGHTS_ONLY
 _NAMED = 3
+_WRAPPER_SUBCLASS = "torch._utils._rebuild_wrapper_subclass"
 _NUMPY_ARRAY = r"numpy\.(?:_?core\.multiarray\._reconstruct|ndarray|dtype)"
 
 
@@ -119,9 +120,13 @@ def _globals(file: FileIndex, reader: Reader) -> Iterator[Finding]:
             unrepairable[path] = uses[0]
     names = [path for path in unrepairable if path not in helpers]
     if names:
-        fix = f"{TRUST_AS_TARGET}; or keep only its tensors and plain data with `xcompat convert --plain`"
         message = f"weights_only refuses {_listed(names)}"
-        yield Finding(_CODE, message, fix, unrepairable[names[0]], subject="names", remedy=Remedy.PLAIN)
+        found = Finding(_CODE, message, TRUST_AS_TARGET, unrepairable[names[0]], subject="names")
+        # `--plain` takes a tensor that wraps others apart, and no model loads the pieces.
+        if _WRAPPER_SUBCLASS not in file.globals:
+            fix = f"{found.fix}; or keep only its tensors and plain data with `xcompat convert --plain`"
+            found = found._replace(fix=fix, remedy=Remedy.PLAIN)
+        yield found
 
 
 def _listed(names: list[str]) -> str:

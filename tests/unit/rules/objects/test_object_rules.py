@@ -189,3 +189,12 @@ def test_the_data_of_a_python2_numpy_value_become_bytes_even_when_they_read_as_t
     data = python2(raw, lambda text: scalar("core", text))
     assert said(data, "x86-1.6") == "fails python2-string"
     assert load(repaired(data, "x86-1.6")).args[1] == raw
+
+
+def test_plain_is_not_advised_for_a_tensor_that_wraps_others():
+    def remedies(*more):
+        reasons = verdict(save_zip([Made("mine.Packed", state={}), *more]), "x86-2.13").reasons
+        return {reason.remedy.value for reason in reasons}
+
+    assert "--plain" in remedies()
+    assert "--plain" not in remedies(Name("torch._utils._rebuild_wrapper_subclass"))
