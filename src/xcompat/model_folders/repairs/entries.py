@@ -129,7 +129,7 @@ ENTRIES = (
     ),
     Entry(
         "wrote the vocabulary in the files that the tokenizer's class reads",
-        _TOKENIZERS,
+        [*_TOKENIZERS, Part.PIPELINE],
         _ERROR + _TOKENS,
         [tokenizer_files.vocabulary_files],
     ),

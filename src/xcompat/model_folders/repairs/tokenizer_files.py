@@ -62,13 +62,15 @@ def input_names(draft: Draft) -> None:
 
 
 def vocabulary_files(draft: Draft) -> None:
-    """Write the files from which the tokenizers in Python read their vocabulary."""
-    model = draft.document(_TOKENIZER)["model"]
-    if model["type"] == "BPE" and not {"vocab.json", "merges.txt"} & draft.files.keys():
-        draft.document("vocab.json").update(model["vocab"])
-        draft.files["merges.txt"] = _lines(["#version: 0.2", *_merges(model)])
-    elif model["type"] == "WordPiece" and sorted(model["vocab"].values()) == list(range(len(model["vocab"]))):
-        draft.files.setdefault("vocab.txt", _lines(sorted(model["vocab"], key=model["vocab"].get)))
+    """Write the files that tokenizers in Python read, beside each tokenizer.json. Pipelines name those."""
+    for name in [name for name in draft.files if posixpath.basename(name) == _TOKENIZER]:
+        model, folder = draft.document(name)["model"], name[: -len(_TOKENIZER)]
+        words = model["vocab"]
+        if model["type"] == "BPE" and not {f"{folder}vocab.json", f"{folder}merges.txt"} & draft.files.keys():
+            draft.document(f"{folder}vocab.json").update(words)
+            draft.files[f"{folder}merges.txt"] = _lines(["#version: 0.2", *_merges(model)])
+        elif model["type"] == "WordPiece" and sorted(words.values()) == list(range(len(words))):
+            draft.files.setdefault(f"{folder}vocab.txt", _lines(sorted(words, key=words.get)))
 
 
 def templates_in_config(draft: Draft) -> None:
