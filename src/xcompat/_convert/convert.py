@@ -6,6 +6,7 @@ import contextlib
 import os
 from typing import IO, Any, Iterable, Sequence
 
+from xcompat._convert.folder.leaving_out import NOTHING, left_out
 from xcompat._convert.one_model import Output, plan_model, read_input, verifying
 from xcompat._convert.output import Progress, is_path, write_planned_file
 from xcompat._convert.plan.goal import Goal
@@ -16,7 +17,7 @@ from xcompat._util.permissions import mode_for
 from xcompat._util.text import inline
 from xcompat.errors import UsageError
 from xcompat.formats.folders import names
-from xcompat.formats.folders.artifact import Artifact, artifact_at, sharded_in
+from xcompat.formats.folders.artifact import Artifact, artifact_at, may_hold_tensors, sharded_in
 from xcompat.formats.folders.parts import Listings
 from xcompat.formats.folders.release import loader_of, misnamed
 from xcompat.formats.io import paths
@@ -105,24 +106,29 @@ def convert(
             return convert_folder(source, destination, settings, goal, request, stack)
         if settings.exclude:
             raise UsageError("--exclude applies only where a folder becomes a folder", "leave it out")
-        if sharded:
-            into = os.path.join(destination, "") if destination and to_folder else destination
-            notes = _beside(sharded)
-            result = _convert_model(sharded, into or dst, settings, goal, request, stack)
-            return result._replace(notes=(*result.notes, *notes))
-        model = artifact_at(source) if source else src
-        return _convert_model(model, destination or dst, settings, goal, request, stack)
+        model = sharded or (artifact_at(source) if source else src)
+        if not (is_folder and isinstance(model, Artifact)):
+            return _convert_model(model, destination or dst, settings, goal, request, stack)
+        rest = _rest_of(source, model, goal, needs_consent=to_folder and not request.weights)
+        into = os.path.join(destination, "") if destination and to_folder else destination
+        result = _convert_model(model, into or dst, settings, goal, request, stack)
+        return result._replace(changes=(*result.changes, *rest.changes), notes=(*result.notes, *rest.notes))
 
 
-def _beside(sharded: Artifact) -> list[str]:
-    """Return a note on the other files in the folder of a checkpoint that was joined, if there are any."""
-    others = sorted(set(paths.names_in(sharded.path)) - set(map(paths.name_of, sharded.files)))
+def _rest_of(folder: str, model: Artifact, goal: Goal, needs_consent: bool) -> Conversion:
+    """Name what a folder holds besides the one model that is taken from it.
+
+    Whoever asks for a folder, and not for its weights alone, expects all of it. Other weights then stay
+    behind only with consent.
+    """
+    others = sorted(set(paths.names_in(folder)) - set(map(paths.name_of, model.files)))
+    if not others:
+        return NOTHING
     listed = ", ".join(others[:_LISTED]) + (" and more" if others[_LISTED:] else "")
-    return (
-        [inline(f"these are not part of the sharded checkpoint, and are not copied: {listed}")]
-        if others
-        else []
-    )
+    notes = (inline(f"these are not part of the model's weights, and are not copied: {listed}"),)
+    weights = [name for name in others if needs_consent and may_hold_tensors(paths.join(folder, name))]
+    message = "it lies beside the checkpoint that is joined"
+    return left_out(weights, message, "name a file as the output", goal)._replace(notes=notes)
 
 
 def _names_a_folder(path: str) -> bool:

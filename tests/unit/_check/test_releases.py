@@ -306,3 +306,8 @@ def test_a_distributed_shard_must_hold_what_its_metadata_records(tmp_path, files
     put(tmp_path, files)
     shard = xcompat.check(".", TARGET).files[-1].targets[TARGET]
     assert (shard.verdict, [reason.code for reason in shard.obstacles]) == (verdict, codes)
+
+
+def test_the_attributes_that_macos_leaves_beside_files_are_no_damage(tmp_path):
+    put(tmp_path, {**sharded_model(), **{f"._{name}": b"\0\5\26\7" + bytes(60) for name in sharded_model()}})
+    assert problems() == {}

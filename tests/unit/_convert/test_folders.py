@@ -167,6 +167,7 @@ def test_outputs_get_the_names_that_their_loaders_look_for(tmp_path, names, opti
 def test_the_model_is_the_file_that_its_loader_takes(tmp_path):
     folder_of(tmp_path, "model.safetensors", "pytorch_model.bin", others={"config.json": CONFIG})
     assert numbers_in("in") == [1, 2]
+    assert "pytorch_model.bin" in xcompat.convert("in", "one.pt", to="zip").notes[-1]
     xcompat.convert("in", "out", "x86-1.6")
     assert (numbers_in("out"), numbers_in("out/pytorch_model.unused.bin")) == ([1, 2], [11, 12])
     (note,) = xcompat.check("in", "x86-2.13").files[-1].targets["x86-2.13"].reasons

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Callable, Iterable, Mapping, NamedTuple, Seque
 
 from xcompat._convert.distributed_metadata import plan_metadata
 from xcompat._convert.folder.jobs import Job, jobs_for
+from xcompat._convert.folder.leaving_out import left_out
 from xcompat._convert.one_model import Input, Output, plan_model
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.request import Request
-from xcompat._convert.results import Change, Conversion, Refused, combined, list_reasons
-from xcompat._util.text import counted, inline
+from xcompat._convert.results import Conversion, Refused, combined, list_reasons
+from xcompat._util.text import inline
 from xcompat.engine.findings import Answer, Severity
 from xcompat.errors import CannotConvert, LimitError, ReadFailed, UsageError
 from xcompat.formats.folders.artifact import Artifact
@@ -23,7 +24,6 @@ from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob
 from xcompat.judging import matching
-from xcompat.reason_codes import ReasonCode
 from xcompat.results import FileResult
 from xcompat.settings import Settings
 
@@ -95,7 +95,7 @@ def plan_folder(
         file.path: file._replace(targets={name: file.targets[name] for name in names}) for file in judged
     }
     stays = left_behind(release, checked, matching(settings.exclude, [tree.top], settings))
-    left_out = _left_out(stays, checked, within, goal)
+    behind = _left_out(stays, checked, within, goal)
     files: dict[str, NewFile] = {}
     results: list[Conversion] = []
     replaced: set[str] = set()
@@ -131,7 +131,7 @@ def plan_folder(
     unread = [within(path) for path in copied if release.is_skipped(path)]
     if unread:
         notes.append(f"copied without being checked, as `skip` in the config says: {_listed(unread)}")
-    result = combined([*results, left_out._replace(notes=(*notes, *left_out.notes))], goal.open_ranges)
+    result = combined([*results, behind._replace(notes=(*notes, *behind.notes))], goal.open_ranges)
     return FolderPlan(
         files, folders, links, set(unread), result._replace(container="folder", protocol=None), models
     )
@@ -183,23 +183,13 @@ def _left_out(
 ) -> Conversion:
     """Name all that stays behind. Raises `Refused` if that has checkpoints, without consent."""
     outermost = collections.defaultdict(list)
-    for path, why in stays.items():
+    for path, cause in stays.items():
         if paths.folder_of(path) not in stays:
-            outermost[why].append(within(path))
-    notes = tuple(f"left out, as {why.value}: {_listed(found)}" for why, found in outermost.items())
+            outermost[cause].append(within(path))
+    notes = tuple(f"left out, as {cause.value}: {_listed(found)}" for cause, found in outermost.items())
     lost = [within(path) for path in checked if path in stays]
-    losses: tuple[Change, ...] = ()
-    if lost:
-        message = "it lies behind a link that leaves the folder"
-        losses = (Change(ReasonCode.LEFT_OUT, message, lost[0], len(lost), "it is not in the output"),)
-    if lost and not goal.allows(ReasonCode.LEFT_OUT):
-        error = Refused(
-            f"{counted(len(lost), 'checkpoint')} would be left out\n  {losses[0]}",
-            f"put a copy in place of the link, or accept that with --allow {ReasonCode.LEFT_OUT}",
-        )
-        error.losses = losses
-        raise error
-    return Conversion(not lost, "", None, 0, {}, losses, notes=notes)
+    why = "it lies behind a link that leaves the folder"
+    return left_out(lost, why, "put a copy in place of the link", goal)._replace(notes=notes)
 
 
 def _listed(found: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.formats import checksums, damage
 from xcompat.formats.folders import distributed, model_folders, names, shards
 from xcompat.formats.folders.parts import Listings
+from xcompat.formats.folders.tree import list_tree
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import open_source
 from xcompat.formats.loaders import Loader
@@ -116,6 +117,15 @@ def sharded_in(folder: str) -> Artifact | None:
 
     files = rank_files(folder, [name for name in beside if not names.is_numbered(name)])
     return Artifact(folder, tuple(files), Spread.RANKS) if files else None
+
+
+def may_hold_tensors(path: str) -> bool:
+    """Whether a file looks like a checkpoint, or a folder has one that does."""
+    if paths.is_folder(path):
+        return any(map(may_hold_tensors, list_tree(path).files))
+    if not paths.is_file(path):
+        return False
+    return names.promises_tensors(paths.name_of(path)) or Artifact(path, (path,)).format is not None
 
 
 def rivals(folder: str, listings: Listings) -> dict[names.Role, list[str]]:

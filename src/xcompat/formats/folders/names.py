@@ -151,7 +151,7 @@ def is_model_file(name: str) -> bool:
 
 def is_index(name: str) -> bool:
     """Whether this names an index of torch's shards."""
-    if ".index." not in name.lower() or not re.fullmatch(_INDEX, name):
+    if ".index." not in name.lower() or name.startswith("._") or not re.fullmatch(_INDEX, name):
         return False
     return not other_framework(whole_name(name))
 

@@ -66,7 +66,7 @@ class Release:
 
         found = list(dict.fromkeys(self._find(named)))
         self._tops = {paths.canonical(tree.top) for tree in self.trees}
-        read = [path for path in found if not is_skipped(path)]
+        read = [path for path in found if not (is_skipped(path) or self._is_apple_double(path))]
         groups = {
             group.source: group for path in read if paths.is_file(path) for group in self._groups_of(path)
         }
@@ -80,6 +80,8 @@ class Release:
         """Say why a file is not read at all, if its path alone decides that."""
         if self.is_skipped(path):
             return Skipped(path, ReasonCode.EXCLUDED, "it matches --exclude, or `skip` in the config")
+        if self._is_apple_double(path):
+            return Skipped(path, ReasonCode.UNRECOGNIZED, "it holds macOS's attributes of another file")
         framework = None if self._is_wanted(path) else names.other_framework(path)
         if framework is None:
             return None
@@ -195,6 +197,15 @@ class Release:
             group = self._rivals[folder].get(role, [])
             preferred = tuple(group[: group.index(name)]) if name in group else ()
         return Artifact(path, files, spread, self.loader_of(files[-1]), preferred)
+
+    def _is_apple_double(self, path: str) -> bool:
+        """Whether macOS wrote this beside a file, as it does in archives and on other systems' disks."""
+        name = paths.name_of(path)
+        return (
+            name.startswith("._")
+            and path not in self.named
+            and name[2:] in self.listings[paths.folder_of(path)]
+        )
 
     def _is_wanted(self, path: str) -> bool:
         return path in self.named or path in self.parts or path in self.broken

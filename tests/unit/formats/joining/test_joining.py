@@ -93,6 +93,14 @@ def test_the_weights_go_to_a_folder_beside_its_config(tmp_path):
     assert list(index["weight_map"]) == ["weight", "buffer"]
 
 
+def test_other_weights_beside_a_joined_checkpoint_stay_behind_only_with_consent(tmp_path):
+    save_ranks([state["model"] for state in three_ranks()])
+    put(tmp_path, {"in/ema/last.pt": save_zip({"w": tensor([1])})})
+    with pytest.raises(xcompat.Refused, match="left-out  ema"):
+        xcompat.convert("in", "out", to="zip")
+    assert [loss.place for loss in xcompat.convert("in", "out", to="zip", allow="left-out").losses] == ["ema"]
+
+
 def test_two_folders_with_different_numbers_of_ranks_are_compared_joined():
     save_ranks([{"w": on_rank(rank, [rank], 3)} for rank in range(3)])
     save_ranks([{"w": on_rank(0, [0, 1, 5], 3, sizes=(1,))}], "rank{}.pt", "other")
