@@ -20,7 +20,7 @@ from xcompat.model_folders.parts import Piece, pieces_of
 from xcompat.model_folders.problems import Part
 from xcompat.model_folders.process import Ended, Process
 
-IMPORT_SECONDS, LOAD_SECONDS, TRUSTED_SECONDS = 300, 120, 3600
+IMPORT_SECONDS, LOAD_SECONDS, TRUSTED_SECONDS = 600, 300, 3600
 _REMEMBERED = 64
 _TOKENIZER_FILES = r"(?:.*/)?(?:tokenizer|special_tokens|added_tokens|chat_template|vocab|merges).*"
 

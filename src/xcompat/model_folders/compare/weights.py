@@ -21,11 +21,13 @@ def weight_problems(pair: Pair) -> Iterator[Problem]:
         message = f"{name} has another shape than {pair.reader} expects{shapes}"
         yield pair.problem(ReasonCode.WEIGHT_SHAPE, message, fix=_MATCH, key=name)
 
-    # One version saves a constant, such as its positions, that another computes. The outputs show the rest.
+    # What is not a parameter is tied to one, or is a constant that the model computes, such as its positions.
+    parameters = set(target.get("parameters", ()))
+    known = parameters | {name.partition(".")[2] for name in parameters}
     missing = [
         name
         for name in target.get("missing", ())
-        if not _is_buffer(name, pair) or name in writer.get("missing", ()) or "running_" in name
+        if name in known or name.partition(".")[2] in parameters or _is_learned_buffer(name)
     ]
     if missing:
         message = f"{pair.reader} leaves {_some(missing)} of {pair.subject} random, as the files lack them"
@@ -51,13 +53,16 @@ def _leaf(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _is_buffer(name: str, pair: Pair) -> bool:
-    buffers = {*pair.target.get("buffer_names", ()), *pair.writer.get("buffer_names", ())}
-    return _leaf(name) in buffers and _leaf(name) not in ("weight", "bias")
+def _is_learned_buffer(name: str) -> bool:
+    return _leaf(name).startswith("running_")
 
 
 def _is_constant(name: str, pair: Pair) -> bool:
-    return _is_buffer(name, pair) and "running_" not in name
+    """Whether this is a buffer that one version saves and another computes."""
+    buffers = {*pair.target.get("buffer_names", ()), *pair.writer.get("buffer_names", ())}
+    if _leaf(name) in ("weight", "bias"):
+        return ".".join(name.split(".")[-2:]) in buffers
+    return _leaf(name) in map(_leaf, buffers) and not _is_learned_buffer(name)
 
 
 def _is_unused_by_writer(name: str, pair: Pair) -> bool:
@@ -72,7 +77,9 @@ def _is_in_model(name: str, pair: Pair) -> bool:
     layer = _pattern(name)
     others = {_pattern(other) for other in pair.target.get("parameters", ())}
     is_trained = _leaf(name) in {_leaf(other) for other in pair.target.get("parameters", ())} | {"bias"}
-    return is_trained and any(f".{layer}".endswith(f".{other}") for other in others if other)
+    return is_trained and any(
+        f".{layer}".endswith(f".{other}") or f".{other}".endswith(f".{layer}") for other in others if other
+    )
 
 
 def _pattern(name: str) -> str:

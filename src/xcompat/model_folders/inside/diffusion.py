@@ -26,7 +26,7 @@ def look_at_pipeline(folder: str, view: dict[str, Any], is_trusted: bool) -> Non
                 raise Refused(f"model_index.json names the module {library}, which is not part of diffusers")
     options = {"trust_remote_code": True} if is_trusted and _has_python_files(folder) else {}
     with running.loading(folder, view):
-        pipeline = diffusers.DiffusionPipeline.from_pretrained(folder, **options)
+        pipeline = diffusers.DiffusionPipeline.from_pretrained(folder, **options, **running.variant_of(folder))
     view["class"] = type(pipeline).__name__
     arguments = defaults_of(type(pipeline))
     kept = {key: value for key, value in written.items() if value != [None, None]}
@@ -51,7 +51,7 @@ def _class_of(folder: str, file: str, view: dict[str, Any]) -> Any:
 def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
     cls = _class_of(folder, "config.json", view)
     with running.loading(folder, view):
-        model, info = cls.from_pretrained(folder, output_loading_info=True)
+        model, info = cls.from_pretrained(folder, output_loading_info=True, **running.variant_of(folder))
     running.record_weights(model, info, view)
     running.settle(model, view)
     view["config"] = config = plain(dict(model.config))

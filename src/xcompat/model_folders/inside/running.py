@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import random
+import re
 from typing import Any, Callable, Iterator, Mapping
 
 import torch
@@ -33,11 +34,19 @@ def is_hollow(folder: str) -> bool:
     return os.path.exists(os.path.join(folder, HOLLOW_MARK))
 
 
+def variant_of(folder: str) -> dict[str, str]:
+    """Return the argument that selects a variant such as `fp16`, if the folder has weights only under one."""
+    names = [name for _, _, files in os.walk(folder) for name in files]
+    matches = (re.fullmatch(r"\w*model(?:\.(\w+))?(?:-\d+-of-\d+)?\.(?:safetensors|bin)", name) for name in names)
+    variants = {match[1] or "" for match in matches if match}
+    return {"variant": min(variants)} if variants and "" not in variants else {}
+
+
 @contextlib.contextmanager
 def loading(folder: str, view: dict[str, Any]) -> Iterator[None]:
     """Load within this block. It also records whether the values are stand-ins."""
     view["stand_ins"] = is_hollow(folder)
-    with stand_ins.loading(view["stand_ins"]):
+    with stand_ins.loading() if view["stand_ins"] else contextlib.nullcontext():
         yield
 
 
@@ -68,7 +77,7 @@ def record_weights(model: Any, info: Mapping[str, Any], view: dict[str, Any]) ->
     )
     if view["missing"] or view["unused"]:
         view["parameters"] = [name for name, _ in model.named_parameters()]
-    view["buffer_names"] = sorted({name.rpartition(".")[2] for name, _ in model.named_buffers()})
+    view["buffer_names"] = sorted({".".join(name.split(".")[-2:]) for name, _ in model.named_buffers()})
 
 
 def run(model: Any, view: dict[str, Any], label: str, call: Callable[[], Any]) -> bool:

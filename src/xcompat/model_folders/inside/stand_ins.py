@@ -194,7 +194,7 @@ def _joined(original: Any, tensors: Any, *arguments: Any, **options: Any) -> Any
 
 
 @contextlib.contextmanager
-def loading(is_needed: bool) -> Iterator[None]:
+def loading() -> Iterator[None]:
     """Keep a loader from making dense copies of stand-ins. What it rearranges ends up on the meta device."""
     replacements = (
         (torch.nn.Module, "register_parameter", _register),
@@ -208,7 +208,7 @@ def loading(is_needed: bool) -> Iterator[None]:
         (torch, "stack", _joined),
     )
     with contextlib.ExitStack() as stack:
-        for replacement in replacements if is_needed else ():
+        for replacement in replacements:
             stack.enter_context(replacing(*replacement))
         yield
 

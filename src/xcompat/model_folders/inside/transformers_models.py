@@ -60,8 +60,12 @@ def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_tr
         name, options["trust_remote_code"] = _auto_class_for(name), is_trusted
     view["class"] = name
     with running.loading(folder, view):
-        model, info = getattr(transformers, name).from_pretrained(folder, **options)
+        model, info = getattr(transformers, name).from_pretrained(folder, **options, **running.variant_of(folder))
     running.record_weights(model, info, view)
+    if getattr(model, "generation_config", None) is not None:
+        defaults = _generation_defaults()
+        settings = plain(vars(model.generation_config))
+        view["generation"] = {key: value for key, value in settings.items() if value not in (None, defaults.get(key))}
     return running.settle(model, view)
 
 
@@ -151,10 +155,11 @@ def look_at_generation(folder: str, view: dict[str, Any], is_trusted: bool) -> N
     if not hasattr(transformers, "GenerationConfig"):
         record_options(view, "generation_config.json", written, {})
         return
+    record_options(view, "generation_config.json", written, _generation_defaults())
+    view["config"] = plain(vars(transformers.GenerationConfig.from_pretrained(folder)))
+
+
+def _generation_defaults() -> dict[str, Any]:
     cls = transformers.GenerationConfig
-    defaults = plain(vars(cls()))
     # Since version 5 an option that is not set is None, and `generate` fills in the default.
-    defaults.update(plain(getattr(cls, "_get_default_generation_params", dict)()))
-    record_options(view, "generation_config.json", written, defaults)
-    config = cls.from_pretrained(folder)
-    view["config"] = plain(vars(config))
+    return {**plain(vars(cls())), **plain(getattr(cls, "_get_default_generation_params", dict)())}
