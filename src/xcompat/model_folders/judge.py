@@ -194,10 +194,11 @@ def _with_comparison(
     verdict: Verdict, found: Comparison, reference: Reference, is_repairable: bool
 ) -> Verdict:
     verdict = verdict.adding(*(_reason(problem, is_repairable) for problem in found.problems))
+    conditions, gaps = tuple(found.conditions), found.gaps
     if reference.absence:
-        condition = f"it meant the same to its writer, whom --from names ({reference.absence})"
-        return verdict._replace(assumptions=(condition, *found.caveats), conditions=(condition,))
-    return verdict._replace(assumptions=(*found.gaps, *found.caveats))
+        conditions += (f"it computes what its writer did: {reference.absence}, and --from names no writer",)
+        gaps = []
+    return verdict._replace(assumptions=(*conditions, *gaps, *found.caveats), conditions=conditions)
 
 
 def _reason(problem: Problem, is_repairable: bool) -> Reason:

@@ -35,6 +35,8 @@ class Comparison(NamedTuple):
     problems: list[Problem]
     gaps: list[str]
     """What was not compared. Each is worded as an assumption."""
+    conditions: Sequence[str] = ()
+    """What the folder needs and does not hold. Each is worded to follow "ok if"."""
     caveats: Sequence[str] = ()
     """How the environment that was asked may differ from the target, if it was installed for this."""
 
@@ -50,6 +52,7 @@ def compare(target: Seen, writer: Seen) -> Comparison:
     """Find the problems of a folder on a target."""
     problems: list[Problem] = []
     gaps: list[str] = []
+    conditions: list[str] = []
     for piece, view in target.views.items():
         theirs = writer.views.get(piece, {})
         usable = theirs if has_loaded(theirs) else {}
@@ -62,6 +65,8 @@ def compare(target: Seen, writer: Seen) -> Comparison:
             # Other numbers need no mention once their cause is named.
             if not any(item.severity is Severity.FAILS for item in found):
                 found += numbers.problems
+            if piece.part is Part.ADAPTER:
+                conditions.append("its base model works there, and has the same layers")
             if not usable:
                 gaps.append(f"{pair.subject} means the same there as it did for its writer")
             elif numbers.outputs is Outputs.NOT_COMPARED and piece.part not in _NOT_RUN:
@@ -70,7 +75,7 @@ def compare(target: Seen, writer: Seen) -> Comparison:
             found = [item for item in found if not _follows(item, problems)]
         problems += found
     distinct = {(item.code, item.message): item for item in reversed(problems)}
-    return Comparison(list(distinct.values())[::-1], gaps)
+    return Comparison(list(distinct.values())[::-1], gaps, conditions)
 
 
 def has_loaded(view: View) -> bool:

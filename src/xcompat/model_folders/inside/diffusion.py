@@ -26,7 +26,9 @@ def look_at_pipeline(folder: str, view: dict[str, Any], is_trusted: bool) -> Non
                 raise Refused(f"model_index.json names the module {library}, which is not part of diffusers")
     options = {"trust_remote_code": True} if is_trusted and _has_python_files(folder) else {}
     with running.loading(folder, view):
-        pipeline = diffusers.DiffusionPipeline.from_pretrained(folder, **options, **running.variant_of(folder))
+        pipeline = diffusers.DiffusionPipeline.from_pretrained(
+            folder, **options, **running.variant_of(folder)
+        )
     view["class"] = type(pipeline).__name__
     arguments = defaults_of(type(pipeline))
     kept = {key: value for key, value in written.items() if value != [None, None]}

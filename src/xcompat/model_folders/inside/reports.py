@@ -21,6 +21,8 @@ SIGNATURE = b"xcompat weights\n"
 """The start of a file that describes weights. JSON follows."""
 HOLLOW_MARK = ".has-stand-ins"
 """An empty file of this name lies in each folder in or below which some values were not sent."""
+TOKENS = 48
+"""The length of the sequence that a model is run on."""
 _SAMPLES = 4096
 
 
@@ -109,7 +111,7 @@ def record_options(
         key: {
             "value": value,
             "heeded": key in defaults,
-            "matters": key in defaults and defaults[key] != value,
+            "matters": key in defaults and defaults[key] != value and (defaults[key], value) != (None, False),
         }
         for key, value in written.items()
         if not key.startswith("_")

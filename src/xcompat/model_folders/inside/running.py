@@ -37,7 +37,9 @@ def is_hollow(folder: str) -> bool:
 def variant_of(folder: str) -> dict[str, str]:
     """Return the argument that selects a variant such as `fp16`, if the folder has weights only under one."""
     names = [name for _, _, files in os.walk(folder) for name in files]
-    matches = (re.fullmatch(r"\w*model(?:\.(\w+))?(?:-\d+-of-\d+)?\.(?:safetensors|bin)", name) for name in names)
+    matches = (
+        re.fullmatch(r"\w*model(?:\.(\w+))?(?:-\d+-of-\d+)?\.(?:safetensors|bin)", name) for name in names
+    )
     variants = {match[1] or "" for match in matches if match}
     return {"variant": min(variants)} if variants and "" not in variants else {}
 

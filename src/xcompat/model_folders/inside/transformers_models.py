@@ -13,10 +13,8 @@ import torch
 import transformers
 
 from . import running
-from .reports import Absent, defaults_of, plain, read_json, record_options
+from .reports import TOKENS, Absent, defaults_of, plain, read_json, record_options
 from .stand_ins import replacing
-
-_TOKENS = 48
 
 
 def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
@@ -60,12 +58,16 @@ def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_tr
         name, options["trust_remote_code"] = _auto_class_for(name), is_trusted
     view["class"] = name
     with running.loading(folder, view):
-        model, info = getattr(transformers, name).from_pretrained(folder, **options, **running.variant_of(folder))
+        model, info = getattr(transformers, name).from_pretrained(
+            folder, **options, **running.variant_of(folder)
+        )
     running.record_weights(model, info, view)
     if getattr(model, "generation_config", None) is not None:
         defaults = _generation_defaults()
         settings = plain(vars(model.generation_config))
-        view["generation"] = {key: value for key, value in settings.items() if value not in (None, defaults.get(key))}
+        view["generation"] = {
+            key: value for key, value in settings.items() if value not in (None, defaults.get(key))
+        }
     return running.settle(model, view)
 
 
@@ -96,7 +98,13 @@ def _options(
         is_heeded = key in read or key not in whole or bool(changed - {key})
         yield (
             prefix + key,
-            {"value": value, "heeded": is_heeded, "matters": bool(changed & read), "known": key in known},
+            {
+                "value": value,
+                "heeded": is_heeded,
+                "matters": bool(changed & read),
+                "known": key in known,
+                "default": without.get(key),
+            },
         )
 
 
@@ -127,7 +135,7 @@ def _inputs(model: Any, kind: str) -> Iterator[dict[str, Any]]:
         return next((value for value in found if isinstance(value, (int, list, tuple))), default)
 
     positions = min(setting(name, 1 << 20) for name in ("max_position_embeddings", "max_target_positions"))
-    length = min(_TOKENS, positions - 2) if positions > 2 else _TOKENS
+    length = min(TOKENS, positions - 2) if positions > 2 else TOKENS
     words = max(1, min(setting("vocab_size", 100), 1000) - 4)
     ids = torch.tensor([[(3 + (7 * index * index + index) % words) for index in range(length)]])
     size = setting("image_size", 64)
