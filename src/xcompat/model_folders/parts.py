@@ -45,7 +45,8 @@ def pieces_of(contents: Contents) -> list[Piece]:
     """List the parts to load. Those that are made of others come last."""
     folders = sorted({posixpath.dirname(name) for name in (*contents.files, *contents.unread)})
     pieces = [piece for folder in folders for piece in _pieces_in(contents, folder)]
-    if "modules.json" in contents.files:
+    # With an adapter in place of its transformer, it would load the base model.
+    if "modules.json" in contents.files and "adapter_config.json" not in contents.files:
         pieces.append(Piece(Part.SENTENCE_MODEL, "", SENTENCE_TRANSFORMERS))
     if "model_index.json" in contents.files:
         pieces.append(Piece(Part.PIPELINE, "", DIFFUSERS))

@@ -27,7 +27,7 @@ def _nothing_installs(monkeypatch):
 
 @pytest.fixture
 def verdict(old, new):
-    """Return the verdict on a folder itself. By default the new libraries wrote it, and the old ones read it."""
+    """Return the verdict on a folder itself. By default, it goes from the new libraries to the old."""
 
     def of(folder, target=old, writer=new):
         entry = xcompat.check(folder, target, writer=writer, fixes=False).files[0]

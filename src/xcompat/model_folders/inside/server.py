@@ -75,7 +75,10 @@ class Server:
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # A panic in Rust code, as tokenizers has it, is no `Exception`.
-            view["error"] = self._relative(describe(error))
+            if _is_for_want_of_the_hub(error):
+                view["refused"] = "it needs files from the Hub"
+            else:
+                view["error"] = self._relative(describe(error))
         return view
 
     def prepare(self, library: str) -> None:
@@ -108,6 +111,14 @@ class Server:
 
     def _relative(self, text: str) -> str:
         return text.replace(self._root + os.sep, "").replace(self._root, "the folder")
+
+
+def _is_for_want_of_the_hub(error: BaseException | None) -> bool:
+    for _ in range(10):
+        if type(error).__name__ in ("LocalEntryNotFoundError", "OfflineModeIsEnabled"):
+            return True
+        error = error and (error.__cause__ or error.__context__)
+    return False
 
 
 def serve(setup: dict[str, Any], requests: IO[bytes]) -> None:
