@@ -86,10 +86,10 @@ def test_the_library_is_shown_no_python_file_and_no_pickle(tmp_path, verdict):
         "mine.py": b"",
         "vocab.pkl": pickle.dumps({}),
         "custom_generate/generate.py": b"",
-        "vocab.txt": b"a",
+        "merges.txt": b"a",
     }
     (reason,) = verdict(toy_folder(tmp_path, files, behaviour=["list", ""])).reasons
-    assert reason.message.endswith("['config.json', 'model.safetensors', 'vocab.txt']")
+    assert reason.message.endswith("['config.json', 'merges.txt', 'model.safetensors']")
 
 
 def test_neither_the_folder_nor_the_working_folder_is_on_the_path(tmp_path, monkeypatch, verdict):
@@ -119,8 +119,8 @@ def test_the_library_cannot_connect(tmp_path, verdict):
 
 @pytest.mark.skipif(sys.version_info < (3, 8), reason="audit hooks came with Python 3.8")
 def test_a_pickle_under_another_name_is_not_loaded(tmp_path, verdict):
-    files = {"spiece.model": pickle.dumps(collections.OrderedDict())}
-    (reason,) = verdict(toy_folder(tmp_path, files, behaviour=["unpickle", "spiece.model"])).reasons
+    files = {"other.model": pickle.dumps(collections.OrderedDict())}
+    (reason,) = verdict(toy_folder(tmp_path, files, behaviour=["unpickle", "other.model"])).reasons
     assert (reason.code, reason.message.endswith("unpickle collections.OrderedDict")) == ("runs-code", True)
 
 

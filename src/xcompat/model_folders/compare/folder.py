@@ -69,6 +69,8 @@ def compare(target: Seen, writer: Seen) -> Comparison:
                 conditions.append("its base model works there, and has the same layers")
             if not usable:
                 gaps.append(f"{pair.subject} means the same there as it did for its writer")
+                if theirs:
+                    conditions.append(f"{gaps[-1]}: {pair.author} did not load it here")
             elif numbers.outputs is Outputs.NOT_COMPARED and piece.part not in _NOT_RUN:
                 gaps.append(f"{pair.subject} computes the same there: it could not be run for a comparison")
         if piece.part.is_composite and any(item.severity is Severity.FAILS for item in problems):

@@ -16,6 +16,9 @@ TOLERANCE = 1e-4
 # The backends that resize a picture differ by a level or two of 255.
 _PROCESSOR_TOLERANCE = 0.02
 _BUFFER_TOLERANCE = 1e-4
+_ROUNDING_MARGIN = 20
+_MOST_ROUNDING = 0.1
+"""An output that rounding can move by more than this says nothing when it agrees."""
 
 
 class Outputs(enum.Enum):
@@ -39,8 +42,9 @@ def compare_numbers(pair: Pair) -> Numbers:
     compared = 0
     for label, expected, actual in ran:
         for name in filter(actual.__contains__, expected):
-            compared += 1
-            difference = _difference(expected[name], actual[name], tolerance, pair)
+            rounding = _rounding(pair, label, name)
+            compared += rounding <= _MOST_ROUNDING
+            difference = _difference(expected[name], actual[name], max(tolerance, rounding), pair)
             if difference and not problems:
                 stand_ins = ", on stand-in weights" if pair.target.get("stand_ins") else ""
                 message = f"{pair.subject} gives other {name} for {label}{stand_ins}: {difference}"
@@ -55,15 +59,26 @@ def compare_numbers(pair: Pair) -> Numbers:
     return Numbers(Outputs.SAME if compared else Outputs.NOT_COMPARED, [])
 
 
+def _rounding(pair: Pair, label: str, name: str) -> float:
+    """Estimate how far rounding alone can move an output, as a share of its largest value."""
+    first = pair.writer["outputs"][label]["value"][name]
+    second = pair.writer.get("rounded", {}).get(label, {}).get("value", {}).get(name, first)
+    gap = max(map(_gap, first["values"], second["values"]), default=0)
+    return _ROUNDING_MARGIN * gap / _scale(first) if gap and _scale(first) else 0
+
+
+def _scale(output: dict[str, Any]) -> float:
+    # A masked logit is the dtype's lowest number, which would make every other difference look small.
+    return float(max((abs(value) for value in output["values"] if abs(value) < 1e30), default=0))
+
+
 def _difference(expected: dict[str, Any], actual: dict[str, Any], tolerance: float, pair: Pair) -> str:
     if expected["shape"] != actual["shape"]:
         return (
             f"the shape is {actual['shape']} with {pair.reader}, and {expected['shape']} with {pair.author}"
         )
-    # A masked logit is the dtype's lowest number, which would make every other difference look small.
-    scale = max((abs(value) for value in expected["values"] if abs(value) < 1e30), default=0)
     worst = max(zip(expected["values"], actual["values"]), key=lambda both: _gap(*both), default=(0, 0))
-    if _gap(*worst) <= tolerance * scale:
+    if _gap(*worst) <= tolerance * _scale(expected):
         return ""
     return f"{worst[1]:.6g} with {pair.reader}, and {worst[0]:.6g} with {pair.author}"
 

@@ -16,7 +16,7 @@ Option = Dict[str, Any]
 
 # These say who wrote the folder, how its training began, or how to be fast. No output depends on them.
 _NO_EFFECT = (
-    r"_.*|\w+_version|(?:torch_)?dtype|architectures|auto_mapping|revision|base_model_name_or_path"
+    r"_.*|\w+_version|(?:torch_)?dtype|architectures|model_type|auto_mapping|revision|base_model_name_or_path"
     r"|inference_mode|(?:loftq|eva|corda|cache|compile)_config|cache_implementation|use_cache|disable_compile"
 )
 _CONFIG_FILES = {

@@ -12,7 +12,7 @@ import peft
 import torch
 
 from . import running, stand_ins
-from .reports import plain, read_json, record_options
+from .reports import attempt, plain, read_json, record_options, tensors_of
 
 _CONFIG = "adapter_config.json"
 _LOW_RANK = r"base_model\.model\.(.+)\.lora_(embedding_)?A(?:\.weight)?"
@@ -92,4 +92,5 @@ def _run_on(layers: dict[str, Any], config: Any, folder: str, view: dict[str, An
         return found
 
     view["stand_ins"] = running.is_hollow(folder)
-    running.run(base, view, "the adapted layers", outputs)
+    with stand_ins.computing():
+        attempt(view, "outputs", "the adapted layers", lambda: tensors_of(outputs()))

@@ -6,6 +6,7 @@ options                     for each file and key: its `value`, whether the libr
                             whether it `matters`, because the part would be another without it
 config, buffers, templates  the settings in effect, and what was derived from them
 outputs, tokens, chats      for each trial, its `value` or its `error`
+rounded                     the outputs again, with errors added that are as large as those of rounding
 stand_ins, unshared         whether the weights were stand-ins, and which of them only this library may have
 """
 

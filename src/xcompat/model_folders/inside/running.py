@@ -17,6 +17,7 @@ _MOST_ITEMS = 40_000_000
 """A run on stand-ins stops once its layers have put out this many numbers, which takes about a second."""
 _MOST_HOLLOW_ITEMS = 50_000_000
 """It also stops at a layer that would have to expand stand-ins of this many numbers."""
+_ROUNDING = 2e-7
 
 
 class _TooLarge(BaseException):
@@ -85,6 +86,7 @@ def record_weights(model: Any, info: Mapping[str, Any], view: dict[str, Any]) ->
 def run(model: Any, view: dict[str, Any], label: str, call: Callable[[], Any]) -> bool:
     """Record the outputs of `call` under `label`. Return whether it ran, or was too large to finish."""
     spent = [0]
+    layers = [item for item in model.modules() if next(item.parameters(recurse=False), None) is not None]
 
     def count(module: Any, inputs: Any, output: Any) -> None:
         spent[0] += output.numel() if isinstance(output, torch.Tensor) else 0
@@ -101,15 +103,29 @@ def run(model: Any, view: dict[str, Any], label: str, call: Callable[[], Any]) -
     with contextlib.ExitStack() as stack:
         if view["stand_ins"]:
             stack.enter_context(stand_ins.computing())
-            for module in model.modules():
-                if next(module.parameters(recurse=False), None) is not None:
-                    stack.callback(module.register_forward_pre_hook(weigh).remove)
-                    stack.callback(module.register_forward_hook(count).remove)
+            for module in layers:
+                stack.callback(module.register_forward_pre_hook(weigh).remove)
+                stack.callback(module.register_forward_hook(count).remove)
         try:
             torch.manual_seed(0)
-            return attempt(view, "outputs", label, lambda: tensors_of(call()))
+            if not attempt(view, "outputs", label, lambda: tensors_of(call())):
+                return False
         except _TooLarge:
             return True
+        # A deep model can blow up rounding errors. A second run with such errors added shows by how much.
+        spent[0], generator = 0, torch.Generator().manual_seed(0)
+
+        def round_otherwise(module: Any, inputs: Any, output: Any) -> Any:
+            if isinstance(output, torch.Tensor) and output.dtype is torch.float32 and output.dim():
+                return output * (1 + _ROUNDING * torch.randn(output.shape[-1], generator=generator))
+            return None
+
+        for module in layers:
+            stack.callback(module.register_forward_hook(round_otherwise).remove)
+        torch.manual_seed(0)
+        with contextlib.suppress(_TooLarge):
+            attempt(view, "rounded", label, lambda: tensors_of(call()))
+        return True
 
 
 def _is_image(inputs: Any) -> bool:
