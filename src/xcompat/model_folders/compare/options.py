@@ -121,7 +121,7 @@ def _other_settings(pair: Pair) -> Iterator[Problem]:
     if pair.piece.part in _CONFIG_FILES:
         file, actual = pair.piece.path(_CONFIG_FILES[pair.piece.part]), pair.target.get("config", {})
         for key, value in pair.writer.get("config", {}).items():
-            if key in actual and actual[key] != value:
+            if None not in (value, actual.get(key)) and actual[key] != value:
                 values = f"{shown(actual[key])} with {pair.reader}, and {shown(value)} with {pair.author}"
                 message = f"the {key} of {pair.subject} is {values}"
                 yield pair.problem(ReasonCode.IGNORED_OPTION, message, file=file, key=key, value=value)

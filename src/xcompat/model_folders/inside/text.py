@@ -51,7 +51,9 @@ def look_at_tokenizer(folder: str, view: dict[str, Any], is_trusted: bool) -> No
     attempt(view, "tokens", "a pair of texts", functools.partial(encode, *TEXTS[:2]))
     for role in _ROLES:
         attempt(view, "tokens", f"{role}_token", functools.partial(getattr, tokenizer, f"{role}_token_id"))
-    view["config"] = {key: getattr(tokenizer, key, None) for key in ("padding_side", "truncation_side")}
+    view["config"] = {"truncation_side": getattr(tokenizer, "truncation_side", None)}
+    if getattr(tokenizer, "pad_token_id", None) is not None:
+        view["config"]["padding_side"] = tokenizer.padding_side
     record_templates(tokenizer, view, is_trusted)
 
 
