@@ -7,7 +7,6 @@ from typing import Iterator
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage, limits
-from xcompat.formats.containers.legacy.format import LEGACY
 from xcompat.formats.containers.zip import headers, structure
 from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.io import paths
@@ -21,10 +20,13 @@ from xcompat.reason_codes import ReasonCode
 
 
 class _Formats:
-    """Every format, those of torch.save first. The others are imported only if these two do not fit."""
+    """Every format, those of torch.save first. Each is imported only if those before it do not fit."""
 
     def __iter__(self) -> Iterator[Format]:
-        yield from (ZIP, LEGACY)
+        yield ZIP
+        from xcompat.formats.containers.legacy.format import LEGACY
+
+        yield LEGACY
         from xcompat.formats import registry
 
         yield from (format for format in registry.FORMATS if format not in (ZIP, LEGACY))
@@ -152,5 +154,5 @@ def _read_inner(data: Blob | None, depth: int, required: bool) -> Checkpoint | N
         what = f"a storage inside its pickle is unreadable ({error.cause})"
         raise damage.corrupt(what, fix=damage.FRESH_COPY) from None
     # Other formats, and checkpoints with trailing bytes, could not be written back as they were.
-    is_writable = inner.format in (ZIP, LEGACY) or inner.format.is_plain_pickle
+    is_writable = inner.format is ZIP or inner.format.is_legacy or inner.format.is_plain_pickle
     return inner if is_writable and inner.end == inner.size else None

@@ -206,7 +206,8 @@ def test_save_writes_sound_files_while_another_thread_trains(run_python, tmp_pat
             stream = io.BytesIO()
             xcompat.save(state, stream, targets=targets, strict=True)
             open("m.pt", "wb").write(stream.getvalue())
-        threading.Thread(target=train, daemon=True).start()
+        trainer = threading.Thread(target=train, daemon=True)
+        trainer.start()
         for size in ("small", "large"):
             if size == "large":
                 output._SYNC_EVERY = output._LARGEST_SNAPSHOT = 1
@@ -218,6 +219,7 @@ def test_save_writes_sound_files_while_another_thread_trains(run_python, tmp_pat
                     assert b"torch=2.13" in open("m.pt", "rb").read()
                     answer.setdefault(file.checksum, []).append([size, save.__name__, targets])
         stop.set()
+        trainer.join()
     """
     answer = ask(run_python, "x86-2.13", tmp_path, code)
     assert (len(answer.pop("verified")), answer) == (11, {"absent": [["large", "to_file", "x86-1.3"]]})
@@ -291,9 +293,9 @@ def test_a_saver_works_in_another_process_and_another_folder(run_python, tmp_pat
             answer["refused"] = list(error.verdicts)
         with warnings.catch_warnings(record=True) as caught:
             save(torch.nn.GELU(approximate="tanh"), "gelu.pt", strict=False)
-            save(torch.nn.Linear(2, 2, device="meta").state_dict(), "meta.pt", strict=False)
+            xcompat.save({"w": torch.ones(2, device="meta")}, "meta.pt", targets="x86-2.13", strict=True)
             save(torch.ones(1).to(torch.float8_e5m2), "float8.pt", strict=False)
-        answer["fixes"] = [str(item.message).splitlines()[-1].strip() for item in caught]
+        answer["fixes"] = [str(item.message) for item in caught]
     """
     use = """
         import pickle
@@ -302,6 +304,6 @@ def test_a_saver_works_in_another_process_and_another_folder(run_python, tmp_pat
     """
     answer = ask(run_python, "x86-2.13", tmp_path, make)
     assert answer["refused"] == ["x86-1.3", "x86-2.13"]
-    words = ("state_dict", "weights before saving", "accept that with allow_loss=True")
+    words = ("save its state_dict", "weights before saving", "accept that with allow_loss=True")
     assert [word in fix for word, fix in zip(words, answer["fixes"])] == [True] * 3, answer
     assert ask(run_python, "x86-1.3", tmp_path, use) == {"read": [1, 1]}
