@@ -4,7 +4,7 @@ import collections
 
 from xcompat._util.text import one_line
 from xcompat.evidence.model_folders import Outcome, shipped_folder_matrix
-from xcompat.lab.model_matrix.scores import pairs_text, scores
+from xcompat.lab.model_matrix.scores import pairs_text, scores, unjudged
 
 LIBRARIES = ("transformers", "tokenizers", "peft", "diffusers", "sentence-transformers", "timm")
 
@@ -35,6 +35,10 @@ def main():
     head = ["written by", *(f"read by {name}" for name in names)]
     table(head, ([writer, *(outcomes(writer, reader) for reader in names)] for writer in names))
 
+    if unjudged(matrix):
+        print(
+            f"This run did not judge {unjudged(matrix):,} of the pairs. The scores are for a random sample.\n"
+        )
     rows, misses = [], {}
     for score in scores(matrix):
         bar = "none" if score.allowed is None else f"{score.allowed:.0%}"

@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import collections
 import contextlib
+import math
 from pathlib import Path
 
 from xcompat._util.cache_folder import cache_dir
@@ -22,8 +23,8 @@ from xcompat.evidence.model_folders import FILE_NAME, FolderMatrix, Outcome
 from xcompat.lab.model_matrix.cache import Cache
 from xcompat.lab.model_matrix.generations import TORCH, load_generations
 from xcompat.lab.model_matrix.measuring import Lab
-from xcompat.lab.model_matrix.run import PHASES, run_matrix
-from xcompat.lab.model_matrix.scores import pairs_text, scores
+from xcompat.lab.model_matrix.run import run_matrix
+from xcompat.lab.model_matrix.scores import pairs_text, scores, unjudged
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--generations", default="", metavar="NAMES", help="named by their transformers (default: all)")
     add("--payloads", default="", metavar="NAMES", help="names, families or globs (default: all)")
     add("--torch", default=TORCH, metavar="NAME", help=f"the build that they run on (default: {TORCH})")
-    add("--until", choices=PHASES, default=PHASES[-1], help="the last phase to run")
+    add("--minutes", type=float, default=math.inf, help="stop judging after this long; the next run goes on")
     add("--with-values", action="store_true", help="judge the folders as tiny ones, and not as large ones")
     add("--results", type=Path, metavar="DIR", help="where to cache folders and results")
     add("--out", type=Path, metavar="DIR", help=f"write the matrix there, as {FILE_NAME}")
@@ -48,15 +49,16 @@ def run(args: argparse.Namespace) -> int:
     if len(generations) < 2:
         raise UsageError("a matrix needs two generations", "name another in --generations")
     with contextlib.closing(Lab(generations, Cache(args.results or cache_dir() / "model-matrix"))) as lab:
-        matrix = run_matrix(lab, split_names(args.payloads), args.until, args.with_values)
+        matrix = run_matrix(lab, split_names(args.payloads), args.with_values, args.minutes)
     if args.out:
         args.out.mkdir(parents=True, exist_ok=True)
         write_atomically(args.out / FILE_NAME, matrix.to_bytes())
     say(_text(matrix))
     for failure in lab.failures:
         say(f"not written: {failure}")
-    is_good = matrix.cells and not lab.failures and all(score.meets_the_bar for score in scores(matrix))
-    return Exit.OK if is_good else Exit.FAILS
+    if lab.failures or not all(score.meets_the_bar for score in scores(matrix)):
+        return Exit.FAILS
+    return Exit.OK if matrix.cells and not unjudged(matrix) else Exit.UNKNOWN
 
 
 def _text(matrix: FolderMatrix) -> str:
@@ -65,6 +67,8 @@ def _text(matrix: FolderMatrix) -> str:
         f"{counted(len(matrix.cells), 'pair')}: {counts[Outcome.WORKS]:,} work, "
         f"{counts[Outcome.RAISES]:,} raise, {counts[Outcome.DIFFERS]:,} differ silently"
     ]
+    if unjudged(matrix):
+        lines.append(f"{unjudged(matrix):,} of them were not judged in time, and are in none of the scores")
     shown = set()
     for score in scores(matrix):
         bar = "" if score.meets_the_bar else f", and the bar is {score.allowed:.0%}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import shutil
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from xcompat.lab.digests import digest
 from xcompat.lab.model_matrix.cache import Cache, folder_digest
 from xcompat.lab.model_matrix.generations import Generation
 from xcompat.lab.model_matrix.measuring import Written
+from xcompat.libraries import interpreters
 from xcompat.model_folders import contents, other_versions
 from xcompat.model_folders.panel import kept_running
 from xcompat.model_folders.repairs.entries import ENTRIES
@@ -55,6 +57,7 @@ class Judging:
         """Keep the environments started. A refusal does not install other versions to name one that works."""
         with (
             kept_running(),
+            mock.patch.object(interpreters, "of_interpreter", functools.cache(interpreters.of_interpreter)),
             mock.patch.object(contents, "SMALL_MODEL_BYTES", self._small_bytes),
             mock.patch.object(other_versions, "MOST_TRIES", 0),
         ):

@@ -3,37 +3,37 @@
 from __future__ import annotations
 
 import datetime
+import math
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xcompat._util.progress import step
 from xcompat.evidence.model_folders import Cell, Conversion, FolderMatrix, Outcome, Payload
+from xcompat.lab.digests import digest
 from xcompat.lab.model_matrix.generations import Generation
 from xcompat.lab.model_matrix.judging import Judging
 from xcompat.lab.model_matrix.measuring import Lab, Written, source_digest
-
-PHASES = ("truth", "check", "convert")
 
 _Cells = dict[tuple[int, Generation], Cell]
 """Cells by the number of the folder and by the reader."""
 
 
 def run_matrix(
-    lab: Lab, patterns: Sequence[str] = (), last_phase: str = PHASES[-1], with_values: bool = False
+    lab: Lab, patterns: Sequence[str] = (), with_values: bool = False, minutes: float = math.inf
 ) -> FolderMatrix:
-    """Measure the payloads that match `patterns`, up to and including `last_phase`."""
+    """Measure the payloads that match `patterns`, and spend up to `minutes` on `check` and `convert`."""
     payloads = lab.payloads(patterns)
     written = [folder for writer in lab.generations for folder in lab.write(writer, list(payloads))]
     cells = _read(lab, written, payloads)
-    if last_phase != "truth":
-        _judge(lab, written, cells, Judging(lab.cache, with_values), last_phase == "convert")
+    _judge(lab, written, cells, Judging(lab.cache, with_values), time.monotonic() + 60 * minutes)
     return FolderMatrix(
         date=datetime.date.today().isoformat(),
         torch=lab.generations[0].torch.name,
         digest=source_digest(lab.generations),
         generations={each.name: each.versions() for each in lab.generations},
         payloads=payloads,
-        cells=sorted(cells.values(), key=lambda cell: cell.payload),
+        cells=sorted(cells.values(), key=lambda cell: cell[:3]),
     )
 
 
@@ -53,18 +53,23 @@ def _read(lab: Lab, written: Sequence[Written], payloads: Mapping[str, Payload])
             cells[number, reader] = cell._replace(
                 has_architecture=cell.has_architecture or cell.payload in own
             )
-    return dict(sorted(cells.items(), key=lambda item: item[0][0]))
+    return cells
 
 
-def _judge(lab: Lab, written: Sequence[Written], cells: _Cells, judging: Judging, converts: bool) -> None:
-    """Fill in the verdicts and conversions. A folder's pairs are adjacent, so its writer looks once."""
+def _judge(lab: Lab, written: Sequence[Written], cells: _Cells, judging: Judging, deadline: float) -> None:
+    """Fill in the verdicts and the conversions."""
     outputs: dict[Generation, dict[int, Written]] = {reader: {} for reader in lab.generations}
     for generation in lab.generations:
         generation.build()
+    # A folder's pairs are adjacent, so that its writer looks once. The folders are shuffled, so that a run
+    # which ends early has judged a fair sample.
+    shuffled = sorted(cells.items(), key=lambda item: digest(item[1].payload, item[1].writer))
     with judging.running(), step("judging the pairs", len(cells)) as advance:
-        for (number, reader), cell in cells.items():
+        for (number, reader), cell in shuffled:
+            if time.monotonic() >= deadline:
+                break
             fields: dict[str, Any] = {**judging.check(written[number], reader)}
-            if converts and cell.outcome is not Outcome.WORKS and cell.has_architecture:
+            if cell.outcome is not Outcome.WORKS and cell.has_architecture:
                 fields["conversion"] = Conversion.REFUSED
                 if output := judging.convert(written[number], reader):
                     outputs[reader][number] = written[number]._replace(path=output.path)

@@ -74,6 +74,11 @@ def scores(matrix: FolderMatrix) -> list[Score]:
     return [score for score in found if score.total]
 
 
+def unjudged(matrix: FolderMatrix) -> int:
+    """Count the pairs that the run had no time to call `check` on."""
+    return sum(not cell.verdict for cell in matrix.cells)
+
+
 def pairs_text(cells: Iterable[Cell]) -> str:
     """Name the writers and readers of cells, as in `5.27 to 4.30, 4.44`."""
     readers: dict[str, list[str]] = {}
