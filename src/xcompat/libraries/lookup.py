@@ -32,7 +32,7 @@ class Found(NamedTuple):
     module: str
     name: str = ""
     summary: Mapping[str, Any] = {}
-    """The summary of a class, or a function's `signature`. For an uncertain name, `why`."""
+    """The summary of a class, or of a function with its `signature`. For an uncertain name, `why`."""
 
     @property
     def path(self) -> str:
@@ -143,7 +143,7 @@ class Lookup:
         if "class" in entry:
             return Found(Kind.CLASS, module.module, name, entry["class"])
         if "function" in entry:
-            return Found(Kind.FUNCTION, module.module, name, {"signature": entry["function"]})
+            return Found(Kind.FUNCTION, module.module, name, {**entry, "signature": entry["function"]})
         if "alias" in entry:
             first = entry["alias"].partition(".")[0]
             if first not in module.summary["names"] and hasattr(builtins, first):

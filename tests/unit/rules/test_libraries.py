@@ -21,6 +21,67 @@ SOURCES = {
     "lib/broken.py": "def (",
     "lib/one.py": "class Twice: pass",
     "lib/two.py": "class Twice: pass",
+    "lib/moved.py": "def __getattr__(name):\n    raise ImportError(name)",
+    "lib/layers.py": """
+        from torch import nn
+        def scaled_product(module, x):
+            return x * module.scale
+        def logged(method):
+            def wrapper(self, x):
+                return self.log and method(self, x)
+            return wrapper
+        class Attention(nn.Module):
+            def __init__(self, rate=0.1):
+                self.scale = self.log = self.width = self.offset = self.table = self.unread = 1
+                self.drop, self.rate, self.sizes = nn.Dropout(), rate, (1, 2)
+                self.flags, self.either = {}, nn.ReLU()
+            @logged
+            def forward(self, x):
+                product = scaled_product
+                if isinstance(self.either, str) or self.flags is None:
+                    return x
+                return self.either(self.drop(product(self, x, self.rate, self.sizes[0])))
+            def positions(self):
+                return self.table
+        class Stack(nn.Module):
+            def forward(self, x):
+                for layer in self.layers:
+                    x = layer(x) + layer.offset
+                return x + self.last.width + self.last.positions()
+        class Packed:
+            def __setstate__(self, state):
+                state = state.copy()
+                self.name = state["name"]
+                if "size" not in state:
+                    state["size"] = 0
+                self.size = state["size"]
+                parts = state.pop("parts", None)
+                if parts is not None:
+                    for name, (kind, data) in parts.items():
+                        assert isinstance(data, bytes)
+        class Upgrading:
+            def __setstate__(self, state):
+                if len(state) == 1:
+                    state = (*state, 0)
+                self.first, self.second = state
+        class Rebuilt:
+            def __init__(self, size):
+                self.size, self.cache = size, {}
+            def __setstate__(self, state):
+                self.__init__(state["size"])
+            def get(self):
+                return self.cache
+        class Counting:
+            def __init__(self):
+                self.add_state("total")
+            def add_state(self, name):
+                setattr(self, name, 0)
+            def get(self):
+                return self.total
+        class Paired:
+            def __setstate__(self, state):
+                self.first, self.second = state
+    """,
     "lib/things.py": """
         import enum, typing
         from dataclasses import dataclass, field
@@ -64,6 +125,22 @@ def instance(path, state=None, *args):
     return Opcodes(pickled(Name(path))[2:-1] + pickled(args)[2:-1] + b"\x81" + built)
 
 
+def module(path, **values):
+    return instance(path, {**OLD_MODULE, **values})
+
+
+def attention(without="", **changes):
+    numbers = dict.fromkeys(("scale", "log", "width", "offset", "table", "rate"), 1)
+    values = {**numbers, "drop": Name("lib.things.rebuild"), "sizes": [1, 2], "flags": {}, "either": "relu"}
+    return module(
+        "lib.layers.Attention", **{key: item for key, item in {**values, **changes}.items() if key != without}
+    )
+
+
+def stack(inner="", last=""):
+    return module("lib.layers.Stack", layers=[attention(inner)], last=attention(last))
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("libraries")
@@ -97,6 +174,35 @@ CASES = {
     "torch's defaults skipped": (instance("lib.things.Restoring", OLD_MODULE), "unknown missing-attribute"),
     "a dataclass": (instance("lib.things.Options", {"size": 1, "names": []}), "ok"),
     "a new field": (instance("lib.things.Options", {"size": 1}), "unknown missing-attribute"),
+    "a name that a module says has moved": (instance("lib.moved.Thing"), "fails missing-global"),
+    "whole layers": (stack(), "ok"),
+    "what only an outer layer would use": (attention("width"), "ok"),
+    "what a function reads": (attention("scale"), "unknown missing-attribute"),
+    "what a decorator reads": (attention("log"), "unknown missing-attribute"),
+    "what an outer layer reads": (stack(last="width"), "unknown missing-attribute"),
+    "what it reads in a loop": (stack(inner="offset"), "unknown missing-attribute"),
+    "what a method that it calls reads": (stack(last="table"), "unknown missing-attribute"),
+    "a number that is called": (attention(drop=0.1), "unknown state-form"),
+    "a number that is indexed": (attention(sizes=1), "unknown state-form"),
+    "a layer for a number": (attention(rate=module("lib.Starred")), "unknown state-form"),
+    "a list for a dict": (attention(flags=[]), "unknown state-form"),
+    "an unused layer without weights": (attention(_modules={"norm": module("lib.Starred")}), "ok"),
+    "what __setstate__ makes through __init__": (instance("lib.layers.Rebuilt", {"size": 1}), "ok"),
+    "one that is set by name": (instance("lib.layers.Counting", {"sum": 1}), "unknown missing-attribute"),
+    "None where that is tested": (attention(flags=None), "ok"),
+    "a state that fits": (instance("lib.layers.Packed", {"name": 1, "parts": {"a": (1, b"abc")}}), "ok"),
+    "a state without a key": (instance("lib.layers.Packed", {"size": 1}), "unknown state-form"),
+    "an older value": (
+        instance("lib.layers.Packed", {"name": 1, "parts": {"a": b"abc"}}),
+        "unknown state-form",
+    ),
+    "another type": (
+        instance("lib.layers.Packed", {"name": 1, "parts": {"a": (1, 2)}}),
+        "unknown state-form",
+    ),
+    "a shorter state": (instance("lib.layers.Paired", (1,)), "unknown state-form"),
+    "one that is upgraded": (instance("lib.layers.Upgrading", (1,)), "ok"),
+    "a state for no __setstate__": (instance("lib.Starred", (1, 2, 3)), "unknown state-form"),
     "a named tuple": (instance("lib.things.Pair", None, 1, 2), "ok"),
     "a shorter named tuple": (instance("lib.things.Pair", None, 1), "fails changed-arguments"),
     "a constructor": (Made("lib.things.Plain", 1), "ok"),
@@ -125,8 +231,15 @@ def test_a_missing_attribute_comes_with_its_line_and_the_version_that_works(fold
     assert "install lib==1.0" in reason.fix
 
 
+def test_a_layer_with_weights_that_the_class_never_runs_is_named(folder):
+    value = attention(_modules={"norm": module("lib.Starred", _parameters={"weight": 1})})
+    assert any(
+        "has a layer norm with weights" in reason.message for reason in judged(value, folder).obstacles
+    )
+
+
 def test_an_ok_says_what_it_did_not_see(folder):
-    assert "the types of attributes" in " ".join(judged(instance("lib.Starred"), folder).assumptions)
+    assert "what its methods compute" in " ".join(judged(instance("lib.Starred"), folder).assumptions)
 
 
 def test_provides_speaks_only_for_a_package_that_the_environment_lacks(folder):
@@ -147,3 +260,15 @@ def test_an_ok_on_the_word_of_provides_reads_as_a_condition(tmp_path):
     result = xcompat.check(tmp_path / "file.pt", "x86-2.4", provides="lib")
     assert result.ok
     assert "ok on x86-2.4 (measured), if it has lib 1.0 or a compatible version" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"), [("x86-1.6", "ok"), ("x86-1.8", "fails"), ("x86-2.4", "fails")]
+)
+def test_the_bytecode_of_cloudpickle_is_tied_to_its_python(tmp_path, target, expected):
+    fields = (1, 0, 1, 2, 67, b"|\x00S\x00", (None,), (), ("x",), "f.py", "f", 1, b"\0\1", (), ())
+    code_type = pickled(Made("cloudpickle.cloudpickle._builtin_type", "CodeType"))[2:-1]
+    (tmp_path / "file.pt").write_bytes(save_zip(Opcodes(code_type + pickled(fields)[2:-1] + b"R")))
+    verdict = xcompat.check(tmp_path / "file.pt", target, provides="cloudpickle").files[0].targets[target]
+    assert verdict.verdict == expected
+    assert all("bytecode of Python 3.7" in reason.message for reason in verdict.obstacles)

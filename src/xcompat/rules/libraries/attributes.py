@@ -6,16 +6,20 @@ from an older object, and the first method that reads it raises.
 
 from __future__ import annotations
 
-from typing import Collection, Iterator, NamedTuple
+from typing import Collection, Iterator, Mapping, NamedTuple
 
 from xcompat.formats.model.nodes import Value
 from xcompat.formats.model.state_dicts import fields
 from xcompat.formats.model.values import as_mapping
-from xcompat.libraries.lookup import Found
+from xcompat.libraries.lookup import Found, Kind, Lookup
+from xcompat.libraries.methods import CALLED, COMPUTED
 from xcompat.libraries.summary import Summary
 
 # These run when the object is made or restored, and not when it is used.
 _NOT_USES = ("__init__", "__post_init__", "__new__", "__getstate__", "__setstate__", "__reduce__", "__del__")
+_PLAIN_BASES = ("nn.Module", "nn.modules.module.Module", "builtins.object", "abc.ABC")
+# Through these, a class adds or runs layers without naming them.
+_ANY_LAYER = (COMPUTED, "add_module", "register_module", "_modules", "children", "named_children")
 
 
 class Read(NamedTuple):
@@ -25,100 +29,196 @@ class Read(NamedTuple):
     where: str
 
 
-def held_names(value: Value) -> frozenset[str]:
+class Method(NamedTuple):
+    """A method, or a function that is given the instance."""
+
+    path: str
+    module: str
+    summary: Summary
+
+    def reads(self, *keys: str) -> Iterator[Read]:
+        """Yield what its summary lists under these keys."""
+        for key in keys:
+            for name, line in self.summary.get(key, {}).items():
+                yield Read(name, f"{self.path} reads it on line {line}")
+
+
+def held_values(value: Value) -> dict[str, Value]:
     """Return an instance's attributes, with a module's parameters, buffers and layers."""
     state = fields(value)
     tables = (as_mapping(state.get(name)) for name in ("_parameters", "_buffers", "_modules"))
-    return frozenset(
-        (*state, *(key for table in tables if table for key, _ in table.entries if type(key) is str))
+    return {
+        **state,
+        **{key: item for table in tables if table for key, item in table.entries if type(key) is str},
+    }
+
+
+def layers_with_weights(value: Value) -> tuple[str, ...]:
+    """Name the layers of a module that have parameters of their own."""
+    layers = as_mapping(fields(value).get("_modules"))
+    tables = [
+        (name, as_mapping(fields(layer).get("_parameters")))
+        for name, layer in (layers.entries if layers else ())
+    ]
+    return tuple(
+        name
+        for name, table in tables
+        if type(name) is str and table and any(item for _, item in table.entries)
     )
 
 
 class ClassNeeds:
     """What a class and its bases set and read, taken together."""
 
-    def __init__(self, ancestry: list[Found]) -> None:
-        self._methods: dict[str, list[tuple[Found, Summary]]] = {}
+    def __init__(self, found: Found, lookup: Lookup) -> None:
+        self.lookup = lookup
+        self.ancestry = lookup.ancestry(found)
+        self.methods: dict[str, list[Method]] = {}
         """For each name, the definitions that a call reaches: the first, and those after `super()`."""
-        self._provided: set[str] = set()
+        self.provided: set[str] = set()
+        """The attributes that the class itself has, or takes care of when an instance is restored."""
+        self.asked: dict[str, str] = {}
+        """The attributes and methods that the objects around an instance use, with where they do."""
         self._fields: dict[str, str] = {}
-        for owner in ancestry:
+        self._helpers: dict[tuple[str, str], Found] = {}
+        for owner in self.ancestry:
             summary = owner.summary
-            self._provided.update(*(summary.get(key, ()) for key in ("members", "methods", "classes")))
+            self.provided.update(*(summary.get(key, ()) for key in ("members", "methods", "classes")))
             for name, line in summary.get("fields", {}).items():
                 self._fields.setdefault(name, f"{owner.path} declares it as a field on line {line}")
             for name, method in summary.get("methods", {}).items():
-                chain = self._methods.setdefault(name, [])
-                if not chain or chain[-1][1].get("super") or name == "__init__":
-                    chain.append((owner, method))
+                chain = self.methods.setdefault(name, [])
+                if not chain or chain[-1].summary.get("super") or name == "__init__":
+                    chain.append(Method(f"{owner.path}.{name}", owner.module, method))
         for name in ("__setstate__", "__getstate__", "__reduce__", "__getattr__"):
-            for _, method in self._methods.get(name, ()):
-                self._provided.update(*(method.get(key, ()) for key in ("sets", "may set", "mentions")))
-        self._is_module = any(
-            item.module.startswith("torch.nn") or item.name.startswith("nn.") for item in ancestry
-        )
-
-    def missing(self, held: frozenset[str]) -> Iterator[Read]:
-        """Yield the attributes that an instance with these should have, lacks, and needs in use."""
-        absent = self.expected(held)
+            for method in self.methods.get(name, ()):
+                self.provided.update(
+                    *(method.summary.get(key, ()) for key in ("sets", "may set", "mentions"))
+                )
         uses = (
-            ["forward", "__call__", "train"]
-            if self._is_module and "forward" in self._methods
-            else self._public()
+            read.attribute.split(".")
+            for method in self.methods.get("__setstate__", ())
+            for read in method.reads("inner reads", "inner may read")
         )
-        for key in ("reads", "may read"):
-            for (owner, name), method in self._reached(uses):
-                for attribute in sorted(absent.intersection(method.get(key, ()))):
-                    absent.remove(attribute)
-                    yield Read(attribute, f"{owner.path}.{name} reads it on line {method[key][attribute]}")
-        yield from (Read(name, where) for name, where in self._fields.items() if name in absent)
+        for method in self.reached([name for name, use in uses if use == CALLED], "reads"):
+            self.provided.update(method.summary.get("sets", ()))
+        self.is_module = any(
+            item.module.startswith("torch.nn") or item.name.startswith("nn.") for item in self.ancestry
+        )
 
-    def skipped_defaults(self, held: frozenset[str], of_modules: Collection[str]) -> Iterator[Read]:
+    def used(self) -> list[Method]:
+        """Return the methods that using an instance may run."""
+        is_called = self.is_module and "forward" in self.methods
+        starts = ["forward", "__call__", "train"] if is_called else self._public()
+        return self.reached([*starts, "__setstate__", *self.asked])
+
+    def always_used(self) -> list[Method]:
+        """Return the methods that every call of a module runs."""
+        return self.reached(["forward"], "reads") if self.is_module else []
+
+    def makers(self, *keys: str) -> list[Method]:
+        """Return the methods that making an instance may run. `keys` is as in `reached`."""
+        return self.reached(["__init__", "__post_init__"], *keys)
+
+    def set_later(self) -> set[str]:
+        """Return the attributes that some method other than a maker may set."""
+        makers = {method.path for method in self.makers()}
+        others = (method for chain in self.methods.values() for method in chain if method.path not in makers)
+        return {
+            name for method in others for key in ("sets", "may set") for name in method.summary.get(key, ())
+        }
+
+    def missing(self, held: Collection[str]) -> Iterator[Read]:
+        """Yield the attributes that an instance with these should have, lacks, and needs in use."""
+        absent, used = self._expected(set(held)), self.used()
+        reads = [read for key in ("reads", "may read") for method in used for read in method.reads(key)]
+        for read in (*reads, *_as_reads(self.asked), *_as_reads(self._fields)):
+            if read.attribute in absent:
+                absent.remove(read.attribute)
+                yield read
+
+    def ignored(self, layers: Collection[str]) -> list[str]:
+        """Return those of a module's `layers` that neither its class nor an object around it names."""
+        is_all_seen = all(
+            item.kind is Kind.CLASS or item.path.endswith(_PLAIN_BASES) for item in self.ancestry
+        )
+        if not (layers and is_all_seen and "forward" in self.methods):
+            return []
+        keys = ("sets", "may set", "reads", "may read")
+        named = {
+            name
+            for method in self.reached(self.methods)
+            for key in keys
+            for name in method.summary.get(key, ())
+        }
+        if named.intersection(_ANY_LAYER):
+            return []
+        return [name for name in layers if name not in {*named, *self.asked, *self.provided}]
+
+    def skipped_defaults(self, held: Collection[str], of_modules: Collection[str]) -> Iterator[Read]:
         """Yield what a module lacks because its class keeps `Module.__setstate__` from filling it in."""
-        for owner, method in self._methods.get("__setstate__", [])[-1:] if self._is_module else ():
-            where = f"{owner.path}.__setstate__ replaces that of torch, which would add it"
-            absent = () if method.get("super") else sorted(set(of_modules) - held - self._provided)
+        for method in self.methods.get("__setstate__", [])[-1:] if self.is_module else ():
+            where = f"{method.path} replaces that of torch, which would add it"
+            absent = (
+                () if method.summary.get("super") else sorted(set(of_modules) - set(held) - self.provided)
+            )
             yield from (Read(name, where) for name in absent)
 
-    def expected(self, held: frozenset[str]) -> set[str]:
+    def reached(self, starts: Collection[str], *keys: str) -> list[Method]:
+        """Return these methods, those that they call on `self`, and the functions to which they pass it.
+
+        `keys` limits which calls are followed, to those under these keys of a summary.
+        """
+        found = [method for name in dict.fromkeys(starts) for method in self.methods.get(name, ())]
+        seen = {method.path for method in found}
+        for method in found:
+            names = [name for key in keys or ("reads", "may read") for name in method.summary.get(key, ())]
+            names += [f"{name}=" for name in method.summary.get("sets", ())]  # A property's setter.
+            others = [other for name in names for other in self.methods.get(name, ())]
+            for other in others if keys else (*others, *self._helpers_of(method)):
+                if other.path not in seen:
+                    seen.add(other.path)
+                    found.append(other)
+        return found
+
+    def _helpers_of(self, method: Method) -> Iterator[Method]:
+        for name in method.summary.get("helpers", ()):
+            if (method.module, name) not in self._helpers:
+                self._helpers[method.module, name] = self.lookup.find(method.module, name)
+            found = self._helpers[method.module, name]
+            if found.kind is Kind.FUNCTION:
+                yield Method(found.path, found.module, dict(found.summary))
+
+    def _expected(self, held: set[str]) -> set[str]:
         """Return the attributes that an instance made by this class would have, and this one lacks."""
-        made = {
-            name
-            for _, method in self._reached(["__init__", "__post_init__"], "reads")
-            for name in method.get("sets", ())
-        }
+        made = {name for method in self.makers("reads") for name in method.summary.get("sets", ())}
         made.update(self._fields)
+        # A call such as `self.add_state("total")` sets that attribute, if its method computes a name.
+        for maker in self.makers("reads"):
+            for name, setter in maker.summary.get("declares", {}).items():
+                if any(COMPUTED in item.summary.get("may set", ()) for item in self.methods.get(setter, ())):
+                    made.add(name)
+        # What is set only in a branch, but read by every call, must be set for every instance.
+        in_branches = {
+            name
+            for method in self.makers()
+            for key in ("sets", "may set")
+            for name in method.summary.get(key, ())
+        }
+        always_read = {read.attribute for method in self.always_used() for read in method.reads("reads")}
+        made |= (in_branches & always_read) - self.set_later()
         # A method such as `fit` has run if the object has most of what only that method sets.
-        for chain in self._methods.values():
-            own = {name for _, method in chain for name in method.get("sets", ())} - made
+        for chain in self.methods.values():
+            own = {name for method in chain for name in method.summary.get("sets", ())} - made
             if len(own & held) >= max(2, 0.6 * len(own)):
                 made |= own
-        return made - held - self._provided
-
-    def inner_reads(self) -> Iterator[tuple[str, Read]]:
-        """Yield what `forward` reads of the objects in the instance, with the attribute that holds each."""
-        for (owner, name), method in self._reached(["forward"]):
-            for path, line in method.get("inner reads", {}).items():
-                holder, attribute = path.split(".")
-                yield holder, Read(attribute, f"{owner.path}.{name} reads it on line {line}")
+        return made - held - self.provided
 
     def _public(self) -> list[str]:
         return [
-            name
-            for name in self._methods
-            if name not in _NOT_USES and (name[0] != "_" or name.endswith("__"))
+            name for name in self.methods if name not in _NOT_USES and (name[0] != "_" or name.endswith("__"))
         ]
 
-    def _reached(self, starts: Collection[str], *keys: str) -> Iterator[tuple[tuple[Found, str], Summary]]:
-        """Yield these methods, and those that they call on `self`. `keys` limits which calls are followed."""
-        names = dict.fromkeys(starts)
-        pending = list(names)
-        for name in pending:
-            for owner, method in self._methods.get(name, ()):
-                yield (owner, name), method
-                used = [other for key in keys or ("reads", "may read") for other in method.get(key, ())]
-                used += [f"{other}=" for other in method.get("sets", ())]  # A property's setter.
-                pending += [
-                    other for other in dict.fromkeys(used) if other in self._methods and other not in names
-                ]
-                names.update(dict.fromkeys(used))
+
+def _as_reads(places: Mapping[str, str]) -> Iterator[Read]:
+    return (Read(name, where) for name, where in places.items())

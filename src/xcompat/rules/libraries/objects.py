@@ -5,13 +5,14 @@ What is certain fails, and what is only likely is `unknown`.
 
 from __future__ import annotations
 
+import itertools
 from typing import Iterator, Sequence
 
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Remedy, Severity, condition, uncertain
 from xcompat.engine.readers import Reader
 from xcompat.formats.model.nodes import NEW, REDUCE, Call, Global
-from xcompat.formats.model.state_dicts import fields, is_module
+from xcompat.formats.model.state_dicts import fields
 from xcompat.formats.model.traversal import Place
 from xcompat.libraries.installation import Installation, Unseen
 from xcompat.libraries.lookup import Found, Kind, Lookup
@@ -20,7 +21,8 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import each, rename
 from xcompat.rules.common.name_lookup import has
 from xcompat.rules.common.recorded_versions import recorded_version
-from xcompat.rules.libraries.attributes import ClassNeeds, Read, held_names
+from xcompat.rules.libraries import kinds, neighbours, state_forms
+from xcompat.rules.libraries.attributes import ClassNeeds, held_values, layers_with_weights
 from xcompat.rules.objects import side_effects
 from xcompat.rules.objects.imports import is_library
 from xcompat.rules.state.class_profiles import BASE_CLASS, class_profiles_of
@@ -59,6 +61,13 @@ class _Judge:
         self.file, self.reader, self.installation = file, reader, installation
         self.lookup = _lookup_in(installation)
         self._needs: dict[str, ClassNeeds] = {}
+        for path, places in file.calls.items():
+            name = places[0].node.func
+            if path and is_library(name.module) and not side_effects.may_act(file, name):
+                found = self.lookup.find(name.module, name.name)
+                if found.kind is Kind.CLASS and not self._matches(name.module.partition(".")[0]):
+                    self._needs[path] = ClassNeeds(found, self.lookup)
+        neighbours.spread_uses(self._needs, file.derived(neighbours.holdings))
 
     def name(self, name: Global, places: list[Place], calls: list[Place]) -> Iterator[Finding | Assumption]:
         """Judge one name, and the objects that it makes."""
@@ -99,9 +108,9 @@ class _Judge:
             yield uncertain(ReasonCode.OPAQUE_OBJECT, message, _TRY, place)
             return
         yield from self._arguments(library, ancestry, calls)
-        if found.kind is Kind.CLASS:
-            yield from self._attributes(library, found, calls)
-        unseen = "the types of attributes, and what its methods compute, were not compared"
+        if name.path in self._needs:
+            yield from self._instances(library, found, self._needs[name.path], calls)
+        unseen = "what its methods compute was not compared"
         yield Assumption(f"{library} was judged by its source: {unseen}")
         yield condition(f"{library} computes what the writer's version did")
 
@@ -164,48 +173,44 @@ class _Judge:
                 message, severity = f"{library} {problem[0]}", problem[1]
                 yield Finding(ReasonCode.CHANGED_ARGUMENTS, message, self._fix(package), place, severity)
 
-    def _attributes(self, library: str, first: Found, calls: list[Place]) -> Iterator[Finding]:
-        needs = self._needs_of(first)
+    def _instances(
+        self, library: str, first: Found, needs: ClassNeeds, calls: list[Place]
+    ) -> Iterator[Finding]:
+        fix = self._fix(first.module.partition(".")[0])
+        groups: dict[tuple[tuple[tuple[str, str], ...], tuple[str, ...]], list[Place]] = {}
+        for place in calls:
+            node, problem = place.node, state_forms.misfit(needs, place.node)
+            if problem:
+                message = f"this {first.name} was saved in another form; in {library}, {problem}"
+                yield uncertain(ReasonCode.STATE_FORM, message, fix, place, subject=first.path)
+            # A call of the class runs `__init__`, and a state of another form goes to the class's own code.
+            elif _skips_init(node) and (fields(node) or not node.states):
+                held = tuple((name, kinds.kind_of(value)) for name, value in held_values(node).items())
+                groups.setdefault((held, layers_with_weights(node)), []).append(place)
+        for (held, layers), places in groups.items():
+            for code, lack, where in self._problems(needs, dict(held), layers):
+                message = f"this {first.name} {lack}; in {library}, {where}"
+                yield uncertain(code, message, fix, places[0], subject=first.path)._replace(
+                    places=len(places)
+                )
+
+    def _problems(
+        self, needs: ClassNeeds, held: dict[str, str], layers: Sequence[str]
+    ) -> Iterator[tuple[ReasonCode, str, str]]:
+        """Yield what is wrong with an instance whose attributes have these kinds, and where that shows."""
         base = class_profiles_of(self.reader.evidence).get(self.reader.environment.name, MODULES, BASE_CLASS)
-        groups: dict[frozenset[str], list[Place]] = {}
-        # A call of the class runs `__init__`, and a state of another form goes to the class's own code.
-        for place in (
-            place
-            for place in calls
-            if _skips_init(place.node) and (fields(place.node) or not place.node.states)
-        ):
-            groups.setdefault(held_names(place.node), []).append(place)
-        for held, places in groups.items():
-            reads = [*needs.missing(held), *self._inner_reads(needs, places[0].node)]
-            reads += needs.skipped_defaults(held, base.always if base else ())
-            if reads:
-                lack = f"this {first.name} lacks the attribute {reads[0].attribute}"
-                if len(reads) > 1:
-                    lack += f" (and {', '.join(read.attribute for read in reads[1:4])})"
-                message = f"{lack}; in {library}, {reads[0].where}"
-                fix = self._fix(first.module.partition(".")[0])
-                finding = uncertain(ReasonCode.MISSING_ATTRIBUTE, message, fix, places[0], subject=first.path)
-                yield finding._replace(places=len(places))
-
-    def _needs_of(self, found: Found) -> ClassNeeds:
-        if found.path not in self._needs:
-            self._needs[found.path] = ClassNeeds(self.lookup.ancestry(found))
-        return self._needs[found.path]
-
-    def _inner_reads(self, needs: ClassNeeds, node: Call) -> Iterator[Read]:
-        """Find what `forward` reads of an object that the module holds, such as its config."""
-        state = fields(node)
-        for holder, read in needs.inner_reads():
-            inner = state.get(holder)
-            if (
-                type(inner) is Call
-                and type(inner.func) is Global
-                and is_library(inner.func.module)
-                and not is_module(inner)
-            ):
-                found = self.lookup.find(inner.func.module, inner.func.name)
-                if fields(inner) and read.attribute in self._needs_of(found).expected(held_names(inner)):
-                    yield read._replace(attribute=f"{holder}.{read.attribute}")
+        reads = [*needs.missing(held), *needs.skipped_defaults(held, base.always if base else ())]
+        if reads:
+            more = f" (and {', '.join(read.attribute for read in reads[1:4])})" if reads[1:] else ""
+            yield (
+                ReasonCode.MISSING_ATTRIBUTE,
+                f"lacks the attribute {reads[0].attribute}{more}",
+                reads[0].where,
+            )
+        for name, where in itertools.islice(kinds.misfits(needs, held), 1):
+            yield ReasonCode.STATE_FORM, f"has {kinds.described(held[name])} as its {name}", where
+        for name in needs.ignored(layers)[:1]:
+            yield ReasonCode.STATE_FORM, f"has a layer {name} with weights", "the class never runs that layer"
 
 
 def _skips_init(node: Call) -> bool:

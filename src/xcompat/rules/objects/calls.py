@@ -19,7 +19,7 @@ from xcompat.rules.common.call_signatures import signature_of, tried, wrong_coun
 from xcompat.rules.common.edits import each
 from xcompat.rules.common.name_lookup import Presence, has, library_of, presence
 from xcompat.rules.objects import side_effects
-from xcompat.rules.objects.dill_functions import fills_cell
+from xcompat.rules.objects.dill_functions import builds_function, fills_cell
 from xcompat.rules.objects.imports import is_library
 from xcompat.rules.objects.standard_library import is_standard
 
@@ -153,7 +153,7 @@ def _is_trusted(file: FileIndex, reader: Reader, node: Call) -> bool:
     maker = node.func
     if type(maker) is Call and maker.path == "dill._dill._load_type" and len(maker.args) == 1:
         return tried(reader, f"builtins.{maker.args[0]}").get(ANY_SIGNATURE) == OK
-    if fills_cell(node):
+    if fills_cell(node) or builds_function(node):
         return True
     if node.kind == ITSELF or type(maker) is not Call:
         return False

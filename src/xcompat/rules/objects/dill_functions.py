@@ -1,4 +1,4 @@
-"""Checks functions that dill stored as bytecode, which runs only on the Python that compiled it.
+"""Checks functions that dill or cloudpickle stored as bytecode, which is tied to one Python.
 
 The file does not name that Python. It may be any measured Python whose code objects have the same fields,
 and for which the bytecode is valid.
@@ -10,7 +10,7 @@ import functools
 from typing import Iterable, Iterator, NamedTuple
 
 from xcompat.engine.file_index import FileIndex
-from xcompat.engine.findings import Assumption, Finding, condition, uncertain
+from xcompat.engine.findings import Assumption, Finding, Remedy, condition, uncertain
 from xcompat.engine.readers import Reader, section_of
 from xcompat.evidence.model import Evidence
 from xcompat.formats.model.nodes import Call, Tuple
@@ -33,12 +33,16 @@ _FIX = "define the function in a package that the target has, so that it is save
 _LAST = ("RETURN_", "RERAISE", "RAISE_", "JUMP_")
 # Maps the number of arguments that dill stored to the `code fields` in the census of the writer's Python.
 _FIELDS = {15: 0, 16: 1, 17: 2, 19: 3}
+# The same for cloudpickle, which stores just what that Python's code type takes.
+_CLOUDPICKLE_FIELDS = {15: 0, 16: 1, 18: 3}
+_FUNCTION_TYPES = ("CodeType", "FunctionType", "LambdaType", "MethodType", "CellType")
 
 
 class Code(NamedTuple):
     fields: int | None
     instructions: bytes
     names: list[object]
+    pickler: str
 
 
 def covers(file: FileIndex, reader: Reader) -> Iterable[str]:
@@ -56,9 +60,15 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
             yield miscounted
     for place in file.calls.get(_DILL + "_create_code", ()):
         yield from _code(file, reader, place)
-    for place in file.calls.get(_IMPORT, ()):
+    for place in file.calls.get("", ()):
+        if _cloudpickle_type(place.node) == "CodeType":
+            yield from _code(file, reader, place)
+    importers = [path for path in file.calls if path == _IMPORT or _is_of_cloudpickle(path, "subimport")]
+    for place in (place for path in importers for place in file.calls[path]):
         module = str(next(iter(place.node.args), ""))
-        is_there = module in ("torch", "numpy") or module in reader.python_census["names"]
+        package, installation = module.partition(".")[0], reader.target.installation
+        is_there = package in ("torch", "numpy") or module in reader.python_census["names"]
+        is_there |= installation is not None and package in installation.packages()
         if not is_there and not file.is_provided(module):
             message = f"a stored function needs {module}, and nothing says that the target has it"
             yield uncertain(ReasonCode.UNKNOWN_GLOBAL, message, f"if it has, pass --provides {module}", place)
@@ -77,6 +87,23 @@ def fills_cell(call: Call) -> bool:
     return names == [MODULE, "_setattr", "builtins.setattr"]
 
 
+def builds_function(call: Call) -> bool:
+    """Whether cloudpickle makes a function or its code with this call, which runs none of that code."""
+    return _cloudpickle_type(call) in _FUNCTION_TYPES
+
+
+def _cloudpickle_type(call: Call) -> object:
+    """Return the name of the builtin type that is called, if cloudpickle looks it up."""
+    maker = call.func
+    is_lookup = type(maker) is Call and _is_of_cloudpickle(maker.path, "_builtin_type")
+    return next(iter(maker.args), None) if is_lookup else None
+
+
+def _is_of_cloudpickle(path: str, name: str) -> bool:
+    """Several libraries, such as ray and joblib, have a copy of cloudpickle inside them."""
+    return path.endswith(f"cloudpickle.{name}")
+
+
 def _code(file: FileIndex, reader: Reader, place: Place) -> Iterator[Finding | Assumption]:
     code, python = _read(place.node), reader.python_census
     if reader.target.python is None:
@@ -92,8 +119,12 @@ def _code(file: FileIndex, reader: Reader, place: Place) -> Iterator[Finding | A
     writers = {stamped: writers[stamped]} if stamped in writers else writers
     mine = _decode(code, python)
     origin = f"Python {' or '.join(writers)}" if writers else "another Python"
-    message = f"dill stored a function as bytecode of {origin}, and the target has {reader.library('python')}"
-    if not mine or (writers and mine not in writers.values()):
+    stored = f"{code.pickler} stored a function as bytecode of {origin}"
+    message = f"{stored}, and the target has {reader.library('python')}"
+    if code.pickler != "dill" and code.fields is not None and code.fields != python["code fields"]:
+        message += ", whose code objects have other fields"
+        yield Finding(ReasonCode.DILL_BYTECODE, message, _FIX, place, subject=origin, remedy=Remedy.WEIGHTS)
+    elif not mine or (writers and mine not in writers.values()):
         message += ": calling it can crash the process"
         yield Finding(ReasonCode.DILL_BYTECODE, message, _FIX, place, subject=origin)
     elif python["version"] not in writers or any(theirs != mine for theirs in writers.values()):
@@ -110,7 +141,12 @@ def _read(call: Call) -> Code:
     first = next((index for index, arg in enumerate(args) if index > 1 and type(arg) is not int), len(args))
     instructions, _, names = (args[first:] + [None] * 3)[:3]
     listed = names.items if type(names) is Tuple else []
-    return Code(_FIELDS.get(len(args)), as_bytes(instructions) or b"", listed)
+    data = as_bytes(instructions) or b""
+    if call.path:
+        return Code(_FIELDS.get(len(args)), data, listed, "dill")
+    # Python 3.10 has as many fields as 3.8, but its table of lines covers the code to its end.
+    is_310 = len(args) == 16 and sum((as_bytes(args[13]) or b"")[::2]) == len(data)
+    return Code(2 if is_310 else _CLOUDPICKLE_FIELDS.get(len(args)), data, listed, "cloudpickle")
 
 
 def _decode(code: Code, python: sections.PythonCensus) -> list[tuple[str, int]]:

@@ -60,6 +60,7 @@ _HARMLESS = {
     "enum": r"\w*(Enum|Flag)|Enum(Meta|Type)",
     "fractions": "Fraction",
     "functools _functools": "partial",
+    "inspect": "Signature|Parameter|_ParameterKind|_empty",
     "io _io": "BytesIO|StringIO",
     "ipaddress": r"IPv[46]\w+",
     "itertools": "chain|count|cycle|repeat",

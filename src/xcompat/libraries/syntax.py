@@ -1,0 +1,54 @@
+"""Reads names and literals from a syntax tree, in the same way on every Python."""
+
+from __future__ import annotations
+
+import ast
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+NOT_LITERAL = object()
+
+
+def dotted(node: ast.AST) -> str:
+    """Return the dotted name of a base class, a decorator or a function, or "" if it is computed."""
+    if isinstance(node, ast.Subscript):
+        return dotted(node.value)
+    if isinstance(node, ast.Attribute):
+        return dotted(node.value) and f"{dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def literal(node: ast.AST) -> object:
+    """Return the value of a constant, or `NOT_LITERAL`. Older Pythons have a node for each kind."""
+    parts, kind = vars(node), type(node).__name__
+    if kind == "Index":
+        return literal(parts["value"])
+    key = {"Constant": "value", "NameConstant": "value", "Str": "s", "Num": "n"}.get(kind)
+    return parts[key] if key else NOT_LITERAL
+
+
+def text_of(node: ast.AST) -> str | None:
+    """Return the value of a string constant."""
+    value = literal(node)
+    return value if isinstance(value, str) else None
+
+
+def mangled(name: str, owner: str) -> str:
+    """Return the name that Python gives a private attribute inside the class `owner`."""
+    is_private = bool(owner) and name.startswith("__") and not name.endswith("__")
+    return f"_{owner.lstrip('_')}{name}" if is_private else name
+
+
+def signature(function: ast.FunctionDef | ast.AsyncFunctionDef, implicit: int) -> list[int | None]:
+    """Return the fewest and the most positional arguments, and 1 if a decorator may change them."""
+    arguments = function.args
+    count = len(parameters(function)) - implicit
+    return [
+        count - len(arguments.defaults),
+        None if arguments.vararg else count,
+        int(bool(function.decorator_list)),
+    ]
+
+
+def parameters(function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[ast.arg]:
+    """Return the positional parameters."""
+    return [*getattr(function.args, "posonlyargs", ()), *function.args.args]
