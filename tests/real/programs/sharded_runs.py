@@ -67,9 +67,10 @@ def placed(line, grid):
 
 def sharded_tensors():
     """The first FullyShardedDataParallel saves these. It needs a GPU, so they are made directly."""
+    # Every rank gets a part, because `gather` of older builds waits for ever on one that has none.
     places = [f"rank:{rank}/cpu" for rank in range(RANKS)]
     state = {
-        name: sharded_tensor.empty(ChunkShardingSpec(dim, places), 9, 6) for dim, name in enumerate("ab")
+        name: sharded_tensor.empty(ChunkShardingSpec(dim, places), 10, 7) for dim, name in enumerate("ab")
     }
     for shard in (*state["a"].local_shards(), *state["b"].local_shards()):
         shard.tensor.copy_(torch.arange(shard.tensor.numel()).view_as(shard.tensor) + 100 * dist.get_rank())
