@@ -1,5 +1,6 @@
-"""Invented evidence for testing reports. Nothing in it was measured."""
+"""Invented evidence for testing reports. Only `shipped_part` gives real measurements."""
 
+from xcompat.evidence import load_evidence
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Payload, Provenance, Result, Setting
 from xcompat.targets.names import parse_target
@@ -47,6 +48,15 @@ def matrix(environments, result_of=lambda row, reader: OK, payloads=("tensor", "
 def only(cells):
     """Make a `result_of` in which every cell is ok, except `{(writer, payload, setting, reader): result}`."""
     return lambda row, reader: cells.get((*row, reader), OK)
+
+
+def shipped_part(names):
+    """The shipped evidence of a few builds, which is much quicker to render than the whole."""
+    whole = load_evidence()
+    environments = [whole.environments[name] for name in names]
+    columns = {reader: whole.column_sources[reader] for item in environments for reader in item.readers}
+    profiles = {key: source for key, source in whole.profile_sources.items() if key[0] in names}
+    return Evidence(environments, whole.payloads.values(), whole.settings.values(), columns, profiles)
 
 
 def full_size():

@@ -153,7 +153,7 @@ def _alternatives(
         bases = bases_of(some, evidence)
         saving = writers or usual_writers(bases, essentials[0], evidence)
         lookup = CellLookup(evidence, saving, bases)
-        return any(not any(lookup.misses(choice.containers, essentials)) for choice in _choices(saving))
+        return any(not any(lookup.misses(choice.containers, essentials)) for choice in choices(saving))
 
     return find_alternatives(targets, works)
 
@@ -164,7 +164,7 @@ def _recommend_save(
     """Complete `answer` with the least harmful way to call `torch.save` that keeps all `essentials`."""
     lookup = CellLookup(evidence, answer.writers, targets)
     tried = [
-        (choice, list(lookup.misses(choice.containers, essentials))) for choice in _choices(answer.writers)
+        (choice, list(lookup.misses(choice.containers, essentials))) for choice in choices(answer.writers)
     ]
     working = [choice for choice, misses in tried if not misses]
     if not working:
@@ -173,13 +173,20 @@ def _recommend_save(
         return answer._replace(losses=losses, exit_code=Exit.FAILS if is_ruled_out else Exit.UNKNOWN)
     payloads = evidence.payloads.values()
     measured = [(choice, list(lookup.misses(choice.containers, payloads))) for choice in working]
-    choice, misses = min(measured, key=lambda pair: _harm(pair[1]))
+    choice, misses = min(measured, key=lambda pair: harm(pair[1]))
     if choice.kwargs.get(CONTAINER_FLAG):
         # Only two old versions need a flag to write a zip. Unless the user has one, answer for the others.
         zipping = {name: basis for name, basis in answer.writers.items() if _writes_zip_by_default(basis)}
         if zipping.keys() >= set(answer.likely_writers):
             return _recommend_save(answer._replace(writers=zipping), targets, essentials, evidence)
-    misses += lookup.unreadable_by_writer(choice.containers)
+    return with_choice(answer, choice, misses, lookup, evidence)
+
+
+def with_choice(
+    answer: Recommendation, choice: Choice, misses: list[Miss], lookup: CellLookup, evidence: Evidence
+) -> Recommendation:
+    """Complete `answer` with a way to call `torch.save` that works, and the `misses` that remain."""
+    misses = [*misses, *lookup.unreadable_by_writer(choice.containers)]
     safe = lookup.safe(choice.containers, misses)
     return answer._replace(
         save_kwargs=choice.kwargs,
@@ -194,7 +201,7 @@ def _writes_zip_by_default(writer: Basis) -> bool:
     return all(build.containers[0] == "zip" for build in writer.versions)
 
 
-def _choices(writers: Mapping[str, Basis]) -> Iterator[Choice]:
+def choices(writers: Mapping[str, Basis]) -> Iterator[Choice]:
     """Yield the ways to save, the simplest first. A writer with no choice of container writes legacy."""
     offers = {name: {item.containers for item in basis.versions} for name, basis in writers.items()}
     if not all(all(options) for options in offers.values()):
@@ -211,6 +218,6 @@ def _choices(writers: Mapping[str, Basis]) -> Iterator[Choice]:
             yield Choice({CONTAINER_FLAG: container == "zip"}, containers)
 
 
-def _harm(misses: list[Miss]) -> tuple[int, int]:
+def harm(misses: list[Miss]) -> tuple[int, int]:
     """Sort key: silent failures rank worst, and then the number of failures counts."""
     return sum(miss.result.outcome in (Outcome.WRONG, Outcome.FLAKY) for miss in misses), len(misses)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from typing import Callable, Iterable, Iterator, Sequence
+from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
 
 from xcompat._recommend.recommendation import Loss, Recommendation
 from xcompat._recommend.topics import by_topic, phrase
@@ -16,6 +16,8 @@ from xcompat.targets.runs import as_ranges, in_words
 
 MAX_LINES = 24
 WIDTH = 100
+BEST = "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
+GROUPS = "write one file for each group of targets"
 VERBS = {
     Outcome.WRONG: "loads with WRONG VALUES",
     Outcome.FLAKY: "works only by luck",
@@ -48,7 +50,7 @@ def screen(answer: Recommendation) -> str:
 def _with_xcompat(answer: Recommendation) -> Iterator[str]:
     if not _is_xcompat_better(answer):
         return
-    yield "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
+    yield BEST
     yield f"  {answer.xcompat_call}"
     if answer.save_call:
         yield from _row("Also carries", _named(answer, lambda loss: loss.fixed_by_save), 1)
@@ -76,19 +78,36 @@ def _exported(answer: Recommendation) -> Iterator[str]:
     yield from _rows(answer)
 
 
-def _rows(answer: Recommendation) -> Iterator[str]:
+class Row(NamedTuple):
+    """One line of the table of what works."""
+
+    label: str
+    items: list[str]
+    lines: int
+    """The most lines that it may take on the screen."""
+    lead: str = ""
+
+
+def rows(answer: Recommendation) -> list[Row]:
+    """Say in users' words what is safe, what fails, and what loads with wrong values."""
+
     def fails(loss: Loss) -> bool:
         return loss.outcome.fails and loss.outcome is not Outcome.WRONG and not loss.needs_trust
 
     at_risk = by_topic(loss.payload for loss in answer.losses if _is_asked(loss, answer))
-    yield from _row("Safe for", [topic for topic in by_topic(answer.safe) if topic not in at_risk], 2)
-    yield from _row("Fails for", _named(answer, fails), 2)
-    yield from _row("WRONG VALUES", _named(answer, lambda loss: loss.outcome is Outcome.WRONG), 2, "for ")
-    yield from _row(
-        "Needs trust", _named(answer, lambda loss: loss.needs_trust), 1, "(weights_only=False) for "
-    )
     failing = {loss.payload for loss in _shown_losses(answer) if loss.outcome.fails}
-    yield from _row("Unknown for", _named(answer, lambda loss: loss.payload not in failing), 1)
+    return [
+        Row("Safe for", [topic for topic in by_topic(answer.safe) if topic not in at_risk], 2),
+        Row("Fails for", _named(answer, fails), 2),
+        Row("WRONG VALUES", _named(answer, lambda loss: loss.outcome is Outcome.WRONG), 2, "for "),
+        Row("Needs trust", _named(answer, lambda loss: loss.needs_trust), 1, "(weights_only=False) for "),
+        Row("Unknown for", _named(answer, lambda loss: loss.payload not in failing), 1),
+    ]
+
+
+def _rows(answer: Recommendation) -> Iterator[str]:
+    for row in rows(answer):
+        yield from _row(*row)
 
 
 def _is_asked(loss: Loss, answer: Recommendation) -> bool:
@@ -151,8 +170,7 @@ def ways_out(answer: Recommendation) -> Iterator[tuple[str, list[str]]]:
         groups = found.groups[:_MOST_GROUPS]
         left = [name for name in names if not any(name in group for group in groups)]
         calls = [_group_call(answer, group, number) for number, group in enumerate(groups, 1)]
-        instruction = "write one file for each group of targets"
-        yield f"{instruction}, leaving out {in_words(left)}" if left else instruction, calls
+        yield f"{GROUPS}, leaving out {in_words(left)}" if left else GROUPS, calls
 
 
 def _group_call(answer: Recommendation, group: Sequence[str], number: int) -> str:

@@ -6,9 +6,10 @@ import enum
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from xcompat._util.text import counted
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row, environment_of
+from xcompat.evidence.twins import filled_cells
+from xcompat.report.causes import CauseFinder, CauseGroup, group_by_cause
 from xcompat.targets.names import minor_version, parse_target
 
 
@@ -30,13 +31,6 @@ class ChangeKind(str, enum.Enum):
 
 
 ALARMING = (ChangeKind.REGRESSION, ChangeKind.BREAK, ChangeKind.LOST)
-_PHRASES = {
-    ChangeKind.REGRESSION: "regressed",
-    ChangeKind.BREAK: "broke with a new release",
-    ChangeKind.LOST: "no longer measured",
-    ChangeKind.CHANGED: "changed otherwise",
-    ChangeKind.FIXED: "now ok",
-}
 
 
 class CellChange(NamedTuple):
@@ -47,6 +41,8 @@ class CellChange(NamedTuple):
     reader: str
     before: Outcome
     after: Result
+    build: str = ""
+    """The build that the change is put down to: the new one, or else the one that was rebuilt."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -56,7 +52,20 @@ class CellChange(NamedTuple):
             "before": str(self.before),
             "outcome": str(self.after.outcome),
             "message": self.after.message,
+            "build": self.build,
         }
+
+
+class BuildChanges(NamedTuple):
+    """The changes of one kind that are put down to one build, by cause."""
+
+    kind: ChangeKind
+    build: str
+    groups: list[CauseGroup]
+
+    @property
+    def size(self) -> int:
+        return sum(len(group.cells) for group in self.groups)
 
 
 class Changes(NamedTuple):
@@ -68,6 +77,10 @@ class Changes(NamedTuple):
     missing: dict[str, str]
     """Environments that the earlier run measured and this one did not, each with the reason."""
     added: list[str]
+    compared_with: dict[str, str]
+    """For each added build that is a new release, the release before it."""
+    by_build: list[BuildChanges]
+    """The regressions, and then the breaks. Within each, the build with the most cells comes first."""
 
     def count(self, *kinds: ChangeKind) -> int:
         return sum(change.kind in kinds for change in self.cells)
@@ -78,17 +91,36 @@ class Changes(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         cells = [change.to_json() for change in self.cells]
-        return {"since": self.since, "missing": self.missing, "added": self.added, "cells": cells}
+        causes = [
+            {"kind": str(item.kind), "build": item.build, "cause": group.cause, "cells": len(group.cells)}
+            for item in self.by_build
+            for group in item.groups
+        ]
+        builds = {"missing": self.missing, "added": self.added, "compared_with": self.compared_with}
+        return {"since": self.since, **builds, "causes": causes, "cells": cells}
 
 
 def compare(old: Evidence, new: Evidence) -> Changes:
     """Find what changed from the run `old` to the run `new`."""
     added = [name for name in _measured(new) if name not in _measured(old)]
     missing = dict(_missing(old, new, added))
-    cells = [*_changed_cells(old, new, missing), *_breaks(old, new, added)]
+    predecessors = _predecessors(old, new, added)
+    breaks = {(item.row, item.reader): item for pair in predecessors.items() for item in _breaks(new, *pair)}
+    cells = [*_changed_cells(old, new, missing), *breaks.values()]
     order = list(ChangeKind)
     cells.sort(key=lambda change: (order.index(change.kind), change.after.outcome is not Outcome.WRONG))
-    return Changes(old.date, cells, missing, added)
+    return Changes(old.date, cells, missing, added, predecessors, _by_build(cells, new))
+
+
+def _by_build(cells: list[CellChange], evidence: Evidence) -> list[BuildChanges]:
+    kinds = (ChangeKind.REGRESSION, ChangeKind.BREAK)
+    members: dict[tuple[ChangeKind, str], list[tuple[Row, str, Result]]] = {}
+    for item in cells:
+        if item.kind in kinds:
+            members.setdefault((item.kind, item.build), []).append((item.row, item.reader, item.after))
+    finder = CauseFinder(evidence)
+    found = [BuildChanges(*key, group_by_cause(own, finder)) for key, own in members.items()]
+    return sorted(found, key=lambda item: (kinds.index(item.kind), -item.size))
 
 
 def _measured(evidence: Evidence) -> list[str]:
@@ -122,7 +154,7 @@ def _missing(old: Evidence, new: Evidence, added: list[str]) -> Iterator[tuple[s
 
 def _is_worse(before: Outcome, after: Outcome) -> bool:
     if after is Outcome.WRONG:
-        return before is not Outcome.WRONG and before is not Outcome.FLAKY
+        return before not in (Outcome.WRONG, Outcome.FLAKY, Outcome.UNWRITABLE)
     return before is Outcome.OK and after is not Outcome.OK
 
 
@@ -148,50 +180,69 @@ def _changed_cells(old: Evidence, new: Evidence, missing: dict[str, str]) -> Ite
                 kind = ChangeKind.REGRESSION
             else:
                 kind = ChangeKind.FIXED if after.outcome is Outcome.OK else ChangeKind.CHANGED
-            yield CellChange(kind, row, reader, before.outcome, after)
+            yield CellChange(kind, row, reader, before.outcome, after, _rebuilt(old, new, row, reader, after))
+
+
+def _rebuilt(old: Evidence, new: Evidence, row: Row, reader: str, after: Result) -> str:
+    """Choose the build that a changed cell is put down to: its reader, unless only its writer was rebuilt."""
+
+    def is_rebuilt(name: str) -> bool:
+        return old.environments[name].fingerprint != new.environments[name].fingerprint
+
+    name = environment_of(reader)
+    is_writers = after.outcome is Outcome.UNWRITABLE or (is_rebuilt(row.writer) and not is_rebuilt(name))
+    return row.writer if is_writers else name
 
 
 def _predecessors(old: Evidence, new: Evidence, added: list[str]) -> dict[str, str]:
-    """Map each added environment to the newest earlier one on its platform, if the added one is newer."""
-    known = [(parse_target(name), name) for name in _measured(old) if name in _measured(new)]
+    """Map each added build that is a new release to the release before it on its platform.
+
+    A build is no new release if the earlier run had one as new on its platform. It has no predecessor if the
+    run shows versions between the two, since it would be blamed for all that those versions changed.
+    """
+    targets = {name: parse_target(name) for name in _measured(new)}
+    earlier = [parse_target(name) for name in _measured(old)]
     found = {}
     for name in added:
-        target = parse_target(name)
+        target = targets[name]
+        if any(other.platform == target.platform and other.version >= target.version for other in earlier):
+            continue
+        previous = max(
+            (other.version for other in targets.values() if other.version < target.version), default=None
+        )
         peers = [
-            (other.version, -len(text), text) for other, text in known if other.platform == target.platform
+            text
+            for text, other in targets.items()
+            if (other.platform, other.version) == (target.platform, previous)
         ]
-        if peers and max(peers)[0] < target.version:
-            found[name] = max(peers)[2]
+        if peers:
+            found[name] = min(peers, key=len)
     return found
 
 
-def _breaks(old: Evidence, new: Evidence, added: list[str]) -> Iterator[CellChange]:
-    """Compare each new release with the release before it, since it has no earlier cells of its own."""
-    predecessors = _predecessors(old, new, added)
-    pythons = {name: minor_version(item.python) for name, item in new.environments.items()}
+def _breaks(evidence: Evidence, name: str, previous: str) -> Iterator[CellChange]:
+    """Find what works with the release `previous`, and fails with the new release `name` in its place."""
+    build, before = evidence.environments[name], evidence.environments[previous]
     # Python bytecode does not load on another Python version, and the new torch is not the cause.
-    same_python = all(pythons[name] == pythons[previous] for name, previous in predecessors.items())
-    excused = {item.name for item in new.payloads.values() if "python" in item.depends and not same_python}
-    for reader in new.readers if predecessors else ():
-        name = environment_of(reader)
-        previous = new.environments[predecessors.get(name, name)].readers[0 if name == reader else -1]
-        for row, after in new.column(reader).items():
-            is_new = name in predecessors or row.writer in predecessors
-            if is_new and after.outcome.fails and row.payload not in excused:
-                before = new.result(
-                    row._replace(writer=predecessors.get(row.writer, row.writer)), previous
-                ).outcome
-                if before is not Outcome.UNMEASURED and _is_worse(before, after.outcome):
-                    yield CellChange(ChangeKind.BREAK, row, reader, before, after)
-
-
-def summary(changes: Changes) -> str:
-    """Describe the changes in one line."""
-    parts = [
-        f"{counted(changes.count(kind), 'cell')} {text}"
-        for kind, text in _PHRASES.items()
-        if changes.count(kind)
+    is_same_python = minor_version(build.python) == minor_version(before.python)
+    files = [
+        (payload.name, setting)
+        for payload in evidence.payloads.values()
+        if is_same_python or "python" not in payload.depends
+        for setting in payload.settings
     ]
-    if changes.missing:
-        parts.insert(0, f"{counted(len(changes.missing), 'environment')} went missing")
-    return ", ".join(parts) or "no cell changed its outcome"
+    # An emulated build may never have met `previous`. What it would have done is then inferred.
+    cells = filled_cells(evidence)
+    pairs = [(writer, reader) for reader in build.readers for writer in evidence.writers]
+    pairs += [(name, reader) for reader in evidence.readers if reader not in build.readers]
+    for writer, reader in pairs:
+        earlier_reader = before.readers[0 if reader == name else -1] if reader in build.readers else reader
+        earlier_writer = previous if writer == name else writer
+        line, is_own = evidence.line(writer, reader), (writer, reader) == (name, build.readers[-1])
+        for file in files:
+            after = line.get(file)
+            # A file that can no longer be written counts once, and not on each reader.
+            if not after or not (after.outcome.fails or (is_own and after.outcome is Outcome.UNWRITABLE)):
+                continue
+            if cells.result(Row(earlier_writer, *file), earlier_reader).outcome is Outcome.OK:
+                yield CellChange(ChangeKind.BREAK, Row(writer, *file), reader, Outcome.OK, after, name)

@@ -9,14 +9,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from xcompat.errors import EvidenceError
+from xcompat.evidence import local_folder
+from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome
-from xcompat.evidence.storage import require_format
+from xcompat.evidence.storage import read_evidence, require_format
 from xcompat.report.changes import ALARMING, Changes
 from xcompat.report.table import CellTable
 
 FORMAT = "xcompat-history"
 VERSION = 1
 FILE_NAME = "history.json"
+SHOWN = "shown"
+"""The folder for a report's copy of its run. In `evidence`, `xcompat matrix` may have put the user's own."""
 MAX_RUNS = 400
 MAX_BYTES = 4 << 20
 
@@ -54,6 +58,14 @@ def extended(history: Sequence[RunSummary], table: CellTable, changes: Changes |
         # A run that was recorded without a comparison gets its counts now.
         return [run if earlier.digest == run.digest and changes else earlier for earlier in history]
     return sorted([*history, run], key=lambda item: item.date)[-MAX_RUNS:]
+
+
+def read_run(source: str) -> Evidence:
+    """Read an earlier run, or the copy that a report keeps of the run that it shows."""
+    path = local_folder(source)
+    indexes = filter(Path.is_file, (Path(path, name, "index.json") for name in ("evidence", SHOWN)))
+    newest = max(indexes, key=lambda index: index.stat().st_mtime_ns, default=None)
+    return read_evidence(newest or path)
 
 
 def encode_history(history: Sequence[RunSummary]) -> bytes:

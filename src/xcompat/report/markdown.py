@@ -8,13 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from xcompat._util.text import counted, one_line
 from xcompat.evidence.schema import Outcome
-from xcompat.report.changes import Changes, summary
+from xcompat.report.changes import Changes
 from xcompat.report.model import Report
+from xcompat.report.summary import headline, other_changes, size_of, title_of
 from xcompat.report.table import CellTable
 from xcompat.report.terminal import SETTINGS, full_cell, totals_line
 
 MAX_ROWS = 40
 MAX_MESSAGE = 240
+MAX_CAUSE = 1000
 
 _LEGEND = (
     "`41/58`: payloads that load and work, of those read. **≠3**: three load with wrong values and no error."
@@ -25,12 +27,12 @@ _LEGEND = (
 def render(report: Report) -> str:
     table = report.table
     lines = ["# Which torch reads which", ""]
+    if report.changes:
+        lines += _changes(report.changes)
     lines += [f"Measured on {_code(table.evidence.date[:10] or 'no day')}. {totals_line(table)}.", ""]
     for environment in table.evidence.environments.values():
         if environment.problem:
             lines += [f"**Unmeasured:** {_code(environment.name)} {_code(environment.problem)}", ""]
-    if report.changes:
-        lines += _changes(report.changes)
     if report.conflicts:
         lines += [f"## The merged runs disagree on {counted(len(report.conflicts), 'cell')}", ""]
         rows = [
@@ -50,10 +52,10 @@ def render(report: Report) -> str:
     return "\n".join([*lines, _LEGEND, "", *_failures(table)])
 
 
-def _code(text: str) -> str:
+def _code(text: str, limit: int = MAX_MESSAGE) -> str:
     """Quote `text` as a code span, inside which nothing is a link, a mention or markup."""
     # In a table a bar ends the cell unless a backslash precedes it, even inside a code span.
-    line = re.sub(r"(\\*)\|", lambda match: match[1] * 2 + "\\|", one_line(text, MAX_MESSAGE))
+    line = re.sub(r"(\\*)\|", lambda match: match[1] * 2 + "\\|", one_line(text, limit))
     fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     padding = " " if "`" in line else ""
     return f"{fence}{padding}{line}{padding}{fence}" if line else ""
@@ -68,24 +70,23 @@ def _table(header: Sequence[str], rows: Sequence[Iterable[str]], limit: int | No
 
 
 def _changes(changes: Changes) -> Iterator[str]:
-    yield from (f"## Since {_code(changes.since[:10])}: {summary(changes)}", "")
+    # The date is text from the earlier run, so it is quoted like any other.
+    yield from (f"## {headline(changes._replace(since='DAY')).replace('DAY', _code(changes.since[:10]))}", "")
     for name, why in changes.missing.items():
         yield from (f"**Gone missing:** {_code(name)} {_code(why)}", "")
-    if changes.added:
-        yield from (f"New: {', '.join(map(_code, changes.added))}", "")
-    rows = [
-        [
-            item.kind,
-            *map(_code, (*item.row, item.reader)),
-            f"{item.before} → {item.after.outcome}",
-            _code(item.after.message),
+    for item in changes.by_build:
+        yield from (f"{_code(title_of(item, changes))}:", "")
+        rows = [
+            [
+                size_of(group),
+                _code(group.cause, MAX_CAUSE),
+                _code(" ".join((*group.cells[0][0], group.cells[0][1]))),
+            ]
+            for group in item.groups
         ]
-        for item in changes.cells[: MAX_ROWS + 1]
-    ]
-    if rows:
-        yield from _table(
-            ["change", "writer", "payload", "setting", "reader", "outcome", "message"], rows, MAX_ROWS
-        )
+        yield from _table(["cells", "cause", "such as"], rows)
+    for sentence in other_changes(changes):
+        yield from (sentence, "")
 
 
 def _failures(table: CellTable) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xcompat.evidence.model_folders import FolderMatrix
 from xcompat.report.changes import Changes
 from xcompat.report.history import RunSummary
 from xcompat.report.merge import Conflict
@@ -23,3 +24,4 @@ class Report(NamedTuple):
     history: Sequence[RunSummary] = ()
     targets: Sequence[Target] = USUAL_TARGETS
     """Targets that are shown as extra readers if they can be inferred."""
+    model_folders: FolderMatrix | None = None

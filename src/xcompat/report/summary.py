@@ -1,30 +1,101 @@
-"""Summarizes a report's conflicts and changes, as lines for a terminal or as JSON."""
+"""Summarizes a report's changes and conflicts, in words that every format shares, and as JSON."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from xcompat._util.text import counted, one_line
 from xcompat.evidence.schema import Outcome, Row
-from xcompat.report.changes import ALARMING, summary
+from xcompat.report.causes import CauseGroup
+from xcompat.report.changes import BuildChanges, ChangeKind, Changes
 from xcompat.report.model import Report
+from xcompat.report.upgrade import Upgrade
 
 _LISTED = 10
 
 
+def headline(changes: Changes) -> str:
+    """Say first whether anything that worked now fails, and then what else calls for action."""
+    day, regressed = changes.since[:10], changes.count(ChangeKind.REGRESSION)
+    gaps = []
+    if changes.missing:
+        gaps.append(f"{counted(len(changes.missing), 'environment')} went missing")
+    if changes.count(ChangeKind.LOST):
+        gaps.append(f"{counted(changes.count(ChangeKind.LOST), 'cell')} went unmeasured")
+    if regressed:
+        text = f"{', and '.join([counted(regressed, 'cell') + ' regressed', *gaps])} since {day}."
+    elif gaps:
+        text = f"Nothing that was measured again fails now, but {' and '.join(gaps)} since {day}."
+    else:
+        text = f"Nothing that worked on {day} fails now."
+    if changes.count(ChangeKind.BREAK):
+        releases = sum(item.kind is ChangeKind.BREAK for item in changes.by_build)
+        verb = "breaks" if releases == 1 else "break"
+        text += (
+            f" {counted(releases, 'new release')} {verb} {counted(changes.count(ChangeKind.BREAK), 'cell')}."
+        )
+    return text
+
+
+def title_of(item: BuildChanges, changes: Changes) -> str:
+    """Name a build that got worse, and what it was compared with."""
+    if item.kind is ChangeKind.BREAK:
+        return f"{item.build} is new. Compared with {changes.compared_with[item.build]}"
+    return f"{item.build} regressed. Compared with itself on {changes.since[:10]}"
+
+
+def other_changes(changes: Changes) -> Iterator[str]:
+    """Yield a sentence for each change that calls for no action."""
+    broken = {item.build for item in changes.by_build}
+    for name, previous in changes.compared_with.items():
+        if name not in broken:
+            yield f"{name} is new. Compared with {previous}, it breaks nothing."
+    others = [name for name in changes.added if name not in changes.compared_with]
+    if others:
+        yield f"Also new, with no release just before them to compare with: {', '.join(others)}."
+    for kind, words in ((ChangeKind.FIXED, "Now ok"), (ChangeKind.CHANGED, "Changed otherwise")):
+        if changes.count(kind):
+            yield f"{words}: {counted(changes.count(kind), 'cell')}."
+
+
+def size_of(group: CauseGroup, noun: str = "cell") -> str:
+    """Count a group's cells, and those among them with wrong values."""
+    size = counted(len(group.cells), noun)
+    return f"{size}, {group.wrong:,} with WRONG VALUES" if group.wrong else size
+
+
 def summary_lines(report: Report) -> Iterator[str]:
-    """Count the conflicts and the changes, and list the first few of each."""
+    """List the changes by build and cause, and the first few conflicts."""
+    if report.changes:
+        yield headline(report.changes)
+        yield from (f"  missing  {name}: {one_line(why)}" for name, why in report.changes.missing.items())
+        for item in report.changes.by_build:
+            yield f"{title_of(item, report.changes)}:"
+            yield from _group_lines(item.groups, "cell")
+        yield from other_changes(report.changes)
     if report.conflicts:
         yield f"the runs conflict on {counted(len(report.conflicts), 'cell')}; the worse outcome is kept"
     for row, reader, kept, other in report.conflicts[:_LISTED]:
         yield f"  {_cell_name(row, reader)}: {kept.outcome}, {other.outcome}"
-    if report.changes:
-        yield f"since {report.changes.since[:10]}: {summary(report.changes)}"
-        yield from (f"  missing  {name}: {one_line(why)}" for name, why in report.changes.missing.items())
-        for kind, row, reader, before, after in report.changes.cells[:_LISTED]:
-            if kind in ALARMING:
-                message = one_line(after.message, 120)
-                change = f"{before}, now {after.outcome}"
-                yield f"  {kind}  {_cell_name(row, reader)}: {change}  {message}".rstrip()
+
+
+def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
+    """Say what stops loading in an upgrade, by cause."""
+    old, new, count = upgrade.old.target, upgrade.new.target, sum(len(item.cells) for item in upgrade.groups)
+    yield f"Files that work on {old} and fail on {new}: {count:,} of {upgrade.working:,}."
+    yield from _group_lines(upgrade.groups, "file")
+    if upgrade.unknown:
+        yield f"Not measured on {new}: {counted(upgrade.unknown, 'file')}."
+    yield from (
+        f"{basis.target} is {basis}." for basis in (upgrade.old, upgrade.new) if basis.kind != "measured"
+    )
+
+
+def _group_lines(groups: list[CauseGroup], noun: str) -> Iterator[str]:
+    width = max((len(counted(len(group.cells), noun)) for group in groups), default=0)
+    for group in groups:
+        wrong = f" ({group.wrong:,} with WRONG VALUES)" if group.wrong else ""
+        example = f" [{_cell_name(*group.cells[0])}]" if len(group.cells) == 1 else ""
+        yield f"  {counted(len(group.cells), noun):>{width}}  {group.cause}{wrong}{example}"
 
 
 def _cell_name(row: Row, reader: str) -> str:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import FAILURES, Outcome, Result
 from xcompat.targets.names import Version, dotted, parse_target, sort_key
+
+T = TypeVar("T")
 
 DEFAULT = "default"
 """A setting name that means whichever container each writer's plain `torch.save` uses."""
@@ -25,7 +27,23 @@ def heading(name: str) -> tuple[str, str, str]:
     """Return a column's group, its version, and its other modifiers."""
     target = parse_target(name)
     modifiers = str(target._replace(trusted=False)).removeprefix(str(target.bare))
-    return target.platform + "+trusted" * target.trusted, dotted(target.version), modifiers
+    group = f"{target.platform}+trusted" if target.trusted else target.platform
+    return group, dotted(target.version), modifiers
+
+
+class Numbering(list[T]):
+    """A list of distinct values, to which the page's data refers by index."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[T, int] = {}
+
+    def number(self, value: T) -> int:
+        """Return the index of `value`, adding it if it is new."""
+        number = self._numbers.get(value)
+        if number is None:
+            number = self._numbers[value] = len(self)
+            self.append(value)
+        return number
 
 
 class OutcomeCounts(NamedTuple):
@@ -76,24 +94,13 @@ class CellTable:
         """The payload and setting of each file that a writer is asked for."""
         self.settings = {name for _, name in self.files}
         self.rows = evidence.rows()
-        self.results: list[Result] = []
+        self.results: Numbering[Result] = Numbering()
         """Each distinct result once. A column holds, for each of `rows`, an index into this."""
-        self._numbers: dict[Result, int] = {}
-        self._xcompat_settings = {
-            item.name for item in evidence.settings.values() if item.container == "chosen"
-        }
+        self._xcompat_settings = {item.name for item in evidence.settings.values() if item.is_repair}
         self._starts = {writer: index * len(self.files) for index, writer in enumerate(self.writers)}
         self.columns = {reader: self._column(reader) for reader in self.readers}
         self.refusals = self._refusals()
         """The `unwritable` results that are xcompat's refusals, and not a feature that the writer lacks."""
-
-    def number(self, result: Result) -> int:
-        """Return the index of `result` in `results`, adding it if it is new."""
-        number = self._numbers.get(result)
-        if number is None:
-            number = self._numbers[result] = len(self.results)
-            self.results.append(result)
-        return number
 
     def pair(self, writer: str, reader: str) -> list[int]:
         """Return the result numbers of `files` as `writer` wrote them and `reader` read them."""
@@ -153,4 +160,6 @@ class CellTable:
 
     def _column(self, reader: str) -> list[int]:
         recorded = self.evidence.column(reader)
-        return [self.number(recorded.get(row) or self.evidence.result(row, reader)) for row in self.rows]
+        return [
+            self.results.number(recorded.get(row) or self.evidence.result(row, reader)) for row in self.rows
+        ]

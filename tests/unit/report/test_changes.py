@@ -1,8 +1,10 @@
 import pytest
 
-from support.matrices import OK, environment, matrix, only
+from support.matrices import OK, environment, matrix, only, shipped_part
 from xcompat.evidence.schema import Outcome, Result
 from xcompat.report.changes import ChangeKind, compare
+from xcompat.report.summary import headline, other_changes, title_of, upgrade_lines
+from xcompat.report.upgrade import compare_readers
 
 PAIR = ["x86-1.6", "x86-2.13"]
 CELL = ("x86-1.6", "tensor", "zip", "x86-2.13")
@@ -26,6 +28,7 @@ def with_cell(outcome, **options):
         ("error", "unmeasured", ChangeKind.LOST, True),
         ("error", "crash", ChangeKind.CHANGED, False),
         ("unwritable", "error", ChangeKind.CHANGED, False),
+        ("unwritable", "wrong", ChangeKind.CHANGED, False),
         ("wrong", "ok", ChangeKind.FIXED, False),
         ("error", "error", None, False),
         (None, "error", None, False),
@@ -89,3 +92,63 @@ def test_the_interpreter_that_tracks_the_newest_torch_changes_its_name():
     old = matrix([*PAIR, "x86-2.13+py3.12+numpy2.3"])
     assert not compare(old, matrix([*PAIR, "x86-2.14+py3.12+numpy2.3"])).alarming
     assert list(compare(old, matrix([*PAIR, "x86-2.14"])).missing) == ["x86-2.13+py3.12+numpy2.3"]
+
+
+def test_a_build_is_not_blamed_for_the_releases_that_its_platform_skipped():
+    old = [*PAIR, "aarch64-1.6"]
+    new = matrix(
+        [*old, "x86-1.13", "aarch64-2.13"], lambda row, reader: ERROR if "aarch64-2" in reader else OK
+    )
+    changes = compare(matrix([*old, "x86-1.13"]), new)
+    assert (changes.cells, changes.compared_with) == ([], {})
+    assert "aarch64-2.13" in next(other_changes(changes))
+
+
+@pytest.mark.parametrize("before", [ERROR, Result(Outcome.UNWRITABLE, "no such dtype")])
+def test_a_file_that_never_worked_does_not_break(before):
+    def result_of(row, reader):
+        return Result(Outcome.WRONG, "differs") if "x86-2.14" in (row.writer, reader[:8]) else before
+
+    assert not compare(matrix(PAIR, result_of), matrix([*PAIR, "x86-2.14"], result_of)).alarming
+
+
+def test_a_regression_is_put_down_to_the_build_that_was_rebuilt():
+    new = matrix([environment(PAIR[0], fingerprint="other"), PAIR[1]], only({CELL: ERROR}))
+    changes = compare(matrix(PAIR), new)
+    assert headline(changes) == "1 cell regressed since 2026-01-02."
+    assert [title_of(item, changes) for item in changes.by_build] == [
+        "x86-1.6 regressed. Compared with itself on 2026-01-02"
+    ]
+
+
+def test_the_news_of_torch_2_16_is_two_causes():
+    old = ["x86-1.3", "x86-1.13", "x86-2.14"]
+    changes = compare(shipped_part(old), shipped_part([*old, "x86-2.15", "x86-2.16"]))
+    assert headline(changes).startswith("Nothing that worked on ")
+    assert changes.compared_with == {"x86-2.15": "x86-2.14", "x86-2.16": "x86-2.15"}
+    first = changes.by_build[0]
+    assert (first.build, [group.cause for group in first.groups[:2]]) == (
+        "x86-2.16",
+        [
+            "torch 2.16 refuses the legacy container unless weights_only is off",
+            "torch 2.16 has no torch.jit.load",
+        ],
+    )
+    assert sum(item.size for item in changes.by_build) == changes.count(ChangeKind.BREAK)
+
+
+def test_an_upgrade_lists_only_what_worked_before_from_every_writer():
+    evidence = shipped_part(["x86-1.3", "x86-1.13", "x86-2.14", "x86-2.16"])
+    upgrade = compare_readers(evidence, "2.14", "x86-2.16")
+    listed = {row for group in upgrade.groups for row, _ in group.cells}
+    assert listed == {
+        row
+        for row, result in evidence.column("x86-2.14").items()
+        if row.writer in evidence.environments
+        and result.outcome is Outcome.OK
+        and evidence.result(row, "x86-2.16").outcome.fails
+    }
+    lines = list(upgrade_lines(upgrade))
+    assert "refuses the legacy container" in lines[1]
+    assert "has no torch.jit.load" in lines[2]
+    assert ": 0 of " in next(upgrade_lines(compare_readers(evidence, "x86-2.14", "x86-2.14+trusted")))

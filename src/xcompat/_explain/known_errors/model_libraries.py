@@ -107,8 +107,9 @@ KNOWN_ERRORS = (
     KnownError(
         ReasonCode.MISSING_LIBRARY,
         r"requires the (protobuf|sentencepiece) library but it was not found",
-        "transformers needs {0} to convert a slow tokenizer. It tries that when tokenizer.json is missing.",
-        "restore tokenizer.json if the folder had one; otherwise install {0}",
+        "The tokenizer did not load, and transformers then needed {0}. That can hide the first error, such "
+        "as a missing tokenizer.json or a config that a newer transformers wrote.",
+        f"install {{0}}, and read the error that comes then; {_WHAT_DIFFERS}",
     ),
     KnownError(
         ReasonCode.WEIGHT_SHAPE,

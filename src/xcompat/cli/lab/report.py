@@ -6,6 +6,7 @@ environment went missing.
 examples:
   xcompat report                  # the shipped evidence as a grid
   xcompat report run --format md  # one format, on stdout
+  xcompat report --upgrade x86-2.14 x86-2.16  # what stops loading
   xcompat report shard-* --against last --out new --format html,evidence
 """
 
@@ -18,22 +19,23 @@ from xcompat._util.files import write_atomically
 from xcompat._util.text import nearest, split_names
 from xcompat.cli.options import add_json, add_targets
 from xcompat.cli.output import note, say, say_json
-from xcompat.config import load_config
+from xcompat.config import Config, load_config
 from xcompat.errors import Exit, UsageError
-from xcompat.evidence import load_evidence
+from xcompat.evidence import load_evidence, local_folder
 from xcompat.evidence.basis import select
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.model_folders import FILE_NAME, FolderMatrix, parse_folder_matrix, shipped_folder_matrix
 from xcompat.evidence.storage import read_evidence, write_evidence
 from xcompat.report import FORMATS, history, terminal
 from xcompat.report.changes import compare
-from xcompat.report.merge import merge
+from xcompat.report.merge import Conflict, merge
 from xcompat.report.model import USUAL_TARGETS, Report
-from xcompat.report.summary import summary_json, summary_lines
+from xcompat.report.summary import summary_json, summary_lines, upgrade_lines
 from xcompat.report.table import CellTable
+from xcompat.report.upgrade import compare_readers
 
 DEFAULT_OUT = "xcompat-report"
 _EVIDENCE = "evidence"
-_SHOWN = "shown"
-"""The folder for the copy. It is not `evidence`, where `xcompat matrix` may have put the user's own run."""
 FORMAT_NAMES = (*FORMATS, _EVIDENCE)
 
 
@@ -50,11 +52,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="DIR", help=f"write files here (for several formats: {DEFAULT_OUT})")
     parser.add_argument("--against", metavar="OLD", help="compare with this earlier run")
     parser.add_argument("--history", metavar="FILE", help="continue this history (default: OLD's, or DIR's)")
+    parser.add_argument(
+        "--upgrade", nargs=2, metavar=("OLD", "NEW"), help="only list what stops loading between two targets"
+    )
+    parser.add_argument(
+        "--model-folders",
+        metavar="FILE",
+        help="what `xcompat models` wrote, for the HTML (default: the shipped)",
+    )
     add_targets(parser, "targets to show as inferred in HTML")
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.upgrade:
+        return _upgrade(args)
     formats = _formats(args.format or (["html,csv"] if args.out else []))
     on_stdout = len(formats) == 1 and formats != [_EVIDENCE] and not (args.out or args.json)
     folder = Path(args.out or DEFAULT_OUT) if formats and not on_stdout else None
@@ -72,6 +84,17 @@ def run(args: argparse.Namespace) -> int:
     return Exit.FAILS if report.changes and report.changes.alarming else Exit.OK
 
 
+def _upgrade(args: argparse.Namespace) -> Exit:
+    if args.format or args.out or args.against:
+        raise UsageError("--upgrade answers in the terminal", "leave out --format, --out and --against")
+    upgrade = compare_readers(_merged(args, load_config(args.config))[0], *args.upgrade)
+    if args.json:
+        say_json(upgrade.to_json())
+    else:
+        say("\n".join(upgrade_lines(upgrade)))
+    return Exit.OK
+
+
 def _formats(words: list[str]) -> list[str]:
     names = list(dict.fromkeys(name.lower() for name in split_names(words)))
     for name in names:
@@ -82,22 +105,35 @@ def _formats(words: list[str]) -> list[str]:
     return names
 
 
+def _merged(args: argparse.Namespace, config: Config) -> tuple[Evidence, list[Conflict]]:
+    runs = [read_evidence(local_folder(path)) for path in args.evidence]
+    return merge(runs or [load_evidence(config.evidence)])
+
+
 def _report(args: argparse.Namespace, folder: Path | None) -> Report:
     config = load_config(args.config)
-    parts = [read_evidence(path) for path in args.evidence] or [load_evidence(config.evidence)]
-    evidence, conflicts = merge(parts)
+    evidence, conflicts = _merged(args, config)
     named = args.targets or config.targets
-    changes = compare(read_evidence(_last_run(args.against)), evidence) if args.against else None
+    model_folders = _model_folders(args.model_folders)
+    runs, changes = _earlier_runs(args, folder), None
+    if args.against:
+        old = history.read_run(args.against)
+        changes = compare(old, evidence)
+        runs = history.extended(runs, CellTable(old), None)
     table = CellTable(evidence)
-    runs = history.extended(_earlier_runs(args, folder), table, changes)
-    return Report(table, changes, conflicts, runs, select(named, evidence) if named else USUAL_TARGETS)
+    targets = select(named, evidence) if named else USUAL_TARGETS
+    return Report(table, changes, conflicts, history.extended(runs, table, changes), targets, model_folders)
 
 
-def _last_run(path: str) -> Path:
-    """Return where an earlier run is. A report's folder keeps a copy of the run that it shows."""
-    indexes = filter(Path.is_file, (Path(path, name, "index.json") for name in (_EVIDENCE, _SHOWN)))
-    newest = max(indexes, key=lambda index: index.stat().st_mtime_ns, default=None)
-    return newest.parent if newest else Path(path)
+def _model_folders(name: str | None) -> FolderMatrix:
+    if name is None:
+        return shipped_folder_matrix()
+    path = Path(name, FILE_NAME) if Path(name).is_dir() else Path(name)
+    try:
+        return parse_folder_matrix(path.read_bytes(), str(path))
+    except OSError as error:
+        fix = "name the file that `xcompat models --out` wrote"
+        raise UsageError(f"cannot read {path}: {error.strerror}", fix) from error
 
 
 def _earlier_runs(args: argparse.Namespace, folder: Path | None) -> list[history.RunSummary]:
@@ -120,6 +156,6 @@ def _write(report: Report, formats: list[str], folder: Path) -> dict[str, str]:
             path = FORMATS[name].write(report, folder)
         written[name] = str(path)
     if _EVIDENCE not in formats:
-        write_evidence(report.table.evidence, folder / _SHOWN)
+        write_evidence(report.table.evidence, folder / history.SHOWN)
     write_atomically(folder / history.FILE_NAME, history.encode_history(report.history))
     return {**written, "history": str(folder / history.FILE_NAME)}

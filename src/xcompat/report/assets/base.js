@@ -19,7 +19,7 @@ const FAILURES = ["wrong", "flaky", "crash", "unusable", "error"];
 const outcomeOf = data.results.map((result) => data.outcomes[result[0]]);
 // The evidence calls these unwritable. They count against the setting, as failures do.
 for (const result of data.refusals) outcomeOf[result] = "refused";
-const payloads = new Map(data.payloads.map(([name, family, description, essential]) => [name, { family, description, essential }]));
+const payloads = new Map(data.payloads.map(([name, family, description]) => [name, { family, description }]));
 const settings = [...new Set(data.files.map((file) => file[1]))];
 const writers = data.environments.map((item, index) => ({ ...item, index }));
 const readers = data.readers.map((item, index) => ({ ...item, index }));
@@ -38,14 +38,33 @@ const day = (date) => date.slice(0, 10) || "an unknown day";
 
 const plainSetting = (writer) => writer.containers[0] || "zip";
 const hasPlain = writers.some((writer) => settings.includes(plainSetting(writer)));
-const DEFAULTS = {
-  setting: hasPlain ? "default" : "all", payload: "all", only: "all", from: "all", to: "all", writer: "", reader: "", save: "", load: "",
-};
+const GRID_DEFAULTS = { setting: hasPlain ? "default" : "all", payload: "all", only: "all", from: "all", to: "all", writer: "", reader: "" };
+const DEFAULTS = { ...GRID_DEFAULTS, save: "", load: "", old: "", new: "" };
 const view = { ...DEFAULTS };
 
 function link(changes) {
   const entries = Object.entries({ ...view, ...changes }).filter(([key, value]) => value !== DEFAULTS[key]);
-  return `#${new URLSearchParams(entries)}`;
+  // A plus is part of a name, as in x86-2.13+trusted, so a space must not be written as one.
+  return `#${new URLSearchParams(entries).toString().replaceAll("+", "%20").replaceAll("%2B", "+").replaceAll("%2C", ",")}`;
+}
+
+// A link that changes part of the view. `refreshLinks` keeps the rest of its address up to date.
+const viewLink = (changes, ...children) => el("a", { href: link(changes), "data-changes": JSON.stringify(changes) }, ...children);
+
+function refreshLinks() {
+  for (const node of document.querySelectorAll("a[data-changes]")) node.href = link(JSON.parse(node.dataset.changes));
+}
+
+const isRepair = (setting) => data.settings[setting].container === "chosen";
+// The line of code for a setting. With a writer, an argument that is its default is left out.
+const codeOf = (setting, writer, reader) =>
+  (data.settings[setting].calls[writer?.containers[0] ?? ""] ?? setting).replace("TARGETS", reader?.name ?? "TARGETS");
+
+// The cause and the advice that Python gave for a failed cell.
+function failureOf(place, writer, reader) {
+  const [cause, advice] = data.failures[reader.name][place].find(([, , set]) => data.writerSets[set].includes(writer.index));
+  const [[code, message], [fixes, byHand, note]] = [data.causes[cause], data.advice[advice]];
+  return { code, message, fixes, byHand, note };
 }
 
 // A build that has no torch.save, such as libtorch, is a reader only.
@@ -53,23 +72,28 @@ const savers = writers.filter((item) => item.containers.length || item.problem);
 const shownWriters = () => savers.filter((item) => view.from === "all" || item.platform === view.from);
 const shownReaders = () => readers.filter((item) => view.to === "all" || item.platform === view.to);
 const resultsOf = (writer, reader) => data.vectors[data.pairs[writer.index][reader.index]];
-const SCRIPTED = ["torchscript", "lite", "flatbuffer"];
 const payloadChosen = (name) => ["all", name, `family:${payloads.get(name).family}`].includes(view.payload);
 
-// The setting that the grid shows. If no chosen payload is ever saved with the chosen one, it shows all of theirs.
+// The setting that the grid shows. If no chosen payload is ever saved with the chosen one, it shows their plain ones.
 function shownSetting() {
-  const wanted = view.setting === "default" ? ["zip", "legacy"] : [view.setting];
-  return data.files.some(([payload, name]) => wanted.includes(name) && payloadChosen(payload)) ? view.setting : "all";
+  const isTried = data.files.some(([payload, name]) => name === view.setting && payloadChosen(payload));
+  return isTried || view.setting === "all" ? view.setting : "default";
 }
 
 // The indices in `data.files` of the chosen payloads, as `writer` saves them with `setting`.
 function chosenFiles(writer, setting = shownSetting()) {
   const wanted = setting === "default" ? plainSetting(writer) : setting;
   const places = [];
+  const plainest = new Map();
   data.files.forEach(([payload, name], place) => {
-    if ((wanted === "all" || name === wanted) && payloadChosen(payload)) places.push(place);
+    if (!payloadChosen(payload)) return;
+    // The repairs are measured on a few pairs only, so "every setting" means torch's own.
+    if (wanted === "all" ? !isRepair(name) : name === wanted) places.push(place);
+    const isCloser = data.settings[name].container === wanted && data.settings[data.files[plainest.get(payload)]?.[1]]?.container !== wanted;
+    if (name === wanted || isCloser || !plainest.has(payload)) plainest.set(payload, place);
   });
-  return places;
+  // A chosen payload that plain torch.save never writes, such as TorchScript, is shown in its own format.
+  return setting === "default" && view.payload !== "all" ? [...plainest.values()] : places;
 }
 
 const emptyTally = () => Object.fromEntries(Object.keys(OUTCOMES).map((outcome) => [outcome, 0]));

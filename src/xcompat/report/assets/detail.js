@@ -1,7 +1,7 @@
 // One writer and one reader: each real error, its cause and its fix.
 function fileLabel(place) {
   const [payload, setting] = data.files[place];
-  return shownSetting() === "all" ? `${payload} (${setting})` : payload;
+  return shownSetting() === "all" || ![shownSetting(), "zip", "legacy"].includes(setting) ? `${payload} (${setting})` : payload;
 }
 
 function names(places) {
@@ -19,30 +19,35 @@ function withCommands(text) {
   return pieces.map((piece, at) => (at % 2 ? el("code", {}, piece) : piece));
 }
 
-// The cause comes from the rules, or else from the message. A fix that was measured to work comes first.
-function adviceFor(result, place, writer, reader) {
-  const [outcome, , known] = data.results[result];
-  if (!FAILURES.includes(data.outcomes[outcome])) return [];
-  const isScript = data.files.some(([name, setting]) => name === data.files[place][0] && SCRIPTED.includes(setting));
-  const needsScript = !isScript && ["libtorch", "android"].includes(reader.platform);
-  const [cause, byHand] = causeOf(place, writer, reader) ?? data.advice[needsScript ? data.scriptAdvice : known] ?? [];
-  const { settings: working, conversion } = measuredFixes(place, writer, reader);
-  const fill = (text) => withCommands(text.replaceAll("TARGETS", reader.name));
+function adviceFor(place, writer, reader) {
+  const { code, message, fixes, byHand, note } = failureOf(place, writer, reader);
+  const filled = (text) => text.replaceAll("TARGETS", reader.name);
   const line = (label, ...rest) => el("p", {}, el("b", {}, `${label}: `), ...rest);
-  const lines = [cause ? line("Cause", fill(cause)) : el("p", { class: "quiet" }, "xcompat knows no cause for this message.")];
-  const label = reader.inferred ? "Fix, inferred" : "Fix, measured";
-  for (const setting of working) lines.push(line(label, el("code", {}, codeOf(setting, writer, reader))));
-  const isRuledOut = conversion !== "unmeasured" && /xcompat convert/.test(byHand);
-  if (!working.length && byHand && !isRuledOut) lines.push(line("Fix, not measured", fill(byHand)));
-  if (!["ok", "unmeasured"].includes(conversion)) lines.push(el("p", { class: "quiet" }, "Without a loss, convert does not repair this."));
-  return lines;
+  return [
+    code ? line("Cause", `${message} (${code})`) : el("p", { class: "quiet" }, "xcompat knows no cause for this message."),
+    ...fixes.map((fix) => line(reader.inferred ? "Fix, inferred" : "Fix, measured", el("code", { class: "lines" }, filled(fix)))),
+    note && el("p", { class: "quiet" }, note),
+    byHand && line("Fix, not measured", withCommands(filled(byHand))),
+  ];
+}
+
+// The files of this pair that are worse than in the last run, or than with the release before.
+function worseSection(writer, reader) {
+  const worse = data.changes?.worse[`${writer.name} ${reader.name}`] ?? {};
+  const groups = new Map();
+  for (const place of Object.keys(worse)) {
+    const text = `Now ${outcomeOf[resultsOf(writer, reader)[place]]}; ${data.changes.baselines[worse[place]]}`;
+    groups.set(text, [...(groups.get(text) ?? []), `${data.files[place][0]} (${data.files[place][1]})`]);
+  }
+  const lines = [...groups].map(([text, files]) => el("p", {}, el("b", {}, `${text}: `), files.join(", ")));
+  return lines.length ? [el("section", { id: "worse" }, el("h3", {}, "What got worse"), lines)] : [];
 }
 
 function outcomeSection(outcome, places, writer, reader) {
   const results = resultsOf(writer, reader);
   const groups = new Map();
   for (const place of places.filter((place) => outcomeOf[results[place]] === outcome)) {
-    const advice = FAILURES.includes(outcome) && [causeOf(place, writer, reader), measuredFixes(place, writer, reader)];
+    const advice = FAILURES.includes(outcome) && failureOf(place, writer, reader);
     const key = JSON.stringify([results[place], advice]);
     groups.set(key, [...(groups.get(key) ?? []), place]);
   }
@@ -59,18 +64,26 @@ function outcomeSection(outcome, places, writer, reader) {
       { class: outcome },
       el("p", { class: outcome === "ok" ? "" : "names" }, names(members)),
       data.results[results[members[0]]][1] && el("pre", {}, data.results[results[members[0]]][1]),
-      adviceFor(results[members[0]], members[0], writer, reader),
+      FAILURES.includes(outcome) && adviceFor(members[0], writer, reader),
     ),
   );
   return [heading, ...articles];
 }
 
+// For all payloads, the setting that the question advises. For chosen ones, the one with which most of them work.
+function bestSetting(writer, reader) {
+  const advised = advisedSetting(writer, reader);
+  if (view.payload === "all") return advised;
+  const tallies = [...new Set([advised, ...settings])].map((setting) => [setting, count(resultsOf(writer, reader), chosenFiles(writer, setting))]);
+  return tallies.filter(([, tally]) => tally.ok).sort(([, one], [, other]) => one.wrong - other.wrong || other.ok - one.ok)[0]?.[0];
+}
+
 function otherSettings(writer, reader) {
-  const best = bestSetting(writer, reader).setting;
+  const best = bestSetting(writer, reader);
   const rows = settings.flatMap((setting) => {
     const places = chosenFiles(writer, setting);
     const tally = count(resultsOf(writer, reader), places);
-    const name = [el("a", { href: link({ setting }) }, setting), setting === best && el("b", {}, " ★ best")];
+    const name = [viewLink({ setting }, setting), setting === best && el("b", {}, " ★ best")];
     const code = el("code", { class: "long" }, codeOf(setting, writer, reader));
     return places.length ? [[el("span", {}, name, code), el("span", { class: "long" }, inWords(tally))]] : [];
   });
@@ -86,11 +99,12 @@ function drawDetail() {
     return;
   }
   const places = chosenFiles(writer);
-  const setting = { default: `plain torch.save (${plainSetting(writer)})`, all: "every setting" }[shownSetting()];
+  const setting = { default: [...new Set(places.map((place) => data.files[place][1]))].join(" and "), all: "every stock setting" }[shownSetting()];
   byId("detail-title").textContent = `${writer.name} → ${reader.name}`;
-  const parts = [el("p", {}, `Saved with ${setting ?? view.setting}: ${inWords(count(resultsOf(writer, reader), places))}.`)];
+  const parts = [el("p", {}, `Saved with ${setting || view.setting}: ${inWords(count(resultsOf(writer, reader), places))}.`)];
   if (reader.inferred) parts.push(el("p", { class: "alert" }, `${reader.name} was not measured. This is ${reader.inferred}.`));
   if (!places.length) parts.push(el("p", {}, "This payload was not tried with this setting."));
+  parts.push(...worseSection(writer, reader));
   for (const outcome of view.only === "wrong" ? ["wrong"] : Object.keys(OUTCOMES)) parts.push(...outcomeSection(outcome, places, writer, reader));
   byId("detail-body").replaceChildren(...parts, ...otherSettings(writer, reader));
   if (!dialog.open) dialog.showModal();

@@ -1,19 +1,20 @@
 // The URL is the only state: controls change it, and the page is drawn from it.
 const FILTERS = ["setting", "payload", "only", "from", "to"];
-const CONTROLS = [...FILTERS, "save", "load"];
+const CONTROLS = [...FILTERS, "save", "old", "new"];
 const option = (value, text = value) => el("option", { value }, text);
 let drawnFilters = "";
+let drawnUpgrade = "";
 let opener = null;
 
 function fillFilters() {
   const plain = hasPlain ? [option("default", "plain torch.save")] : [];
-  byId("setting").append(...plain, ...settings.map((name) => option(name, `${name}: ${codeOf(name)}`)), option("all", "every setting"));
+  byId("setting").append(...plain, ...settings.map((name) => option(name, `${name}: ${codeOf(name)}`)), option("all", "every stock setting"));
   byId("payload").append(option("all", `all ${payloads.size}`));
   for (const family of new Set([...payloads.values()].map((item) => item.family))) {
     const members = [...payloads].filter(([, item]) => item.family === family).map(([name]) => option(name));
     byId("payload").append(el("optgroup", { label: family }, option(`family:${family}`, `all of ${family}`), members));
   }
-  for (const [id, list] of [["save", savers], ["load", readers]]) {
+  for (const [id, list] of [["save", savers], ["load", readers], ["old", readers], ["new", readers]]) {
     byId(id).append(option("", "choose…"), ...list.map((item) => option(item.name)));
   }
   for (const [id, list] of [["from", savers], ["to", readers]]) {
@@ -22,11 +23,12 @@ function fillFilters() {
 }
 
 function draw() {
-  const asked = new URLSearchParams(location.hash.slice(1));
+  const asked = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const last = { ...view };
   for (const key of Object.keys(DEFAULTS)) view[key] = asked.get(key) ?? DEFAULTS[key];
   // A link from another run may name something that this run lacks.
-  const has = (key) => [...byId({ writer: "save", reader: "load" }[key] ?? key).options].some((item) => item.value === view[key]);
+  const offers = (key, value) => [...byId({ writer: "save", reader: "load" }[key] ?? key).options].some((item) => item.value === value);
+  const has = (key) => (key === "load" ? askedReaders().every((name) => name && offers(key, name)) : offers(key, view[key]));
   const lacking = Object.keys(DEFAULTS).filter((key) => !has(key));
   const notes = lacking.map((key) => el("p", { class: "alert" }, `The link names "${view[key].slice(0, 80)}", which this run does not have.`));
   byId("lacking").replaceChildren(...notes);
@@ -40,7 +42,12 @@ function draw() {
     drawMatrix();
     drawSettings();
   }
+  if (`${view.old} ${view.new}` !== drawnUpgrade) {
+    drawnUpgrade = `${view.old} ${view.new}`;
+    drawUpgrade();
+  }
   drawDetail();
+  refreshLinks();
   if (last.writer && !view.writer) {
     const cells = [...byId("matrix").querySelectorAll("button")];
     const cell = cells.find(({ dataset }) => dataset.writer === last.writer && dataset.reader === last.reader);
@@ -79,12 +86,18 @@ function drawSummary() {
 fillFilters();
 drawSummary();
 drawChanges();
+drawModelFolders();
 drawHistory();
 drawProvenance();
 draw();
 
 addEventListener("hashchange", draw);
 for (const key of CONTROLS) byId(key).addEventListener("change", (event) => go({ [key]: event.target.value }));
+byId("load").addEventListener("change", ({ target }) => {
+  const names = new Set([...askedReaders(), target.value]);
+  target.value = "";
+  go({ load: [...names].filter(Boolean).join(",") });
+});
 byId("matrix").addEventListener("keydown", moveInMatrix);
 byId("matrix").addEventListener("click", (event) => {
   const button = event.target.closest("button");

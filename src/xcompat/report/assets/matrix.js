@@ -34,7 +34,7 @@ function headings(columns) {
     const first = startsGroup(columns, at) ? "first" : "";
     if (first || at === 0) {
       const colspan = columns.filter((other) => other.group === reader.group).length;
-      platforms.append(el("th", { scope: "colgroup", colspan, class: first }, reader.group));
+      platforms.append(el("th", { scope: "colgroup", colspan, class: first }, el("span", {}, reader.group)));
     }
     const title = [reader.name, reader.inferred].filter(Boolean).join(", ");
     const properties = { scope: "col", class: `${first} ${reader.inferred ? "inferred" : ""}`, title };
@@ -48,6 +48,7 @@ function drawMatrix() {
   const columns = shownReaders();
   const roomy = columns.length <= ROOMY_READERS;
   let regressed = false;
+  const wrongPairs = [];
   const total = emptyTally();
   const body = el("tbody");
   let files = 0;
@@ -60,7 +61,9 @@ function drawMatrix() {
       if (!reader.inferred) for (const outcome in tally) total[outcome] += tally[outcome];
       const [shade, text, badge] = lookOf(tally, places.length, roomy);
       const inferred = reader.inferred && read(tally) > 0;
-      const worse = data.changes?.worse[`${writer.name} ${reader.name}`]?.some((place) => places.includes(place));
+      const worsePlaces = data.changes?.worse[`${writer.name} ${reader.name}`];
+      const worse = worsePlaces && places.some((place) => place in worsePlaces);
+      if (tally.wrong) wrongPairs.push([writer, reader, places]);
       regressed ||= Boolean(worse);
       const faded = view.only === "wrong" && !tally.wrong;
       const notes = `${inferred ? " (inferred)" : ""}${worse ? " (worse than the last run)" : ""}`;
@@ -79,7 +82,19 @@ function drawMatrix() {
   matrix.querySelector("button")?.setAttribute("tabindex", 0);
   drawLegend(files, roomy, regressed);
   drawScope(total, files);
+  drawWrongPairs(wrongPairs);
   byId("unmeasured").textContent = total.unmeasured ? ` Unmeasured in the grid: ${counted(total.unmeasured, "cell")}.` : "";
+}
+
+function drawWrongPairs(pairs) {
+  if (view.only !== "wrong") return byId("wrong-pairs").replaceChildren();
+  const toRow = ([writer, reader, places]) => {
+    const wrong = places.filter((place) => outcomeOf[resultsOf(writer, reader)[place]] === "wrong").map((place) => data.files[place][0]);
+    const pair = viewLink({ writer: writer.name, reader: reader.name }, `${writer.name} → ${reader.name}`, reader.inferred && " (inferred)");
+    return [pair, String(wrong.length), el("span", { class: "long" }, [...new Set(wrong)].join(", "))];
+  };
+  const title = pairs.length ? `Wrong values with no error: ${counted(pairs.length, "pair")}.` : "No pair in this view was seen to give wrong values.";
+  byId("wrong-pairs").replaceChildren(el("p", {}, el("b", {}, title)), pairs.length ? dataTable(["Pair", "Files", "Payloads"], pairs, toRow, 10) : "");
 }
 
 function drawLegend(files, roomy, regressed) {
@@ -107,7 +122,7 @@ function drawScope(total, files) {
   if (payloads.has(view.payload)) parts.push(el("b", {}, `${view.payload}: `), `${payloads.get(view.payload).description.replace(/\.?$/, ".")} `);
   if (files) parts.push(`In this view ${inWords(total)}. `);
   if (shownSetting() !== view.setting) {
-    parts.push(el("span", { class: "quiet" }, "These payloads are never saved with that setting, so the grid shows the settings that they have."));
+    parts.push(el("span", { class: "quiet" }, "These payloads are never saved with that setting, so the grid shows their plain ones."));
   } else if (view.setting !== "all" && files < chosen) {
     const rest = files ? `the other ${chosen - files} are not in this view` : "these cells are unmeasured";
     parts.push(el("span", { class: "quiet" }, `This setting was tried on ${files} of ${counted(chosen, "payload")}: ${rest}.`));
@@ -133,5 +148,8 @@ function moveInMatrix(event) {
   if (!goal) return;
   event.preventDefault();
   const button = rows[goal[0]]?.cells[goal[1]]?.querySelector("button");
-  if (button) focusCell(button);
+  if (!button) return;
+  // The labels stick to the frame, so they stay in view only while the whole frame does.
+  byId("frame").scrollIntoView({ block: "nearest" });
+  focusCell(button);
 }

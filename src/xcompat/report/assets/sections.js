@@ -1,5 +1,4 @@
-// The tables under the matrix: settings, changes, history and provenance.
-const PAGE_ROWS = 30;
+// The tables under the matrix: settings, history and provenance.
 
 // Long tables start short. The rows past the first are built when they are asked for.
 function dataTable(headers, items, toRow = (item) => item, first = Infinity) {
@@ -10,7 +9,11 @@ function dataTable(headers, items, toRow = (item) => item, first = Infinity) {
   if (items.length > first) {
     const more = el("button", { type: "button", class: "more" }, `Show ${number(items.length - first)} more`);
     more.addEventListener("click", () => {
-      body.append(...rowsOf(items.slice(first)));
+      const rest = rowsOf(items.slice(first));
+      body.append(...rest);
+      // The button goes, so the keyboard goes on from the first new row.
+      rest[0].tabIndex = -1;
+      (rest[0].querySelector("a") ?? rest[0]).focus();
       more.remove();
     });
     box.append(more);
@@ -38,9 +41,8 @@ function settingTotals(setting) {
   for (const writer of shownWriters()) {
     const places = chosenFiles(writer, setting);
     const sample = new Set(places.map((place) => data.files[place][0]));
-    const twins = [...chosenFiles(writer, "default"), ...chosenFiles(writer, "torchscript")].filter((place) =>
-      sample.has(data.files[place][0]),
-    );
+    const plainPlaces = new Set([...chosenFiles(writer, "default"), ...chosenFiles(writer, "torchscript")]);
+    const twins = [...plainPlaces].filter((place) => sample.has(data.files[place][0]));
     tried = Math.max(tried, places.length);
     for (const reader of shownReaders().filter((item) => !item.inferred)) {
       const before = read(own);
@@ -58,8 +60,8 @@ function drawSettings() {
     el(
       "span",
       {},
-      el("a", { href: link({ setting }) }, setting === "default" ? "plain torch.save" : setting),
-      el("code", { class: "long" }, setting === "default" ? "torch.save(obj, path)" : codeOf(setting)),
+      viewLink({ setting }, setting === "default" ? "a plain save" : setting),
+      el("code", { class: "long" }, setting === "default" ? "torch.save(obj, path), or the format's own call" : codeOf(setting)),
     ),
     share(own), bar(own), wrongCount(own), number(failing(own) - own.wrong), number(own.refused),
     number(own.unmeasured), String(tried), share(plain),
@@ -69,53 +71,6 @@ function drawSettings() {
     "saying why; they count as not working. Some settings are tried on a sample, so the last column gives " +
     "a plain save of the same payloads on the same pairs.";
   byId("settings-body").replaceChildren(el("p", { class: "quiet" }, note), table);
-}
-
-const KINDS = {
-  regression: "regressed", break: "broke with a new release", lost: "no longer measured",
-  changed: "changed otherwise", fixed: "now ok",
-};
-
-function cellLink(writer, payload, setting, reader) {
-  return el("a", { href: link({ ...DEFAULTS, writer, payload, setting, reader }) }, `${writer} → ${reader}`);
-}
-
-function cutNote(listed, total) {
-  return listed < total ? el("p", { class: "quiet" }, `The first ${number(listed)} are listed; xcompat report --json lists all.`) : "";
-}
-
-function drawChanges() {
-  const { changes, conflicts } = data;
-  const parts = [];
-  const alerts = [];
-  if (changes) {
-    const kinds = Object.keys(KINDS).filter((kind) => changes.counts[kind]);
-    const phrase = (kind) => `${counted(changes.counts[kind], "cell")} ${KINDS[kind]}`;
-    const alarming = kinds.filter((kind) => ["regression", "break", "lost"].includes(kind)).map(phrase);
-    if (alarming.length) alerts.push(`Since ${day(changes.since)}: ${alarming.join(", ")}.`);
-    const missing = Object.entries(changes.missing);
-    if (missing.length) alerts.push(`Gone missing: ${missing.map(([name]) => name).join(", ")}.`);
-    parts.push(el("p", {}, `Against the run of ${day(changes.since)}: ${kinds.map(phrase).join(", ") || "no cell changed its outcome"}.`));
-    for (const [name, why] of missing) parts.push(el("p", { class: "alert" }, `${name} went missing: ${why}`));
-    if (changes.added.length) parts.push(el("p", {}, `New: ${changes.added.join(", ")}.`));
-    const toRow = ([kind, writer, payload, setting, reader, before, result]) => [
-      KINDS[kind], cellLink(writer, payload, setting, reader), `${payload} (${setting})`,
-      `${before} → ${outcomeOf[result]}`, el("code", { class: "long" }, data.results[result][1]),
-    ];
-    if (kinds.length) parts.push(dataTable(["Change", "Pair", "File", "Outcome", "Message"], changes.cells, toRow, PAGE_ROWS));
-    parts.push(cutNote(changes.cells.length, kinds.reduce((sum, kind) => sum + changes.counts[kind], 0)));
-  } else {
-    parts.push(el("p", {}, "This run was compared with no other. ", el("code", {}, "xcompat report NEW --against OLD"), " compares two."));
-  }
-  if (conflicts.count) {
-    alerts.push(`The merged runs disagree on ${counted(conflicts.count, "cell")}. The worse outcome is shown.`);
-    const toRow = ([writer, payload, setting, reader, kept, other]) => [cellLink(writer, payload, setting, reader), `${payload} (${setting})`, kept, other];
-    parts.push(el("h3", {}, "Conflicts between the merged runs"), dataTable(["Pair", "File", "Kept", "Other"], conflicts.cells, toRow, PAGE_ROWS));
-    parts.push(cutNote(conflicts.cells.length, conflicts.count));
-  }
-  for (const [name, why] of Object.entries(data.unknownTargets)) alerts.push(`${name} has no column, as nothing in this run lets it be inferred: ${why}.`);
-  byId("changes-body").replaceChildren(...parts);
-  byId("alerts").replaceChildren(...alerts.map((text) => el("p", { class: "alert" }, text)));
 }
 
 function drawHistory() {

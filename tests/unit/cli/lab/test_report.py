@@ -100,6 +100,8 @@ def test_a_history_that_cannot_be_read_is_left_alone(text, message, capsys):
     [
         (["absent"], "no evidence at absent"),
         (["run", "--against", "absent"], "no evidence at absent"),
+        (["run", "--upgrade", "x86-1.3", "x86-9.0"], "nothing is known about x86-9.0"),
+        (["run", "--model-folders", "absent"], "cannot read absent"),
         (["run", "--format", "htlm"], "did you mean html?"),
         (["run", "--out", "run/evidence/index.json"], "cannot write"),
     ],
@@ -132,3 +134,17 @@ def test_two_nights_in_a_row_with_only_the_folder_of_the_report():
     runs = json.loads(Path("site/history.json").read_text())["runs"]
     assert [run["regressions"] for run in runs] == [None, 1]
     assert main(["report", second, "--against", "site"]) == 0
+
+
+def test_history_includes_the_run_that_it_was_compared_with():
+    main(["report", stored("new", BROKEN), "--against", stored("old", date="2026-01-01"), "--out", "site"])
+    runs = json.loads(Path("site/history.json").read_text())["runs"]
+    assert [(run["date"], run["regressions"]) for run in runs] == [("2026-01-01", None), ("2026-01-02", 1)]
+
+
+def test_the_upgrade_question(capsys):
+    assert main(["report", stored("run", BROKEN), "--upgrade", "x86-1.6", "x86-1.3"]) == 0
+    assert capsys.readouterr().out.startswith("Files that work on x86-1.6 and fail on x86-1.3: 1 of 8.\n")
+    assert main(["report", "run", "--upgrade", "x86-1.6", "x86-1.3", "--json"]) == 0
+    (cause,) = json.loads(capsys.readouterr().out)["stops_loading"]
+    assert [list(file.values()) for file in cause["files"]] == [list(CELL[:3])]

@@ -1,0 +1,80 @@
+// What changed since the last run, and what stops loading in an upgrade. Both are listed by cause.
+const PAGE_ROWS = 30;
+const MOST_LISTED = 200;
+
+function cellLink(writer, payload, setting, reader) {
+  return viewLink({ ...GRID_DEFAULTS, writer, payload, setting, reader }, `${writer} → ${reader}`);
+}
+
+function cutNote(listed, total) {
+  return listed < total ? el("p", { class: "quiet" }, `The first ${number(listed)} are listed; xcompat report --json lists all.`) : "";
+}
+
+// One cause. Its cells are built when it is opened.
+function causeBox({ cause, size, count, cells }) {
+  const box = el("details", {}, el("summary", {}, el("b", {}, size), " ", cause));
+  const toRow = (cell) => [cellLink(...cell), `${cell[1]} (${cell[2]})`];
+  const fill = () => box.append(dataTable(["Pair", "File"], cells, toRow, PAGE_ROWS), cutNote(cells.length, count));
+  box.addEventListener("toggle", fill, { once: true });
+  return box;
+}
+
+function drawChanges() {
+  const { changes, conflicts } = data;
+  const parts = [];
+  const alerts = [];
+  if (changes) {
+    parts.push(el("p", {}, el("b", {}, changes.headline)));
+    const missing = Object.entries(changes.missing);
+    if (missing.length) alerts.push(`Gone missing: ${missing.map(([name]) => name).join(", ")}.`);
+    for (const [name, why] of missing) parts.push(el("p", { class: "alert" }, `${name} went missing: ${why}`));
+    for (const { title, groups } of changes.builds) parts.push(el("h3", {}, title), ...groups.map(causeBox));
+    parts.push(...changes.others.map((text) => el("p", { class: "quiet" }, text)));
+    // The morning's news comes before the matrix.
+    byId("alerts").after(byId("changes").parentNode);
+    byId("changes-body").classList.toggle("alarming", changes.alarming);
+  } else {
+    parts.push(el("p", {}, "This run was compared with no other. ", el("code", {}, "xcompat report NEW --against OLD"), " compares two."));
+  }
+  if (conflicts.count) {
+    alerts.push(`The merged runs disagree on ${counted(conflicts.count, "cell")}. The worse outcome is shown.`);
+    const toRow = ([writer, payload, setting, reader, kept, other]) => [cellLink(writer, payload, setting, reader), `${payload} (${setting})`, kept, other];
+    parts.push(el("h3", {}, "Conflicts between the merged runs"), dataTable(["Pair", "File", "Kept", "Other"], conflicts.cells, toRow, PAGE_ROWS));
+    parts.push(cutNote(conflicts.cells.length, conflicts.count));
+  }
+  for (const [name, why] of Object.entries(data.unknownTargets)) alerts.push(`${name} has no column, as nothing in this run lets it be inferred: ${why}.`);
+  byId("changes-body").replaceChildren(...parts);
+  byId("alerts").replaceChildren(...alerts.map((text) => el("p", { class: "alert" }, text)));
+}
+
+function drawUpgrade() {
+  const [old, next] = [view.old, view.new].map((name) => readers.find((item) => item.name === name));
+  if (!old || !next) return byId("upgrade-body").replaceChildren();
+  const groups = new Map();
+  let [working, unknown, broken] = [0, 0, 0];
+  for (const writer of writers) {
+    const [before, after] = [resultsOf(writer, old), resultsOf(writer, next)];
+    data.files.forEach(([payload, setting], place) => {
+      if (isRepair(setting) || outcomeOf[before[place]] !== "ok") return;
+      const outcome = outcomeOf[after[place]];
+      working += 1;
+      unknown += outcome === "unmeasured";
+      if (!FAILURES.includes(outcome)) return;
+      const cause = failureOf(place, writer, next).message;
+      if (!groups.has(cause)) groups.set(cause, { cause, count: 0, wrong: 0, cells: [] });
+      const group = groups.get(cause);
+      broken += 1;
+      group.count += 1;
+      group.wrong += outcome === "wrong";
+      if (group.cells.length < MOST_LISTED) group.cells.push([writer.name, payload, setting, next.name]);
+    });
+  }
+  const sized = (group) => ({ ...group, size: counted(group.count, "file") + (group.wrong ? `, ${number(group.wrong)} with WRONG VALUES` : "") });
+  const notes = [old, next].filter((item) => item.inferred).map((item) => `${item.name} is ${item.inferred}.`);
+  if (unknown) notes.push(`Not measured on ${next.name}: ${counted(unknown, "file")}.`);
+  byId("upgrade-body").replaceChildren(
+    el("p", {}, `Files that work on ${old.name} and fail on ${next.name}: ${number(broken)} of ${number(working)}.`),
+    ...[...groups.values()].sort((one, other) => other.count - one.count).map(sized).map(causeBox),
+    ...notes.map((text) => el("p", { class: "quiet" }, text)),
+  );
+}

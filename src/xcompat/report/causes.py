@@ -1,0 +1,114 @@
+"""Finds the cause of each failed cell, and groups cells by cause."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from xcompat._explain.explain import explain_message
+from xcompat._explain.known_errors.known_error import Explanation
+from xcompat._explain.observed_errors import explain_rows
+from xcompat._util.text import one_line
+from xcompat.advice.remedies import as_torchscript
+from xcompat.evidence.causes import Cause, causes_of
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import Outcome, Result, Row
+from xcompat.reason_codes import ReasonCode
+from xcompat.targets.names import parse_target
+
+_NO_PYTHON = "this reader has no Python: it loads only TorchScript, and torch.save wrote this file"
+_ONLY_WEIGHTS_ONLY = "only weights_only is in the way: "
+"""`check` puts this before a cause. It says nothing in a list of causes."""
+_QUOTED_ERROR = r" \(\w+Error:.*\)$"
+_VERSION = r"(\d+\.\d+)"
+
+
+class CauseFinder:
+    """Gives the reason that the rules recorded for a cell, or else the cause that its message shows."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._recorded = functools.lru_cache(maxsize=None)(self._read)
+        self._explained = functools.lru_cache(maxsize=None)(explain_message)
+
+    def cause(self, row: Row, reader: str, result: Result) -> Cause:
+        """Return the cause of a cell that does not work."""
+        if result.outcome is Outcome.UNWRITABLE:
+            return Cause(ReasonCode.UNWRITABLE, f"it cannot be written: {result.message}", "")
+        recorded = self._recorded(reader).get(row[1:], {})
+        if row.writer in recorded:
+            return recorded[row.writer]
+        # The rules did not see every writer's file. The same file with the same error has the same cause.
+        for writer, cause in recorded.items():
+            if self._evidence.result(row._replace(writer=writer), reader) == result:
+                return cause
+        settings = [self._evidence.settings[name] for name in self._evidence.payloads[row.payload].settings]
+        if not parse_target(reader).traits.has_python and not any(item.is_scripted for item in settings):
+            # Such a reader's own message misleads: it blames a damaged zip or a newer container.
+            return Cause(ReasonCode.NOT_TORCHSCRIPT, _NO_PYTHON, as_torchscript(self._evidence))
+        known: Explanation | None = self._explained(result.message)
+        if known:
+            return Cause(known.code, known.cause, known.fix)
+        seen = explain_rows(result.message, [row], self._evidence)
+        if seen.code is not ReasonCode.SEEN_IN_MATRIX:
+            return Cause(seen.code, seen.cause, seen.fix)
+        return Cause("", result.message or str(result.outcome), "")
+
+    def _read(self, reader: str) -> dict[tuple[str, ...], dict[str, Cause]]:
+        found: dict[tuple[str, ...], dict[str, Cause]] = {}
+        for cause, files in causes_of(self._evidence, reader):
+            cause = cause._replace(message=cause.message.removeprefix(_ONLY_WEIGHTS_ONLY))
+            for file, writers in files.items():
+                found.setdefault(tuple(file.split(" ", 1)), {}).update(dict.fromkeys(writers, cause))
+        return found
+
+
+class CauseGroup(NamedTuple):
+    """The cells that share a cause."""
+
+    cause: str
+    cells: list[tuple[Row, str]]
+    """Each cell's row and reader."""
+    wrong: int
+    """How many of them load with wrong values and no error."""
+
+
+def group_by_cause(cells: Iterable[tuple[Row, str, Result]], finder: CauseFinder) -> list[CauseGroup]:
+    """Group cells by cause, the largest group first. Causes that differ only in versions are one."""
+    groups: dict[str, list[tuple[Row, str, Result]]] = {}
+    messages: dict[str, Counter[str]] = {}
+    for cell in cells:
+        message, key = _general(finder.cause(*cell).message)
+        groups.setdefault(key, []).append(cell)
+        messages.setdefault(key, Counter())[message] += 1
+    found = [
+        CauseGroup(
+            one_line(_with_ranges(list(messages[key]))),
+            [(row, reader) for row, reader, _ in members],
+            sum(result.outcome is Outcome.WRONG for _, _, result in members),
+        )
+        for key, members in groups.items()
+    ]
+    return sorted(found, key=lambda group: -len(group.cells))
+
+
+@functools.lru_cache(maxsize=4096)
+def _general(message: str) -> tuple[str, str]:
+    """Return a cause without the error that it quotes, and the same without its versions too."""
+    cause = re.sub(_QUOTED_ERROR, "", message)
+    return cause, re.sub(_VERSION, "\0", cause)
+
+
+def _with_ranges(messages: list[str]) -> str:
+    """Merge messages that differ only in versions: `torch 2.7` and `torch 2.9` give `torch 2.7..2.9`."""
+    merged = []
+    for pieces in zip(*(re.split(_VERSION, message) for message in messages)):
+        if len(set(pieces)) == 1:
+            merged.append(pieces[0])
+        else:
+            versions = sorted(pieces, key=lambda text: tuple(map(int, text.split("."))))
+            merged.append(f"{versions[0]}..{versions[-1]}")
+    return "".join(merged)

@@ -1,0 +1,68 @@
+"""Answers "what stops loading if I move from this torch to that one?"."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from xcompat.errors import TargetError
+from xcompat.evidence.basis import Basis, basis_of, select
+from xcompat.evidence.inference import Predictor
+from xcompat.evidence.model import Evidence
+from xcompat.evidence.schema import Outcome
+from xcompat.report.causes import CauseFinder, CauseGroup, group_by_cause
+
+
+class Upgrade(NamedTuple):
+    """The files, of every writer and stock setting, that work on one reader and fail on another."""
+
+    old: Basis
+    new: Basis
+    working: int
+    """How many files work on the old reader."""
+    groups: list[CauseGroup]
+    unknown: int
+    """How many of the working files have no result on the new reader."""
+
+    def to_json(self) -> dict[str, Any]:
+        causes = [
+            {"cause": group.cause, "files": [row._asdict() for row, _ in group.cells]}
+            for group in self.groups
+        ]
+        readers = {"from": str(self.old.target), "to": str(self.new.target)}
+        return {**readers, "working": self.working, "unknown": self.unknown, "stops_loading": causes}
+
+
+def compare_readers(evidence: Evidence, old: str, new: str) -> Upgrade:
+    """Find what works on the target `old` and fails on the target `new`.
+
+    A measured build is asked only for its own cells, so that the page and the terminal count the same.
+    """
+    bases = [_basis(name, evidence) for name in (old, new)]
+    readers = [basis.reader(basis.versions[0]) if basis.kind == "measured" else "" for basis in bases]
+    predictors = [Predictor(basis, evidence) for basis in bases]
+    working, unknown, failing = 0, 0, []
+    for row in evidence.rows():
+        if evidence.settings[row.setting].is_repair:
+            continue
+        before, after = (
+            evidence.result(row, reader) if reader else predictor.result(row)
+            for reader, predictor in zip(readers, predictors)
+        )
+        if before.outcome is Outcome.OK:
+            working += 1
+            unknown += after.outcome is Outcome.UNMEASURED
+            if after.outcome.fails:
+                failing.append((row, readers[1] or str(bases[1].target), after))
+    return Upgrade(bases[0], bases[1], working, group_by_cause(failing, CauseFinder(evidence)), unknown)
+
+
+def _basis(name: str, evidence: Evidence) -> Basis:
+    targets = select(name, evidence)
+    if len(targets) > 1:
+        raise TargetError(f"{name!r} names several targets", "name one on each side, as in x86-2.14 x86-2.16")
+    basis = basis_of(targets[0], evidence)
+    if not basis.kind:
+        raise TargetError(
+            f"nothing is known about {name}: {basis.why}", "`xcompat targets` lists the known ones"
+        )
+    return basis
