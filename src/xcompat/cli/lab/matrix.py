@@ -16,6 +16,7 @@ import importlib.util
 from pathlib import Path
 from typing import Any
 
+from xcompat._util.text import counted
 from xcompat._util.write_errors import require_writable
 from xcompat.cli.lab.measuring import (
     add_reading,
@@ -28,7 +29,7 @@ from xcompat.cli.lab.measuring import (
     status,
 )
 from xcompat.cli.options import add_json
-from xcompat.cli.output import say, say_json
+from xcompat.cli.output import note, say, say_json
 from xcompat.config import load_config
 from xcompat.errors import Exit, UsageError
 from xcompat.evidence.contradictions import as_section
@@ -39,6 +40,10 @@ from xcompat.lab.matrix.run import MatrixRun
 from xcompat.lab.matrix.suite import load_suite
 from xcompat.lab.offline.exchange import export
 from xcompat.report import grid
+from xcompat.report.changes import compare
+from xcompat.report.history import read_run
+
+_LISTED = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="measure only these sections of the profiles, and no cells",
     )
+    parser.add_argument("--recheck", metavar="OLD", help="read each cell again that differs from the run OLD")
     parser.add_argument("--list", action="store_true", help="list the payloads and their settings, and stop")
     add_json(parser)
 
@@ -83,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
     if importlib.util.find_spec("xdist") is None:
         raise ModuleNotFoundError(name="xdist")
     require_writable(args.files[0] if args.phase == "write" else args.out)
+    last = read_run(args.recheck) if args.recheck else None
     request = request_from(args, args.config, args.phase, remote=bool(args.tx))
     matrix = MatrixRun(dataclasses.replace(request, sections=args.sections))
     with contextlib.closing(matrix.store):
@@ -91,12 +98,32 @@ def run(args: argparse.Namespace) -> int:
             return _export(matrix, args.files[0], args.json)
         measure("repairing", matrix.repairing_work(), matrix.receive, args.workers, args.tx)
         measure("reading", matrix.reading_work(), matrix.receive, args.workers, args.tx)
+        if last:
+            _recheck(matrix, last, args)
         evidence = publish(matrix, args.out)
         if args.json:
             say_json(_summary(evidence, args.out))
         elif not args.sections:
             say(grid(evidence))
         return status(matrix, evidence)
+
+
+def _recheck(matrix: MatrixRun, last: Evidence, args: argparse.Namespace) -> None:
+    """Read the changed cells again, and keep the second result, so that a passing fault is not reported."""
+    changed = [
+        item for item in compare(last, matrix.cells()).cells if item.after.outcome.fails or item.before.fails
+    ]
+    matrix.forget((item.row, item.reader) for item in changed)
+    measure("reading again", matrix.reading_work(), matrix.receive, args.workers, args.tx)
+    again = matrix.cells()
+    passing = [
+        item for item in changed if again.result(item.row, item.reader).outcome is not item.after.outcome
+    ]
+    note(
+        f"read {counted(len(changed), 'changed cell')} again; {len(passing):,} gave another outcome this time"
+    )
+    for item in passing[:_LISTED]:
+        note(f"  {' '.join(item.row)} on {item.reader}: first {item.after.outcome}")
 
 
 def _export(matrix: MatrixRun, folder: Path, as_json: bool) -> Exit:

@@ -7,7 +7,7 @@ scheduled one after another.
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -178,8 +178,26 @@ class MatrixRun:
         }
         return {**{name: other.provenance for name, other in self.imported.items()}, **ours}
 
+    def forget(self, cells: Iterable[tuple[Row, str]]) -> None:
+        """Forget the results of cells, given by row and reader, so that `reading_work` plans them again."""
+        rows: dict[str, list[Row]] = {}
+        for row, reader in cells:
+            rows.setdefault(reader, []).append(row)
+        for env_run, provenance in self._reading():
+            for reader, trusted in zip(provenance.readers, (False, True)):
+                files = self._files_for(reader)
+                for row in filter(files.__contains__, rows.get(reader, ())):
+                    key = env_run.reader_key(trusted and not self._ignores_trust(row))
+                    self.store.forget_reads(key, [files[row].key])
+
     def evidence(self) -> Evidence:
         """Collect the cells, profiles and contradictions that have been measured so far."""
+        measured = self.cells()
+        found = {key: section.copy for key, section in self._judged(measured).items()}
+        return measured.with_profiles({**measured.profile_sources, **found})
+
+    def cells(self) -> Evidence:
+        """Collect the cells and profiles, without the slow work of judging the failed cells."""
         columns: dict[str, Column] = {}
         for other in self.imported.values():
             for reader, column in other.columns.items():
@@ -193,9 +211,7 @@ class MatrixRun:
                     keys = {file.key for row, file in files.items() if self._ignores_trust(row)}
                     done.update({key: bare[key] for key in keys & bare.keys()})
                 columns[reader] = _column(files, done)
-        measured = self._evidence(columns)
-        found = {key: section.copy for key, section in self._judged(measured).items()}
-        return measured.with_profiles({**measured.profile_sources, **found})
+        return self._evidence(columns)
 
     def _judged(self, measured: Evidence) -> dict[tuple[str, str], dict[str, Any]]:
         """Judge the failed cells, for each environment's contradictions and causes. It is slow, so cached."""

@@ -111,6 +111,12 @@ class Store:
         with self._explained(), self._db:
             self._db.executemany("INSERT OR IGNORE INTO reads VALUES (?, ?, ?, ?)", rows)
 
+    def forget_reads(self, reader: str, files: Iterable[str]) -> None:
+        """Delete a reader's results for the files with these keys, so that they are read again."""
+        with self._explained(), self._db:
+            rows = ((reader, file) for file in files)
+            self._db.executemany("DELETE FROM reads WHERE reader = ? AND file = ?", rows)
+
     def _is_alone(self) -> bool:
         """Whether no other run has the cache open. Such a run may need old entries, and records that late."""
         with contextlib.suppress(OSError):
