@@ -65,6 +65,10 @@ def recommend(
         is_writer_named=bool(writer),
         script_targets=tuple(name for name, basis in known.items() if reads_only_scripts(basis)),
     )
+    if any(target.installation for target in chosen):
+        from xcompat._recommend.pretrained import pretrained_advice
+
+        answer = answer._replace(pretrained=pretrained_advice(chosen))
     if not known or not writers or not all(basis.kind for basis in writers.values()):
         return answer
     if answer.script_targets:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Mapping, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Any, Mapping, NamedTuple, Sequence
 
 from xcompat.advice import remedies
 from xcompat.errors import Exit
@@ -10,6 +10,9 @@ from xcompat.evidence.basis import Basis
 from xcompat.evidence.schema import Outcome, Payload
 from xcompat.targets.alternatives import Alternatives
 from xcompat.targets.selection import OpenRange
+
+if TYPE_CHECKING:
+    from xcompat._recommend.pretrained import PretrainedAdvice
 
 
 class Loss(NamedTuple):
@@ -74,6 +77,8 @@ class Recommendation(NamedTuple):
     """When the named writer's TorchScript does not work: the builds whose TorchScript does."""
     can_lower: bool = False
     """Whether `convert` may then make the named writer's TorchScript work."""
+    pretrained: PretrainedAdvice | None = None
+    """How to save model folders, if a target is an environment with the model libraries."""
 
     @property
     def likely_writers(self) -> list[str]:
@@ -144,6 +149,7 @@ class Recommendation(NamedTuple):
             "xcompat_alternatives": self.xcompat_alternatives.to_json(),
             "export_writers": list(self.export_writers),
             "inferred_pairs": [list(pair) for pair in self.inferred_pairs],
+            "pretrained": self.pretrained and self.pretrained.to_json(),
             "warning": self.warning,
             "safetensors": self.safetensors,
             "pt2_writers": list(self.pt2_writers),

@@ -43,8 +43,11 @@ def screen(answer: Recommendation) -> str:
         parts = [_ways_out(answer), _why_not("No setting", answer)]
     else:
         parts = [_unknown(answer)]
-    blocks = ("\n".join(part) for part in (*parts, _closing(answer)))
-    return "\n\n".join(filter(None, blocks))
+    blocks = list(filter(None, ("\n".join(part) for part in (*parts, _closing(answer)))))
+    folders = "\n".join(answer.pretrained.lines()) if answer.pretrained else ""
+    with_folders = "\n\n".join(filter(None, (*blocks[:-1], folders, blocks[-1])))
+    # `--all` always has the advice on model folders.
+    return with_folders if len(with_folders.splitlines()) <= MAX_LINES else "\n\n".join(blocks)
 
 
 def _with_xcompat(answer: Recommendation) -> Iterator[str]:

@@ -11,6 +11,8 @@ from xcompat._recommend.topics import topic_of
 from xcompat.evidence import load_evidence
 from xcompat.evidence.basis import known_targets, select
 from xcompat.evidence.schema import Payload
+from xcompat.libraries.installation import Installation
+from xcompat.targets.names import parse_target
 
 EVIDENCE = load_evidence()
 VERSIONS = {
@@ -126,3 +128,13 @@ def test_a_users_payload_is_named_by_its_description():
     assert (
         topic_of(Payload("own", "mine", "our ranking model, with hooks", "", ("zip",))) == "our ranking model"
     )
+
+
+def test_an_environment_with_a_model_library_is_told_about_its_folders():
+    installation = Installation({}, {"transformers": "4.44.2"}, {})
+    target = parse_target("x86-2.13")._replace(installation=installation, typed="env:serving")
+    answer = recommend([target], evidence=EVIDENCE)
+    assert "  xcompat convert FOLDER OUT --targets env:serving" in screen(answer).splitlines()
+    assert len(screen(answer).splitlines()) <= MAX_LINES
+    assert answer.to_json()["pretrained"]["targets"] == ["env:serving"]
+    assert recommend("x86-2.13", evidence=EVIDENCE).to_json()["pretrained"] is None

@@ -80,6 +80,8 @@ def _builds(answer: Recommendation) -> Iterator[str]:
 
 
 def _other_formats(answer: Recommendation) -> Iterator[str]:
+    if answer.pretrained:
+        yield from ("", *answer.pretrained.lines())
     if answer.safetensors:
         yield "\nFor weights alone, safetensors is better: all these targets load it, and it cannot run code."
         yield f"  {format_call('safetensors')}"

@@ -87,7 +87,7 @@ function chosenFiles(writer, setting = shownSetting()) {
   const plainest = new Map();
   data.files.forEach(([payload, name], place) => {
     if (!payloadChosen(payload)) return;
-    // The repairs are measured on a few pairs only, so "every setting" means torch's own.
+    // The repairs are measured on a few pairs only, so "all" leaves them out.
     if (wanted === "all" ? !isRepair(name) : name === wanted) places.push(place);
     const isCloser = data.settings[name].container === wanted && data.settings[data.files[plainest.get(payload)]?.[1]]?.container !== wanted;
     if (name === wanted || isCloser || !plainest.has(payload)) plainest.set(payload, place);
