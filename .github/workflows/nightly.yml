@@ -62,9 +62,35 @@ jobs:
           retention-days: 3
           overwrite: true
 
+  last:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      actions: read # to fetch the last night's report
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Fetch the last night's report, or else take the shipped evidence
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          nights=$(gh run list --workflow nightly.yml --event schedule --status completed --json databaseId --jq '.[].databaseId' || true)
+          for night in $nights; do
+            gh run download "$night" --name report --dir last && exit 0
+          done
+          cp -R src/xcompat/evidence/shipped last
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: last
+          path: last
+          retention-days: 3
+          overwrite: true
+
   read:
     name: read (${{ matrix.group }})
-    needs: write
+    needs: [write, last]
     # One broken environment must not cost the others their night.
     if: ${{ !cancelled() }}
     strategy: *groups
@@ -87,7 +113,12 @@ jobs:
           pattern: files-*
           path: files
           merge-multiple: true
-      - run: xcompat matrix --envs "$ENVS" --phase read --files files --out "runs/$GROUP"
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: last
+          path: last
+          merge-multiple: true
+      - run: xcompat matrix --envs "$ENVS" --phase read --files files --recheck last --out "runs/$GROUP"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
@@ -182,12 +213,11 @@ jobs:
           overwrite: true
 
   report:
-    needs: [read, repairs, windows]
+    needs: [read, repairs, windows, models]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     permissions:
-      actions: read # to fetch the last night's report
       contents: read
     outputs:
       site: ${{ steps.site.outcome }}
@@ -221,16 +251,22 @@ jobs:
             # This run sorts last, so the report takes its provenance and its profiles.
             xcompat matrix --envs x86-1.3 --files files --files windows --out runs/z-windows
           fi
-      - name: Fetch the last night's report, or else take the shipped evidence
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: last
+          path: last
+          merge-multiple: true
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: models
+          path: models
+          merge-multiple: true
+      # If the job of model folders measured nothing, the page shows the shipped ones, with their date.
+      - run: >-
+          xcompat report runs/* --against last --format html,md,csv,svg,evidence --out report
+          ${MODELS:+--model-folders "$MODELS"}
         env:
-          GH_TOKEN: ${{ github.token }}
-        run: |
-          nights=$(gh run list --workflow nightly.yml --event schedule --status completed --json databaseId --jq '.[].databaseId')
-          for night in $nights; do
-            gh run download "$night" --name report --dir last && exit 0
-          done
-          cp -R src/xcompat/evidence/shipped last
-      - run: xcompat report runs/* --against last --format html,md,csv,svg,evidence --out report
+          MODELS: ${{ hashFiles('models/*') != '' && 'models' || '' }}
       - name: Hold the verdicts of check to what happened
         if: ${{ !cancelled() && hashFiles('report/history.json') != '' }}
         run: xcompat agreement report --files files --rules-only

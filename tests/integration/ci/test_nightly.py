@@ -29,13 +29,13 @@ class Night:
 
     def run(self, last, lost=()):
         """The exit codes of the report job's commands. If groups are `lost`, so is the job of repairs."""
+        shutil.copytree(last, self.artifacts / "last")
         for job in ("write", "read"):
             for group in GROUPS:
                 if job == "write" or group not in lost:
                     assert set(self.job(job, group)) == {0}
         if not lost:
             assert set(self.job("repairs", "all")) == {0}
-        shutil.copytree(last, self.folder / "report-all" / "last")
         return self.job("report", "all")
 
     def job(self, name, group):

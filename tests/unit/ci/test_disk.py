@@ -80,8 +80,8 @@ def test_a_job_fits_the_disk_of_a_runner(job):
     assert too_large == {}
 
 
-def test_only_the_job_that_publishes_builds_nothing():
-    assert [job for job in JOBS if not any(need for _, need in machines(job))] == ["publish"]
+def test_only_the_jobs_that_move_reports_build_nothing():
+    assert [job for job in JOBS if not any(need for _, need in machines(job))] == ["last", "publish"]
 
 
 def test_the_files_of_the_real_tests_do_not_share_a_disk():
