@@ -131,7 +131,7 @@ def _read(name: os.PathLike[str] | str) -> Config | None:
 
     allow_unknown = values.get("allow_unknown", False)
     if not isinstance(allow_unknown, bool):
-        raise ConfigError(f"`allow_unknown` in {path} must be true or false", "write it without quotes")
+        raise ConfigError(f"`allow_unknown` in {path} must be true or false", "write allow_unknown = true")
 
     def located(text: str) -> Path:
         return path.parent / os.path.expanduser(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 from typing import IO, Any, Iterable, Sequence
 
@@ -15,6 +16,7 @@ from xcompat._convert.request import Request, allowed_codes, output_format, shar
 from xcompat._convert.results import Conversion
 from xcompat._util.permissions import mode_for
 from xcompat._util.text import inline
+from xcompat._util.write_errors import storage_error
 from xcompat.errors import UsageError
 from xcompat.formats.folders import names
 from xcompat.formats.folders.artifact import Artifact, artifact_at, may_hold_tensors, sharded_in
@@ -109,10 +111,26 @@ def convert(
         model = sharded or (artifact_at(source) if source else src)
         if not (is_folder and isinstance(model, Artifact)):
             return _convert_model(model, destination or dst, settings, goal, request, stack)
+        _require_folder_kept(source, model, destination)
         rest = _rest_of(source, model, goal, needs_consent=to_folder and not request.weights)
         into = os.path.join(destination, "") if destination and to_folder else destination
         result = _convert_model(model, into or dst, settings, goal, request, stack)
         return result._replace(changes=(*result.changes, *rest.changes), notes=(*result.notes, *rest.notes))
+
+
+def _require_folder_kept(folder: str, model: Artifact, destination: str | None) -> None:
+    """Refuse to write a folder's model over another of its files."""
+    if destination is None or paths.is_url(folder) or not os.path.isfile(destination):
+        return
+    places = (os.path.realpath(destination), os.path.realpath(os.path.dirname(destination)))
+    is_inside = any(
+        os.path.join(place, "").startswith(os.path.join(os.path.realpath(folder), "")) for place in places
+    )
+    if is_inside and not any(
+        os.path.samefile(destination, path) for path in model.files if os.path.exists(path)
+    ):
+        cause = f"the output would replace {destination}, which is another file of its input {folder}"
+        raise UsageError(cause, "write it to another name")
 
 
 def _rest_of(folder: str, model: Artifact, goal: Goal, needs_consent: bool) -> Conversion:
@@ -154,6 +172,9 @@ def _convert_model(
         loader = loader_of(path, Listings(), is_trusted)
         goal = goal if loader.is_distributed else goal._replace(loader=loader)
         _require_fitting_name(name, request)
+        if folder is None and not os.path.exists(os.path.dirname(dst) or os.curdir):
+            missing = FileNotFoundError(errno.ENOENT, "its folder does not exist")
+            raise storage_error(dst, missing, "make that folder first")
     subject = paths.shown(src.path) if isinstance(src, Artifact) else "the checkpoint"
     source = read_input(src, subject, request, stack)
     output = plan_model(source, name, goal, request)

@@ -16,11 +16,23 @@ def mode_for(inputs: Iterable[object], folder: str, most: int = 0o666) -> int:
     for path in inputs:
         if isinstance(path, str) and os.path.exists(path):
             status = os.stat(path)
-            mode &= status.st_mode
+            mode &= status.st_mode & _reach_through(path)
             if status.st_gid != _group_in(folder):
                 # The members of the output's group were others to the input.
                 mode &= ~0o070 | (status.st_mode & 0o007) << 3
     return mode | 0o600
+
+
+def _reach_through(path: str) -> int:
+    """Return the permission bits of those who can reach a link's target. A private folder may hide it."""
+    bits, own = 0o777, os.path.join(os.path.realpath(os.path.dirname(path)), "")
+    folder = os.path.dirname(os.path.realpath(path))
+    while not own.startswith(os.path.join(folder, "")) and folder != os.path.dirname(folder):
+        for search, group in ((stat.S_IXGRP, stat.S_IRWXG), (stat.S_IXOTH, stat.S_IRWXO)):
+            if not os.stat(folder).st_mode & search:
+                bits &= ~group
+        folder = os.path.dirname(folder)
+    return bits
 
 
 def _group_in(folder: str) -> int:

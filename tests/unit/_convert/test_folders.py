@@ -247,6 +247,26 @@ def test_exclude_leaves_files_out_and_skip_copies_them_unread(tmp_path):
     assert (os.listdir("a"), listing(tmp_path / "b")) == (["m.pt"], ["cut.pt", "m.pt", "runs/log.txt"])
 
 
+def test_weights_beside_a_virtual_environment_are_carried(tmp_path):
+    folder_of(tmp_path, "run/best.pt", "run/lib/x.pth", others={"run/pyvenv.cfg": b"", "env/pyvenv.cfg": b""})
+    xcompat.convert("in", "out", "x86-1.3")
+    assert (os.listdir("out"), listing(tmp_path / "out")) == (["run"], ["run/best.pt"])
+
+
+@pytest.mark.parametrize("name", ["optimizer.pt", "pytorch_model.bin"])
+def test_a_folders_model_does_not_replace_another_of_its_files(tmp_path, name):
+    folder_of(tmp_path, "model.safetensors", name)
+    with pytest.raises(xcompat.UsageError, match="another file of its input"):
+        xcompat.convert("in", f"in/{name}", to="zip")
+    assert numbers_in(f"in/{name}") == [11, 12]
+
+
+def test_a_folder_is_not_salvaged(tmp_path):
+    folder_of(tmp_path, "m.pt")
+    with pytest.raises(xcompat.UsageError, match="takes one file"):
+        xcompat.convert("in", "out", salvage=True)
+
+
 def test_leaving_out_one_shard_is_refused(tmp_path):
     put(tmp_path / "in", sharded_model())
     with pytest.raises(xcompat.Refused, match="would not load"):
@@ -279,11 +299,41 @@ class TestLinks:
 
     def test_a_link_that_leaves_is_followed_only_for_the_releases_own_files(self, tmp_path):
         put(tmp_path, {"store/1": weights("m.pt", 1), "store/2": CONFIG, "store/key": b"x", "in/a.txt": b"a"})
-        for name, target in {"m.pt": "1", "config.json": "2", "notes.txt": "key", "gone.txt": "none"}.items():
+        for name, target in {
+            "pytorch_model.bin": "1",
+            "config.json": "2",
+            "notes.txt": "key",
+            "gone.txt": "none",
+        }.items():
             os.symlink(f"../store/{target}", f"in/{name}")
         result = xcompat.convert("in", "out", "x86-2.13")
-        assert listing(tmp_path / "out") == ["a.txt", "config.json", "m.pt"]
-        assert "notes.txt" in str(result.notes)
+        assert listing(tmp_path / "out") == ["a.txt", "config.json", "pytorch_model.bin"]
+        assert all(name in str(result.notes) for name in ("notes.txt", "config.json", "pytorch_model.bin"))
+        os.rename("in/pytorch_model.bin", "in/m.pt")
+        xcompat.convert("in", "no-model", "x86-2.13")
+        assert listing(tmp_path / "no-model") == ["a.txt", "m.pt"]
+
+    def test_a_link_does_not_carry_what_stays_behind(self, tmp_path):
+        secrets = {".env": b"x", ".git/config": b"x", "private/key": b"x", ".git/annex/1": zip_file()}
+        folder_of(tmp_path, "private/x.pt", others=secrets)
+        links = {
+            "a": ".env",
+            "b": ".git/config",
+            "c": "private/key",
+            "d.pt": "private/x.pt",
+            "e.pt": ".git/annex/1",
+        }
+        for name, target in links.items():
+            os.symlink(target, f"in/{name}")
+        xcompat.convert("in", "out", "x86-1.3", exclude="private")
+        assert os.listdir("out") == ["e.pt"]
+
+    def test_a_link_into_a_private_folder_gives_a_private_file(self, tmp_path):
+        folder_of(tmp_path, "private/m.pt")
+        os.chmod("in/private", 0o700)
+        os.symlink("private/m.pt", "in/m.pt")
+        xcompat.convert("in", "out", "x86-1.3")
+        assert stat.S_IMODE(os.stat("out/m.pt").st_mode) == 0o600
 
     def test_checkpoints_in_a_folder_outside_are_left_out_only_with_consent(self, tmp_path):
         folder_of(tmp_path, "m.pt")

@@ -103,3 +103,9 @@ def test_the_output_is_judged_for_the_loader_that_will_open_it(tmp_path):
     assert xcompat.check("out.ckpt", "x86-2.13").ok
     with pytest.raises(xcompat.Refused):
         xcompat.convert("out.ckpt", "out.pt", "x86-2.13")
+
+
+def test_a_dry_run_finds_that_the_outputs_folder_is_missing(tmp_path):
+    put(tmp_path, {"in.pt": TRAINING})
+    with pytest.raises(xcompat.FolderMissing, match="make that folder"):
+        xcompat.convert("in.pt", "none/out.pt", "x86-1.3", dry_run=True)

@@ -38,6 +38,8 @@ def convert_folder(
             raise UsageError(
                 f"{destination} lies in the folder that is being converted", "name a new folder beside it"
             )
+    if request.salvage:
+        raise UsageError("--salvage takes one file, and not a folder", "salvage each damaged file by itself")
     require_unused(destination)
     release = release_at([source], settings)
     files, skipped = judge_release(release, settings, must_be_whole=True)

@@ -19,7 +19,7 @@ from xcompat._util.text import inline
 from xcompat.engine.findings import Answer, Severity
 from xcompat.errors import CannotConvert, LimitError, ReadFailed, UsageError
 from xcompat.formats.folders.artifact import Artifact
-from xcompat.formats.folders.carrying import Stays, left_behind
+from xcompat.formats.folders.carrying import Carrying, Stays
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob
@@ -94,8 +94,9 @@ def plan_folder(
     checked = {
         file.path: file._replace(targets={name: file.targets[name] for name in names}) for file in judged
     }
-    stays = left_behind(release, checked, matching(settings.exclude, [tree.top], settings))
-    behind = _left_out(stays, checked, within, goal)
+    carrying = Carrying(release, checked, matching(settings.exclude, [tree.top], settings))
+    stays = carrying.stays
+    behind = _left_out(carrying, checked, within, goal)
     files: dict[str, NewFile] = {}
     results: list[Conversion] = []
     replaced: set[str] = set()
@@ -179,15 +180,20 @@ def _as_it_is(path: str, file: FileResult | None) -> Conversion:
 
 
 def _left_out(
-    stays: Mapping[str, Stays], checked: Mapping[str, FileResult], within: Callable[[str], str], goal: Goal
+    carrying: Carrying, checked: Mapping[str, FileResult], within: Callable[[str], str], goal: Goal
 ) -> Conversion:
-    """Name all that stays behind. Raises `Refused` if that has checkpoints, without consent."""
+    """Name all that stays behind, or comes from outside. Checkpoints stay behind only with consent."""
+    stays = carrying.stays
     outermost = collections.defaultdict(list)
     for path, cause in stays.items():
         if paths.folder_of(path) not in stays:
             outermost[cause].append(within(path))
     notes = tuple(f"left out, as {cause.value}: {_listed(found)}" for cause, found in outermost.items())
-    lost = [within(path) for path in checked if path in stays]
+    if carrying.followed:
+        notes += (
+            f"taken from outside the folder, through a link: {_listed(map(within, carrying.followed))}",
+        )
+    lost = [within(path) for path in checked if stays.get(path, Stays.EXCLUDED) is not Stays.EXCLUDED]
     why = "it lies behind a link that leaves the folder"
     return left_out(lost, why, "put a copy in place of the link", goal)._replace(notes=notes)
 
@@ -200,9 +206,13 @@ def _placed(result: Conversion, name: str) -> Conversion:
     """Put a file's name before the places in its result."""
     verdicts = {
         target: verdict._replace(
-            reasons=tuple(item._replace(place=name + item.place) for item in verdict.reasons)
+            reasons=tuple(item._replace(place=_in_file(name, item.place)) for item in verdict.reasons)
         )
         for target, verdict in result.verdicts.items()
     }
-    changes = tuple(change._replace(place=name + change.place) for change in result.changes)
+    changes = tuple(change._replace(place=_in_file(name, change.place)) for change in result.changes)
     return result._replace(verdicts=verdicts, changes=changes)
+
+
+def _in_file(name: str, place: str) -> str:
+    return f"{name}:{place}" if place[:1].isalnum() else name + place

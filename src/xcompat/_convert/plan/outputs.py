@@ -106,7 +106,7 @@ def _require_readable_legacy(plan: Plan, goal: Goal, subject: str) -> None:
 def _safetensors(
     checkpoint: Checkpoint, format: Format, goal: Goal, edits: list[Change], subject: str
 ) -> Plan:
-    from xcompat._convert.reshape.flat_tensors import WEIGHTS_INSTEAD, flat_tensors
+    from xcompat._convert.reshape.flat_tensors import WEIGHTS_INSTEAD, ZIP_INSTEAD, flat_tensors
     from xcompat.formats.containers.safetensors.tensors import plan_safetensors
 
     tensors, changes = flat_tensors(checkpoint)
@@ -117,7 +117,9 @@ def _safetensors(
     plan = Plan(planned, Layout(format), verdicts, (*edits, *changes))
     if not plan.satisfies(goal):
         error = refusal(subject, plan, goal)
-        other = "convert it --to zip, or leave --to out" if plan.failures(goal) else WEIGHTS_INSTEAD
+        has_more = any(loss.code in (ReasonCode.NESTED_KEYS, ReasonCode.NOT_A_TENSOR) for loss in plan.losses)
+        is_taken = any(edit.code == ReasonCode.WEIGHTS for edit in edits)
+        other = WEIGHTS_INSTEAD if has_more and not (is_taken or plan.failures(goal)) else ZIP_INSTEAD
         error.fix = ", or ".join(filter(None, (other, error.fix)))
         raise error
     return plan

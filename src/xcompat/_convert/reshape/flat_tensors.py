@@ -21,6 +21,7 @@ from xcompat.formats.model.values import as_mapping, fields
 from xcompat.reason_codes import ReasonCode
 
 WEIGHTS_INSTEAD = "take the state dict alone with --weights"
+ZIP_INSTEAD = "write it as a .pt file, with --to zip"
 _DEEPEST = 100
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CHANGES = {
@@ -70,7 +71,7 @@ def flat_tensors(checkpoint: Checkpoint) -> tuple[dict[str, Tensor], list[Change
                 places[ReasonCode.NOT_A_TENSOR].append(place)
             continue
         if name in found or name == "__metadata__" or _SURROGATE.search(name):
-            raise Refused(f"safetensors cannot give {place} the name {name[:200]!r}", WEIGHTS_INSTEAD)
+            raise Refused(f"safetensors cannot give {place} the name {name[:200]!r}", ZIP_INSTEAD)
         found[name] = tensor
         kept.append(unwrapped(value))
         end = tensor.offset + sum((length - 1) * step for length, step in zip(tensor.shape, tensor.strides))

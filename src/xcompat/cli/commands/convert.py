@@ -15,7 +15,9 @@ examples:
 from __future__ import annotations
 
 import argparse
+import collections
 import contextlib
+import os
 from typing import IO, Iterator
 
 from xcompat._convert.convert import convert
@@ -26,10 +28,11 @@ from xcompat._util.text import inline
 from xcompat.cli.meter import Meter
 from xcompat.cli.options import add_byteorder, add_evidence, add_json, add_provides, add_targets
 from xcompat.cli.output import note, say, say_json
-from xcompat.engine.findings import Severity
+from xcompat.engine.findings import Answer, Severity
 from xcompat.errors import Exit, NotACheckpoint, UsageError
 from xcompat.formats.io import paths
 from xcompat.settings import resolve
+from xcompat.targets.runs import in_words
 
 _NOT_WITH_EXAMPLE = (
     *("to", "weights", "plain", "max_shard_size", "allow", "exclude"),
@@ -204,17 +207,21 @@ def _lines(args: argparse.Namespace, result: Conversion) -> list[str]:
     action = "copied unchanged" if result.copied else "converted"
     if args.dry_run:
         action = f"would be {action}"
-    lines = [f"{paths.shown(args.input)} {action} to {args.output} ({', '.join(facts)})"]
+    # Shards have no file of the name that was asked for. Their index comes last.
+    is_sharded = len(result.files) > 1 and os.path.dirname(result.files[0]) == os.path.dirname(args.output)
+    output = result.files[-1] if is_sharded and os.path.basename(args.output) else args.output
+    lines = [f"{paths.shown(args.input)} {action} to {output} ({', '.join(facts)})"]
     lines += [f"  {change}" for change in result.changes]
     lines += [f"  lost  {place}" for place in result.lost]
     lines += [f"  note  {note}" for note in result.notes]
+    alike = collections.defaultdict(list)
     for name, verdict in result.verdicts.items():
-        line = f"{verdict.verdict} on {name}"
-        conditions = () if verdict.obstacles else verdict.conditions
-        if not verdict.obstacles:
-            line += f" ({verdict.basis})"
-        if conditions:
-            line += f", if {', and '.join(conditions)}"
-        lines += [line, *(f"  assumes: {text}" for text in verdict.assumptions if text not in conditions)]
+        alike[verdict.verdict, verdict.basis, verdict.conditions, verdict.assumptions].append(name)
+    for (answer, basis, conditions, assumptions), names in alike.items():
+        line = f"{answer} on {in_words(names)}" + (f" ({basis})" if basis else "")
+        shown = conditions if answer is Answer.OK else ()
+        if shown:
+            line += f", if {', and '.join(shown)}"
+        lines += [line, *(f"  assumes: {text}" for text in assumptions if text not in shown)]
     lines += list_reasons(result.verdicts, Severity.UNKNOWN)
     return lines + [f"note: {item.message}" for item in result.open_ranges]

@@ -18,45 +18,84 @@ class Stays(enum.Enum):
     HIDDEN = "it is hidden, and no loader needs it"
     OUTSIDE = "it is a link that leaves the folder"
     BROKEN = "it is a broken link"
-    NOT_CONTENT = "it belongs to version control, a cache or an environment, or is not a regular file"
+    NOT_CONTENT = "it is not the folder's own content"
 
 
-def left_behind(release: Release, checkpoints: Collection[str], is_excluded: PathTest) -> dict[str, Stays]:
-    """Return the files, folders and links of a release's one folder that a copy leaves out.
+class Carrying:
+    """What a copy of a release's one folder leaves out, and what it takes from outside.
 
     `checkpoints` has the files that hold tensors. Those are carried even if they are hidden, and so are the
     folders that they lie in.
     """
-    (tree,) = release.trees
-    stays = dict.fromkeys(tree.passed_over, Stays.NOT_CONTENT)
-    needed = {*checkpoints, *filter(release.is_index, tree.files)}
-    needed.update(folder for path in list(needed) for folder in _folders_above(path, tree.top))
-    top = _Top(tree.top)
-    for path in (*tree.folders, *tree.files, *tree.aliases):
+
+    def __init__(self, release: Release, checkpoints: Collection[str], is_excluded: PathTest) -> None:
+        (self._tree,) = release.trees
+        self._listings, self._is_excluded = release.listings, is_excluded
+        self._needed = {*checkpoints, *filter(release.is_index, self._tree.files)}
+        self._needed.update(
+            folder for path in list(self._needed) for folder in _folders_above(path, self._tree.top)
+        )
+        self.stays = dict.fromkeys(self._tree.passed_over, Stays.NOT_CONTENT)
+        """The files, folders and links that are left out."""
+        self.followed: list[str] = []
+        """The links that leave the folder, and are followed."""
+        # What becomes of a link depends on what it leads to, so the links to files come last.
+        files = sorted(self._tree.files, key=os.path.islink)
+        for path in (*self._tree.folders, *files, *self._tree.aliases):
+            why = self._why_it_stays(path)
+            if why:
+                self.stays[path] = why
+
+    def _why_it_stays(self, path: str) -> Stays | None:
+        if paths.folder_of(path) in self.stays:
+            return self.stays[paths.folder_of(path)]
+        if self._is_excluded(path):
+            return Stays.EXCLUDED
+        is_hidden = any(name.startswith(".") for name in paths.relative(path, self._tree.top).split(os.sep))
+        if is_hidden and not self._is_own(path):
+            return Stays.HIDDEN
+        if path in self._tree.aliases:
+            return self.stays.get(self._tree.aliases[path])
+        return self._why_link_stays(path) if os.path.islink(path) else None
+
+    def _why_link_stays(self, link: str) -> Stays | None:
+        if not os.path.exists(link):
+            return Stays.BROKEN
+        top, real = os.path.realpath(self._tree.top), os.path.realpath(link)
+        if _lies_in(real, top):
+            target = os.path.join(self._tree.top, os.path.relpath(real, top))
+            found = [self.stays.get(path) for path in (target, *_folders_above(target, self._tree.top))]
+            # git-annex and DVC keep a checkpoint's bytes in a hidden store, and link to it.
+            if self._is_own(link) and Stays.EXCLUDED not in found:
+                return None
+            return Stays.EXCLUDED if Stays.EXCLUDED in found else next(filter(None, found), None)
+        # In the Hub's cache, each file of `snapshots/COMMIT` is a link into `blobs`.
+        repository, snapshots, _ = top.rpartition(f"{os.sep}snapshots{os.sep}")
+        if snapshots and _lies_in(real, os.path.realpath(os.path.join(repository, "blobs"))):
+            return None
+        is_folder = os.path.isdir(link)
+        if model_folders.is_component(link, self._listings) if is_folder else self._is_own(link):
+            self.followed.append(link)
+            return None
+        return Stays.OUTSIDE
+
+    def _is_own(self, path: str) -> bool:
+        """Whether this is a checkpoint, a folder that has one, or a file that is loaded with a model."""
+        if path in self._needed:
+            return True
         folder, name = paths.folder_of(path), paths.name_of(path)
-        is_own = path in needed or (names.is_model_file(name) and not name.startswith("."))
-        if folder in stays:
-            stays[path] = stays[folder]
-        elif is_excluded(path):
-            stays[path] = Stays.EXCLUDED
-        elif path not in needed and any(
-            part.startswith(".") for part in paths.relative(path, tree.top).split(os.sep)
-        ):
-            if not (is_own and folder in needed):
-                stays[path] = Stays.HIDDEN
-        elif paths.is_url(path):
-            continue
-        elif not os.path.exists(path):
-            stays[path] = Stays.BROKEN
-        elif path in tree.aliases:
-            if tree.aliases[path] in stays:
-                stays[path] = stays[tree.aliases[path]]
-        elif top.is_left_by(path):
-            if os.path.isdir(path):
-                is_own = model_folders.is_component(path, release.listings)
-            if not is_own:
-                stays[path] = Stays.OUTSIDE
-    return stays
+        if name.startswith(".") or not names.is_model_file(name):
+            return False
+        has_model = any(map(names.role_of, self._listings[folder]))
+        return (
+            has_model
+            or model_folders.has_parts(folder, self._listings)
+            or model_folders.is_component(folder, self._listings)
+        )
+
+
+def _lies_in(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _folders_above(path: str, top: str) -> list[str]:
@@ -66,21 +105,3 @@ def _folders_above(path: str, top: str) -> list[str]:
         path = paths.folder_of(path)
         found.append(path)
     return found
-
-
-class _Top:
-    """The folder that is being copied, and the places that its links may lead to."""
-
-    def __init__(self, top: str) -> None:
-        real = os.path.realpath(top)
-        self._own = [os.path.join(real, "")]
-        # In the Hub's cache, each file of `snapshots/COMMIT` is a link into `blobs`.
-        repository, snapshots, _ = real.rpartition(f"{os.sep}snapshots{os.sep}")
-        if snapshots:
-            self._own.append(os.path.join(os.path.realpath(os.path.join(repository, "blobs")), ""))
-
-    def is_left_by(self, path: str) -> bool:
-        """Whether `path` is a link to something that lies outside."""
-        return os.path.islink(path) and not os.path.join(os.path.realpath(path), "").startswith(
-            tuple(self._own)
-        )

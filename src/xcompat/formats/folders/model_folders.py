@@ -119,6 +119,11 @@ def is_weights_name(name: str) -> bool:
     return role is not None and not role.number and not file_names.is_index(name)
 
 
+def has_parts(folder: str, listings: Listings) -> bool:
+    """Whether this folder lists the parts of a diffusers pipeline or a sentence-transformers model."""
+    return not listings[folder].isdisjoint((_PIPELINE, _MODULES))
+
+
 def is_component(folder: str, listings: Listings) -> bool:
     """Whether a diffusers pipeline or a sentence-transformers model loads this folder as one of its parts."""
     parent = paths.folder_of(folder)

@@ -36,6 +36,7 @@ def pairs(first: Release, second: Release) -> Iterator[Pair]:
             (_stem, _name),
             (_stem, _stem),
         ]
+        keys.append((_bare_stem, _bare_stem))
         if all(alone):
             keys.append((_if_weights, _if_weights))
         for our_key, their_key in keys:
@@ -81,6 +82,13 @@ def _name(artifact: Artifact) -> str:
 
 def _stem(artifact: Artifact) -> str:
     return names.stem_of(artifact.name)
+
+
+def _bare_stem(artifact: Artifact) -> str:
+    name = artifact.name
+    while name != names.stem_of(name):
+        name = names.stem_of(name)
+    return name
 
 
 def _if_weights(artifact: Artifact) -> Hashable:

@@ -154,6 +154,8 @@ class Release:
             return True
         if code in _NO_CONTENT and names.suggests_tensors(name):
             return True
+        if code is ReasonCode.UNRECOGNIZED and "pyvenv.cfg" in self.listings[paths.folder_of(path)]:
+            return False  # Python's own `.pth` files are text.
         if code is ReasonCode.ONNX or not names.promises_tensors(name):
             return False
         return code is not ReasonCode.PLAIN_PICKLE or _is_pickle_of_torch(path)

@@ -10,6 +10,18 @@ from xcompat.formats.io import paths
 
 # The Hub's cache keeps an empty file in `.no_exist` for each name that the repository lacks.
 _NOT_ENTERED = (".git", ".hg", ".svn", "__pycache__", ".no_exist")
+_OF_A_VENV = (
+    "pyvenv.cfg",
+    ".gitignore",
+    "cachedir.tag",
+    "bin",
+    "etc",
+    "include",
+    "lib",
+    "lib64",
+    "scripts",
+    "share",
+)
 _DEEPEST_URL = 40
 
 
@@ -74,15 +86,17 @@ def _enter(tree: Tree, folder: str, entered: dict[tuple[int, int], str]) -> Iter
         tree.aliases[folder] = entered[status.st_dev, status.st_ino]
         return
     names = paths.names_in(folder)
+    # A virtual environment can be made in a folder that holds other things too.
+    of_a_venv = [name for name in names if name.lower() in _OF_A_VENV] if "pyvenv.cfg" in names else []
     if folder != tree.top:
-        if "pyvenv.cfg" in names:
+        if names and of_a_venv == names:
             tree.passed_over.append(folder)
             return
         tree.folders.append(folder)
     entered[status.st_dev, status.st_ino] = folder
     for name in names:
         path = os.path.join(folder, name)
-        if name in _NOT_ENTERED:
+        if name in _NOT_ENTERED or name in of_a_venv:
             tree.passed_over.append(path)
         elif os.path.isfile(path) or not os.path.exists(path):
             tree.files.append(path)
