@@ -8,6 +8,7 @@ import os
 import pkgutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 from typing import IO, Any, Iterable, Sequence
@@ -57,7 +58,8 @@ class Process:
             "memory": MEMORY_BYTES,
             "trusted": is_trusted,
         }
-        variables = {key: value for key, value in os.environ.items() if key not in _NOT_THEIRS}
+        is_local = list(command) == [sys.executable]
+        variables = {key: value for key, value in os.environ.items() if is_local or key not in _NOT_THEIRS}
         variables.update(TMPDIR=self._scratch.name)
         program = f"import sys; sys.path[:] = filter(None, sys.path); exec({_source('start')!r})"
         try:

@@ -9,6 +9,7 @@ import json
 import logging
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import warnings
@@ -126,6 +127,8 @@ def serve(setup: dict[str, Any], requests: IO[bytes]) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    if os.getpid() == 1:  # The first process of a container ignores a signal that it does not handle.
+        signal.signal(signal.SIGTERM, lambda *arguments: os._exit(0))
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     os.environ.update(
