@@ -169,14 +169,10 @@ def _to(original: Any, tensor: Any, *arguments: Any, **options: Any) -> Any:
     """A stand-in stays as it is, and a parameter that waits for one stays on the meta device."""
     if not tensor.is_meta and not is_hollow(tensor):
         return original(tensor, *arguments, **options)
-    wants_meta = any(
-        str(item) == "meta" for item in (*arguments[:1], options.get("device")) if _is_device(item)
-    )
-    return _on_meta(tensor) if wants_meta and not tensor.is_meta else tensor
-
-
-def _is_device(item: Any) -> bool:
-    return isinstance(item, (str, torch.device))
+    wanted = original(torch.empty(0, dtype=tensor.dtype, device="cpu"), *arguments, **options)
+    if tensor.is_meta:
+        return original(tensor, wanted.dtype)
+    return _on_meta(tensor) if wanted.is_meta else tensor
 
 
 def _same(original: Any, tensor: Any, *arguments: Any, **options: Any) -> Any:
