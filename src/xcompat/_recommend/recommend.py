@@ -190,14 +190,15 @@ def with_choice(
     answer: Recommendation, choice: Choice, misses: list[Miss], lookup: CellLookup, evidence: Evidence
 ) -> Recommendation:
     """Complete `answer` with a way to call `torch.save` that works, and the `misses` that remain."""
-    misses = [*misses, *lookup.unreadable_by_writer(choice.containers)]
     safe = lookup.safe(choice.containers, misses)
+    misses = [*misses, *lookup.unreadable_by_writer(choice.containers)]
+    is_legacy = any(choice.containers[name] == "legacy" for name in answer.likely_writers)
     return answer._replace(
         save_kwargs=choice.kwargs,
         losses=lookup.losses(misses),
         safe=tuple(payload for payload in safe if "torchscript" not in payload.settings),
         exit_code=Exit.OK,
-        warning=legacy_warning(evidence) if "legacy" in choice.containers.values() else "",
+        warning=legacy_warning(evidence) if is_legacy else "",
     )
 
 

@@ -95,9 +95,14 @@ def rows(answer: Recommendation) -> list[Row]:
     """Say in users' words what is safe, what fails, and what loads with wrong values."""
 
     def fails(loss: Loss) -> bool:
-        return loss.outcome.fails and loss.outcome is not Outcome.WRONG and not loss.needs_trust
+        is_loud = loss.outcome.fails and loss.outcome is not Outcome.WRONG
+        return is_loud and not loss.needs_trust and not _is_writers_error(loss)
 
-    at_risk = by_topic(loss.payload for loss in answer.losses if _is_asked(loss, answer))
+    def fails_on_writer_only(loss: Loss) -> bool:
+        return _is_writers_error(loss) and loss.payload in answer.safe
+
+    losses = (loss for loss in answer.losses if _is_asked(loss, answer) and not _is_writers_error(loss))
+    at_risk = by_topic(loss.payload for loss in losses)
     failing = {loss.payload for loss in _shown_losses(answer) if loss.outcome.fails}
     return [
         Row("Safe for", [topic for topic in by_topic(answer.safe) if topic not in at_risk], 2),
@@ -105,12 +110,18 @@ def rows(answer: Recommendation) -> list[Row]:
         Row("WRONG VALUES", _named(answer, lambda loss: loss.outcome is Outcome.WRONG), 2, "for "),
         Row("Needs trust", _named(answer, lambda loss: loss.needs_trust), 1, "(weights_only=False) for "),
         Row("Unknown for", _named(answer, lambda loss: loss.payload not in failing), 1),
+        Row("The writer", _named(answer, fails_on_writer_only), 1, "itself cannot read back "),
     ]
 
 
 def _rows(answer: Recommendation) -> Iterator[str]:
     for row in rows(answer):
         yield from _row(*row)
+
+
+def _is_writers_error(loss: Loss) -> bool:
+    """Whether only the writer fails to read its file back. Wrong values matter wherever they appear."""
+    return not loss.targets and loss.outcome is not Outcome.WRONG
 
 
 def _is_asked(loss: Loss, answer: Recommendation) -> bool:
@@ -222,8 +233,9 @@ def _closing(answer: Recommendation) -> Iterator[str]:
         yield from _wrapped(_loading(answer), 2)
     sentences = list(_grounds(answer))
     if answer.safetensors:
-        sentences.append("For weights alone, safetensors works on all of them too, and cannot run code.")
-    yield from _wrapped(" ".join(sentences), 3)
+        sentences.append("For weights alone, safetensors works there too, and cannot run code.")
+    is_full = bool(answer.save_call) and all(row.items for row in rows(answer))
+    yield from _wrapped(" ".join(sentences), 2 if is_full else 3)
     if answer.open_ranges:
         yield from _wrapped(f"note: {'; '.join(item.message for item in answer.open_ranges)}", 1)
     if can_save:
@@ -251,9 +263,9 @@ def _grounds(answer: Recommendation) -> Iterator[str]:
         yield f"{in_words(inferred)} {'are' if len(inferred) > 1 else 'is'} inferred{assuming}."
     pairs = answer.inferred_pairs
     if len(pairs) == 1:
-        yield f"From {pairs[0][0]} to {pairs[0][1]} was not measured: it is inferred from the x86 twins."
+        yield f"From {pairs[0][0]} to {pairs[0][1]} was not measured: it is inferred from x86."
     elif pairs:
-        yield f"{len(pairs)} pairs of writer and target never met: they are inferred from the x86 twins."
+        yield f"{len(pairs)} pairs of writer and target were not measured: they are inferred from x86."
     measured = [name for name, basis in answer.targets.items() if basis.kind == "measured"]
     if measured and not pairs:
         yield f"{in_words(measured)} {'were' if len(measured) > 1 else 'was'} measured."

@@ -54,6 +54,16 @@ def test_the_fault_of_one_old_writer_is_shown_only_if_it_is_named():
     assert "WRONG VALUES" not in shown("x86-2.13+trusted")
 
 
+def test_what_only_the_writer_cannot_read_back_is_safe_on_the_targets():
+    text = shown("x86-1.13,x86-2.6", "s390x-1.13")
+    assert "state dicts" in row(text, "Safe for")
+    assert "itself cannot read back state dicts" in row(text, "The writer")
+
+
+def test_a_plain_zip_gets_no_warning_about_legacy_files():
+    assert "legacy" not in shown("x86-2.6")
+
+
 def test_where_nothing_fails_torch_alone_is_enough():
     assert shown("x86-2.13+trusted", "x86-2.13").startswith(
         "Save with torch alone:\n  torch.save(obj, path)\n"

@@ -74,7 +74,7 @@ def _builds(answer: Recommendation) -> Iterator[str]:
         yield f"  {'  '.join(filter(None, columns))}{assumptions}"
         unmet = [writer for writer, target in answer.inferred_pairs if target == name]
         if unmet:
-            yield f"      inferred from the x86 twins for files from {_ranges(unmet, answer.writers)}"
+            yield f"      only inferred for files from {_ranges(unmet, answer.writers)}"
     yield from (f"note: {item.message}" for item in answer.open_ranges)
     yield from (f"With torch alone: {fix}" for fix in answer.alternatives.fixes(list(answer.targets)))
 

@@ -82,7 +82,7 @@ function answerFor(writer, names) {
   const grounds = names.flatMap((name) => {
     const { inferred } = readers.find((item) => item.name === name);
     const hasMet = answers.pairs[writer.name][name][1];
-    return [inferred && `${name} is ${inferred}. `, !hasMet && `${writer.name} and ${name} never met, so their answer is inferred from the x86 twins. `];
+    return [inferred && `${name} is ${inferred}. `, !hasMet && `${writer.name} and ${name} never met in the lab, so their answer is inferred from the x86 builds of the same versions. `];
   });
   const command = `xcompat recommend --from ${writer.name} --targets ${names.join(",")}`;
   return [...parts, el("p", { class: "quiet" }, grounds, "In a terminal: ", el("code", {}, command))];
