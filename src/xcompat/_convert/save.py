@@ -11,10 +11,10 @@ from typing import IO, Any, Callable
 from xcompat._convert.live import local_torch
 from xcompat._convert.live.from_live_object import capture
 from xcompat._convert.live.local_torch import CompatibilityWarning
-from xcompat._convert.live.save_choice import SaveChoice
 from xcompat._convert.live.save_plan import likely_container, plan_save, require_possible
 from xcompat._convert.output import is_path, write_planned_file, write_to
 from xcompat._util.files import is_device
+from xcompat.errors import XcompatError
 from xcompat.formats.containers.legacy.format import LEGACY
 from xcompat.formats.containers.zip.format import ZIP
 from xcompat.formats.model.gc_pause import collector_paused
@@ -124,7 +124,9 @@ def _save(
         captured = capture(torch, obj, pickle_module, protocol, likely_container(settings, wanted))
         plan = plan_save(torch, captured, wanted, settings, subject, strict, allow_loss)
         del captured
-    kept = path + KEPT_SUFFIX if strict and plan.problem and path and not is_device(path) else None
+    found = {"for this torch only": plan.problem, "with a wrong name": _misnamed(path)}
+    problems = [(problem, how) for how, problem in found.items() if problem]
+    kept = path + KEPT_SUFFIX if strict and problems and path and not is_device(path) else None
 
     def save_with_torch(stream: IO[bytes]) -> None:
         from xcompat._convert.live.streams import ErrorDelayingStream
@@ -137,23 +139,28 @@ def _save(
         notes = write_to(kept or path or f, save_with_torch)
     else:
         notes = write_planned_file(plan.file, kept or path or f, may_overwrite=True, is_live=True)
+    if strict and problems:
+        raise _refused(*problems[0], kept)
+    reports = [f"{subject} was saved {how}: {problem}" for problem, how in problems]
     # Warn only after writing, since a filter can turn a warning into an error.
-    for remark in (*_reported(plan, subject, strict, kept), *plan.remarks, *notes):
+    for remark in (*reports, *plan.remarks, *notes):
         warnings.warn(remark, CompatibilityWarning, stacklevel=3)
 
 
-def _reported(plan: SaveChoice, subject: str, strict: bool, kept: str | None) -> list[str]:
-    """Return the warning for a file that misses its targets. With `strict`, raise it as `Refused`."""
-    problem = plan.problem
-    if problem is None:
-        return []
-    if not strict:
-        return [f"{subject} was saved for this torch only: {problem}"]
+def _misnamed(path: str | None) -> XcompatError | None:
+    """Loaders choose safetensors by a file's name, and then cannot open what torch.save writes."""
+    if path is None or not path.lower().endswith(".safetensors"):
+        return None
+    cause = "it is a torch.save file, and its name makes loaders take it for safetensors"
+    return XcompatError(cause, "name it .pt, or save it with safetensors.torch.save_file")
+
+
+def _refused(problem: XcompatError, how: str, kept: str | None) -> XcompatError:
     from xcompat._convert.results import Refused
 
     where = f"kept as {kept}" if kept else "written"
-    error = Refused(f"the checkpoint was {where}, for this torch only: {problem.cause}", problem.fix)
+    error = Refused(f"the checkpoint was {where}, {how}: {problem.cause}", problem.fix)
     if isinstance(problem, Refused):
         error.verdicts, error.losses, error.groups = problem.verdicts, problem.losses, problem.groups
     error.kept = kept
-    raise error
+    return error

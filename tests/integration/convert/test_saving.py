@@ -307,3 +307,23 @@ def test_a_saver_works_in_another_process_and_another_folder(run_python, tmp_pat
     words = ("save its state_dict", "weights before saving", "accept that with allow_loss=True")
     assert [word in fix for word, fix in zip(words, answer["fixes"])] == [True] * 3, answer
     assert ask(run_python, "x86-1.3", tmp_path, use) == {"read": [1, 1]}
+
+
+def test_save_says_that_no_loader_opens_its_file_under_the_name_of_safetensors(run_python, tmp_path):
+    code = """
+        with warnings.catch_warnings(record=True) as caught:
+            xcompat.save({"w": torch.ones(2)}, "warned.SafeTensors", targets="x86-1.6")
+        answer["warnings"] = [str(item.message) for item in caught]
+        try:
+            xcompat.save({"w": torch.ones(2)}, "strict.safetensors", targets="x86-1.6", strict=True)
+        except xcompat.Refused as error:
+            answer["kept"] = torch.load(error.kept)["w"].tolist()
+    """
+    answer = ask(run_python, "x86-1.6", tmp_path, code)
+    (warning,) = answer["warnings"]
+    assert "name it .pt" in warning
+    assert answer["kept"] == [1, 1]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "strict.safetensors.local",
+        "warned.SafeTensors",
+    ]
