@@ -177,7 +177,7 @@ def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: 
         for name, verdict in on_each_target(settings).items()
     }
     states = set()
-    for name, checkpoint, is_verified in members:
+    for name, checkpoint, is_verified, _ in members:
         is_unread = name.rpartition("/")[2] == TRAINING_ARGUMENTS
         try:
             found = judge_checkpoint(

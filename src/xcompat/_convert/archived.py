@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from typing import Sequence
 
 from xcompat._util.text import inline, nearest
-from xcompat.errors import CannotConvert, UsageError
+from xcompat.errors import CannotConvert, NotACheckpoint, UsageError
+from xcompat.formats.drafts import holding
 from xcompat.formats.folders import names
-from xcompat.formats.folders.archives import Member
+from xcompat.formats.folders.archives import Member, in_member
+from xcompat.formats.folders.artifact import shard_entries
+from xcompat.formats.model.nodes import Dict, Value
 
 _LISTED = 20
 
 
 def choose_member(members: Sequence[Member], weights: str | bool, subject: str) -> tuple[Member, str | bool]:
     """Return the member, and the place within it. `weights` starts with the member's name, if it has one."""
-    likely = [member for member in members if _may_hold_weights(member)]
+    models = _joined_shards(members)
+    likely = [*models, *(member for member in members if not member.parts and _may_hold_weights(member))]
+    members = [*models, *members]
     choices = inline(", ".join(member.name for member in (likely or members)[:_LISTED]))
     if not weights:
         raise CannotConvert(
@@ -23,7 +29,7 @@ def choose_member(members: Sequence[Member], weights: str | bool, subject: str) 
         )
     fix = f"choose with --weights MEMBER, from: {choices}"
     if isinstance(weights, str):
-        place = weights.strip()
+        place = re.sub(r"^\./", "", weights.strip())
         fitting = [item for item in members if f"{place}.".startswith((f"{item.name}.", f"{item.name}["))]
         if fitting:
             member = max(fitting, key=lambda item: len(item.name))
@@ -41,6 +47,24 @@ def choose_member(members: Sequence[Member], weights: str | bool, subject: str) 
     if len(likely) > 1:
         raise UsageError(f"{len(likely):,} checkpoints in {subject} hold weights", fix)
     return likely[0], weights
+
+
+def _joined_shards(members: Sequence[Member]) -> list[Member]:
+    """Return one model for each index, under the name of that index."""
+    values: dict[str, dict[str, Value]] = {}
+    metadata: dict[str, dict[str, str]] = {}
+    for name, shard, _, parts in members:
+        try:
+            entries = shard_entries(shard) if parts else {}
+        except NotACheckpoint as error:
+            raise in_member(name, error) from None
+        for part in parts:
+            held = values.setdefault(part.wanted_by, {})
+            held.update({key: item for key, item in entries.items() if key in part.keys or key not in held})
+            metadata.setdefault(part.wanted_by, {}).update(shard.metadata)
+    return [
+        Member(index, holding(Dict(own.items()), metadata[index]), False) for index, own in values.items()
+    ]
 
 
 def _may_hold_weights(member: Member) -> bool:

@@ -191,7 +191,7 @@ def _joined_shards(index: str, stack: contextlib.ExitStack) -> Checkpoint:
             if not paths.exists(path):
                 raise NotACheckpoint(ReasonCode.MISSING_FILE, "this shard is missing", damage.COPY_AGAIN)
             shard = stack.enter_context(open_checkpoint(path, other_loaders=True))
-            entries = _entries(shard)
+            entries = shard_entries(shard)
             shards.require_keys(entries, part)
         except NotACheckpoint as error:
             raise NotACheckpoint(error.code, f"{path}: {error.cause}", error.fix) from None
@@ -201,7 +201,8 @@ def _joined_shards(index: str, stack: contextlib.ExitStack) -> Checkpoint:
     return holding(Dict((key, held[key]) for key in order if key in held), metadata)
 
 
-def _entries(shard: Checkpoint) -> dict[str, Value]:
+def shard_entries(shard: Checkpoint) -> dict[str, Value]:
+    """Verify all but the tensors of a shard, and return its little-endian values by name."""
     from xcompat.formats.drafts import with_root
 
     checksums.verify_structure(shard)

@@ -12,7 +12,7 @@ from typing import Any, Dict, FrozenSet, Mapping, NamedTuple, Sequence
 from xcompat.errors import LimitError, NotACheckpoint, ReadFailed, UsageError
 from xcompat.formats import damage
 from xcompat.formats.io import paths
-from xcompat.formats.io.blobs import open_source
+from xcompat.formats.io.blobs import Blob, open_source
 from xcompat.reason_codes import ReasonCode
 
 MAX_JSON_BYTES = 64 << 20
@@ -70,9 +70,14 @@ def read_json(path: str, what: str) -> Any:
     """Read JSON as strictly as the libraries do. `what` names the file in the error."""
     blob, stream = open_source(path)
     with stream or contextlib.nullcontext():
-        if blob.size > MAX_JSON_BYTES:
-            raise damage.past_limit(f"{what} has too many bytes", MAX_JSON_BYTES)
-        data = blob.read()
+        return parse_json(blob, what)
+
+
+def parse_json(blob: Blob, what: str) -> Any:
+    """Do as `read_json` does, for a file that is open."""
+    if blob.size > MAX_JSON_BYTES:
+        raise damage.past_limit(f"{what} has too many bytes", MAX_JSON_BYTES)
+    data = blob.read()
     if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         cause = f"{what} starts with a byte order mark, which the libraries that read it refuse"
         raise NotACheckpoint(ReasonCode.CORRUPT, cause, "save it as UTF-8 without that mark")

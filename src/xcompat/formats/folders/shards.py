@@ -21,14 +21,7 @@ def indexed(path: str, beside: Collection[str]) -> dict[str, Part]:
     """Return the shards that an index names. `beside` has the names of the files in its folder."""
     folder, name = paths.folder_of(path), paths.name_of(path)
     document = read_json(path, "the index of the shards")
-    weight_map = document.get("weight_map", {}) if isinstance(document, dict) else {}
-    if not isinstance(weight_map, dict) or set(map(type, weight_map.values())) - {str}:
-        raise _broken("names a shard that is not a file in its folder")
-    keys: dict[str, list[str]] = collections.defaultdict(list)
-    for key, shard in weight_map.items():
-        keys[shard].append(key)
-    if not all(map(is_inside, keys)):
-        raise _broken("names a shard that is not a file in its folder")
+    keys = keys_by_shard(document)
     if names.suggests_tensors(names.whole_name(name)):
         if not keys:
             raise _broken("has no `weight_map` with tensors in it")
@@ -42,6 +35,19 @@ def indexed(path: str, beside: Collection[str]) -> dict[str, Part]:
         )
     ours = sorted(shard for shard in keys if not names.other_framework(shard))
     return {paths.join(folder, shard): Part(name, frozenset(keys[shard])) for shard in ours}
+
+
+def keys_by_shard(document: object) -> dict[str, list[str]]:
+    """Return the keys that the content of an index places in each shard."""
+    weight_map = document.get("weight_map", {}) if isinstance(document, dict) else {}
+    if not isinstance(weight_map, dict) or set(map(type, weight_map.values())) - {str}:
+        raise _broken("names a shard that is not a file in its folder")
+    keys: dict[str, list[str]] = collections.defaultdict(list)
+    for key, shard in weight_map.items():
+        keys[shard].append(key)
+    if not all(map(is_inside, keys)):
+        raise _broken("names a shard that is not a file in its folder")
+    return keys
 
 
 def keys_in_order(path: str) -> list[str]:

@@ -2,8 +2,11 @@
 
 import bz2
 import gzip
+import io
+import json
 import lzma
 import pickle
+import tarfile
 import zipfile
 
 import pytest
@@ -181,3 +184,95 @@ def test_convert_asks_and_never_loses_the_archive(tmp_path, output, options, wor
     with pytest.raises(xcompat.XcompatError, match=words):
         xcompat.convert("two.zip", output, **options)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"two.zip": TWO}
+
+
+FIRST, SECOND = (f"net/pytorch_model-0000{number}-of-00002.bin" for number in (1, 2))
+INDEX = "net/pytorch_model.bin.index.json"
+SHARDED = {
+    INDEX: json.dumps({"weight_map": {"a": FIRST[4:], "b": SECOND[4:]}}).encode(),
+    FIRST: save_zip({"a": tensor([1.0])}),
+    SECOND: save_zip({"b": tensor([2.0])}),
+}
+
+
+def weights_of(tmp_path, name, place=True):
+    xcompat.convert(name, "out.pt", weights=place)
+    return {key: values(item) for key, item in load((tmp_path / "out.pt").read_bytes()).items()}
+
+
+@pytest.mark.parametrize("name", ["deflated.zip", "agent.nemo"])
+def test_shards_are_joined_by_their_index(tmp_path, name):
+    assert codes(checked(tmp_path, name, PACKED[name](SHARDED))) == ["ok"]
+    assert weights_of(tmp_path, name) == weights_of(tmp_path, name, f"./{INDEX}") == {"a": [1.0], "b": [2.0]}
+
+
+def test_two_indexes_may_share_a_shard(tmp_path):
+    other = json.dumps({"weight_map": {"b": SECOND[4:]}}).encode()
+    put(tmp_path, {"model.tar": tarred({**SHARDED, "net/head.bin.index.json": other})})
+    assert list(weights_of(tmp_path, "model.tar", INDEX)) == ["a", "b"]
+
+
+def test_a_damaged_tensor_of_a_shard_is_not_copied(tmp_path):
+    shard = SHARDED[FIRST]
+    put(tmp_path, {"model.tar": tarred({**SHARDED, FIRST: flipped(shard, shard.index(b"\x80\x3f"))})})
+    with pytest.raises(xcompat.NotACheckpoint, match="checksum"):
+        weights_of(tmp_path, "model.tar")
+
+
+@pytest.mark.parametrize(
+    ("changes", "code"),
+    [
+        ({SECOND: None}, "missing-file"),
+        ({SECOND: None, INDEX: None}, "missing-file"),
+        ({FIRST: None, INDEX: None}, "missing-file"),
+        ({SECOND: SHARDED[FIRST]}, "shard-mismatch"),
+        ({INDEX: b"{"}, "corrupt"),
+    ],
+)
+def test_a_part_of_the_shards_does_not_pass_for_the_model(tmp_path, changes, code):
+    members = {name: data for name, data in {**SHARDED, **changes}.items() if data}
+    assert codes(checked(tmp_path, "model.tar", tarred(members))) == ["fails", code]
+    with pytest.raises(xcompat.NotACheckpoint):
+        weights_of(tmp_path, "model.tar")
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_shards_without_an_index_may_be_numbered_from_zero_or_one(tmp_path, first):
+    members = {f"part-0000{first + number}-of-00002.pt": POLICY for number in range(2)}
+    assert codes(checked(tmp_path, "model.tar", tarred(members))) == ["ok"]
+
+
+def with_links(links):
+    buffer = io.BytesIO(tarred({"run/9.pt": POLICY}))
+    with tarfile.open(fileobj=buffer, mode="a") as archive:
+        for name, (kind, target) in links.items():
+            info = tarfile.TarInfo(name)
+            info.type, info.linkname = kind, target
+            archive.addfile(info)
+    return buffer.getvalue()
+
+
+def test_a_link_names_the_member_that_it_leads_to(tmp_path):
+    links = {"run/last.pt": (tarfile.LNKTYPE, "run/9.pt"), "run/best.pt": (tarfile.SYMTYPE, "last.pt")}
+    put(tmp_path, {"run.tar": with_links(links)})
+    assert weights_of(tmp_path, "run.tar", "run/best.pt") == {"net.weight": [1.0, 2.0]}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("distributed.tar", tarred({"step/.metadata": b"", "step/__0_0.distcp": POLICY + POLICY})),
+        ("bzip2.zip", zipped({"model.pt": POLICY}, zipfile.ZIP_BZIP2)),
+        ("outside.tar", with_links({"best.pt": (tarfile.SYMTYPE, "../blobs/1")})),
+        ("loop.tar", with_links({"best.pt": (tarfile.SYMTYPE, "best.pt")})),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_in_place_is_neither_damaged_nor_ok(tmp_path, name, data):
+    assert codes(checked(tmp_path, name, data)) == ["unknown", "past-limit"]
+
+
+@pytest.mark.parametrize(("name", "checksum"), [("agent.nemo", "absent"), ("agent.tar.gz", "verified")])
+def test_the_checksum_of_a_compressed_tar_covers_its_members(tmp_path, name, checksum):
+    put(tmp_path, {name: PACKED[name]({"model.pt": LEGACY})})
+    assert xcompat.check(name, TARGET).files[0].checksum == checksum
