@@ -9,6 +9,7 @@ from xcompat.rules.container import byte_order, layout, legacy_load_order, weigh
 from xcompat.rules.objects import calls, dill_functions, imports, numpy_rng, python2_strings, quantization
 from xcompat.rules.state import (
     attributes,
+    geometry,
     hollow_state,
     hollow_weights,
     key_prefixes,
@@ -37,6 +38,7 @@ RULES: tuple[Rule, ...] = (
     python2_strings,
     legacy_load_order,
     attributes,
+    geometry,
     calls.OtherCalls(covered_by=(rebuilds, dill_functions, attributes)),
     parametrizations,
     key_prefixes,

@@ -13,6 +13,7 @@ from xcompat.engine.findings import Assumption, Finding, Severity, condition
 from xcompat.engine.readers import Reader, Unmeasured
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.torchscript.analysis import EXPORT, Analysis
+from xcompat.rules.torchscript.results import pooling
 from xcompat.rules.torchscript.results.versioned_operators import DOUBT, NOT_COMPARABLE, VersionedOperators
 from xcompat.rules.torchscript.typecheck import dtypes
 from xcompat.rules.torchscript.typecheck.measured_cases import BY_TIES, MatchedCases, MeasuredCase
@@ -85,6 +86,7 @@ def detect(analysis: Analysis, reader: Reader, version: int) -> Iterator[Finding
         yield condition(_BY_TIES.format(", ".join(by_ties)))
     if uncompared:
         yield from _uncompared(analysis, reader, list(uncompared))
+    yield from pooling.detect(analysis, reader)
 
 
 def _uncompared(analysis: Analysis, reader: Reader, operators: list[str]) -> Iterator[Assumption]:

@@ -49,12 +49,12 @@ def _is_int_enum(item: Any) -> bool:
 def _fields(record: Any, schema: Any) -> dict[str, str]:
     """Give each field's type, such as `list Node`. A final `=` means that the field has a default."""
     hints = typing.get_type_hints(record, vars(schema))
-    missing = dataclasses.MISSING
-    return {
-        field.name: _spelled(hints[field.name])
-        + " =" * ((field.default, field.default_factory) != (missing,) * 2)
-        for field in dataclasses.fields(record)
-    }
+    types = {}
+    for field in dataclasses.fields(record):
+        types[field.name] = _spelled(hints[field.name])
+        if field.default is not dataclasses.MISSING or field.default_factory is not dataclasses.MISSING:
+            types[field.name] += " ="
+    return types
 
 
 def _spelled(hint: Any) -> str:
