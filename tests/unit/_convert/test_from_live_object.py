@@ -3,6 +3,7 @@ import types
 import weakref
 
 from xcompat._convert.live.from_live_object import StorageBlob
+from xcompat.formats.io.blobs import CHUNK
 
 
 class OnHost:
@@ -23,7 +24,18 @@ def test_a_gpu_storage_is_on_the_host_only_while_it_is_read():
         copies.add(copy)
         return copy
 
-    live = StorageBlob(types.SimpleNamespace(device=types.SimpleNamespace(type="cuda"), cpu=cpu), 7)
+    live = StorageBlob(types.SimpleNamespace(device=types.SimpleNamespace(type="cuda"), cpu=cpu), 7, [])
     assert not copies
-    assert [(chunk, len(copies)) for chunk in live.chunks()] == [(b"weights", 1)]
+    assert [(bytes(chunk), len(copies)) for chunk in live.chunks()] == [(b"weights", 1)]
     assert not copies
+
+
+def test_a_piece_keeps_its_bytes_while_any_view_of_it_lives():
+    storage, spare = OnHost(b"a" * CHUNK + b"b" * CHUNK + b"c"), []
+    live = StorageBlob(storage, 2 * CHUNK + 1, spare)
+    held = [chunk[:1] for chunk in live.chunks()]
+    storage.buffer.value = b"changed"
+    assert bytes(next(live.chunks())[:7]) == b"changed"
+    assert b"".join(held) == b"abc"
+    del held
+    assert len(spare) == 4

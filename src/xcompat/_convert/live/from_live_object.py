@@ -14,6 +14,7 @@ import io
 import pickle
 import sys
 import types
+import weakref
 from typing import Any, Iterator, NamedTuple
 
 from xcompat._convert.live.dropped_tensor_state import STAND_IN_MODULE, TensorReducer, name_as_torch_does
@@ -43,19 +44,25 @@ class StorageBlob(Blob):
     gets checksummed, written and compared.
     """
 
-    __slots__ = ("_storage",)
+    __slots__ = ("_spare", "_storage")
 
-    def __init__(self, storage: Any, size: int) -> None:
-        self.size, self.crc, self._storage = size, None, storage
+    def __init__(self, storage: Any, size: int, spare: list[bytearray]) -> None:
+        """The blobs of one file share the `spare` buffers, because new memory is slow to fault in."""
+        self.size, self.crc, self._storage, self._spare = size, None, storage, spare
 
     def render(self) -> bytes:
         return self._read(0, self.size)
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self) -> Iterator[memoryview]:
         storage = self._on_the_host()
         for start in range(0, self.size, CHUNK):
+            length = min(CHUNK, self.size - start)
+            buffer = self._spare.pop() if self._spare else bytearray(CHUNK)
+            copy = (ctypes.c_char * CHUNK).from_buffer(buffer)
+            weakref.finalize(copy, self._spare.append, buffer)  # That is when the last view of it is gone.
             # The address is asked for each time, because `resize_` and `share_memory_` move a storage.
-            yield ctypes.string_at(storage.data_ptr() + start, min(CHUNK, self.size - start))
+            ctypes.memmove(copy, storage.data_ptr() + start, length)
+            yield memoryview(copy).cast("B")[:length]
 
     def _read(self, start: int, length: int) -> bytes:
         storage = self._on_the_host()
@@ -181,10 +188,11 @@ def as_checkpoint(torch: Any, captured: Captured) -> Checkpoint:
     classes = {
         kind: Global(kind.__module__, kind.__name__) for kind in {saved[1] for saved, _ in captured.storages}
     }
+    spare: list[bytearray] = []
     for (_, kind, key, device, numel, *_), held in captured.storages:
         storage = _untyped(held)
         size = storage.size() * storage.element_size()
-        node = Storage(key, classes[kind], device, numel, StorageBlob(storage, size))
+        node = Storage(key, classes[kind], device, numel, StorageBlob(storage, size, spare))
         if node.nbytes != size or (size and device == "meta"):
             raise Uncapturable(f"a storage of the type {node.type.path} on {device} has no plain bytes")
         checkpoint.storages.append(node)
