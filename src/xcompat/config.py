@@ -26,7 +26,10 @@ _KEYS = (
     "paths",
     "allow_unknown",
 )
-_OPTIMIZERS = {name.lower(): name for name in ("Adam", "AdamW", "NAdam", "RAdam", "SGD", "RMSprop")}
+_OPTIMIZER_NAMES = (
+    "Adadelta Adafactor Adagrad Adam Adamax AdamW ASGD LBFGS Muon NAdam RAdam RMSprop Rprop SGD SparseAdam"
+)
+_OPTIMIZERS = {name.lower(): name for name in _OPTIMIZER_NAMES.split()}
 
 
 class Config(NamedTuple):
@@ -68,6 +71,9 @@ def optimizer_class(name: str) -> str:
         rf"(?:(?:torch\.)?optim\.(?:\w+\.)?)?{short}", name.strip()
     ):
         raise ConfigError(f"{name!r} is not a class of torch.optim", "write it as in AdamW")
+    guess = None if short.lower() in _OPTIMIZERS else nearest(short.lower(), list(_OPTIMIZERS))
+    if guess:
+        raise ConfigError(f"{name!r} is not a class of torch.optim", f"did you mean {_OPTIMIZERS[guess]}?")
     return f"torch.optim.{_OPTIMIZERS.get(short.lower(), short)}"
 
 

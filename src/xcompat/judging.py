@@ -146,7 +146,10 @@ def _judged(release: Release, path: str, settings: Settings, on_open: OnOpen | N
     # The model is freed when the inner call returns, so the collector has nothing to scan afterwards.
     with reading_large_graph():
         if loader.is_distributed:
-            return _distributed(release, path, loader, settings)
+            try:
+                return _distributed(release, path, loader, settings)
+            except NotACheckpoint as error:
+                raise _with_way_out(release, path, error) from None
         return _single(release, path, loader, settings, on_open)
 
 
@@ -222,11 +225,24 @@ def _distributed(release: Release, path: str, loader: Loader, settings: Settings
     return FileResult(path, DISTRIBUTED_KIND, checksum, joined, loader.label)
 
 
+def _with_way_out(release: Release, path: str, error: NotACheckpoint) -> NotACheckpoint:
+    """Say what helps with a file of a distributed checkpoint that torch's loader cannot read."""
+    from xcompat.formats.folders.distributed_state import holds_safetensors
+    from xcompat.formats.joining.opening import without_salvage
+
+    if not holds_safetensors(path, release.parts.get(path)):
+        return without_salvage(error)
+    cause = "its tensors were saved with SerializationFormat.SAFETENSORS, which torch's loader does not read"
+    return NotACheckpoint(ReasonCode.DISTRIBUTED_FORMAT, cause, _JOIN_IT)
+
+
 def _not_opened(item: Item) -> Reason:
     message = (
         f"its items are stored through {', '.join(item.transforms)[:200]}, which no build was measured with"
     )
     fix = "load it once on the target, or save it without that extension"
+    if item.transforms == (distributed.ZSTD,):
+        fix = f"load it once on the target, or {_JOIN_IT}"
     return Reason(ReasonCode.DISTRIBUTED_FORMAT, message, fix, Severity.UNKNOWN, way_out=fix)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from support.systems import not_on_windows
-from xcompat.config import load_config
+from xcompat.config import load_config, optimizer_class
 from xcompat.errors import ConfigError
 
 TARGETS = ("x86-1.6", "ppc64le-1.3")
@@ -89,3 +89,9 @@ def test_a_working_folder_that_was_deleted_has_no_config(folder):
 def test_a_named_file_must_exist(folder):
     with pytest.raises(ConfigError, match="cannot read"):
         load_config("nowhere.toml")
+
+
+def test_a_misspelled_optimizer_is_an_error_with_the_nearest_name():
+    assert optimizer_class("adamax") == "torch.optim.Adamax"
+    with pytest.raises(ConfigError, match="did you mean AdamW"):
+        optimizer_class("AdamWW")

@@ -9,6 +9,7 @@ from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
 from xcompat._util.text import counted, inline, one_line
 from xcompat.engine.findings import Answer, Severity
 from xcompat.formats.folders.release import Skipped
+from xcompat.formats.io import paths
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import ABSENT, NOT_READ, FileResult, Reason, Verdict
 from xcompat.targets.runs import in_words, is_next
@@ -254,9 +255,12 @@ def _and_more(names: Iterable[str], most: int) -> str:
 
 
 def _could_have_checksum(file: FileResult) -> bool:
-    """No safetensors file has a checksum, so saying that of each would be noise."""
+    """No safetensors file has a checksum, so saying that of each would be noise. Metadata has no tensors."""
+    from xcompat.formats.folders.distributed import is_metadata_name
     from xcompat.formats.registry import BY_NAME
 
+    if is_metadata_name(paths.name_of(file.path)):
+        return False
     return not (file.kind in BY_NAME and BY_NAME[file.kind].holds_only_tensors)
 
 

@@ -85,6 +85,10 @@ def convert(
         # A sharded checkpoint stays as it is only where its folder is repaired, with no other form asked for.
         is_joined = not to_folder or request.weights or request.to or request.max_shard_size
         sharded = sharded_in(source) if is_folder and is_joined else None
+        if is_folder and not (to_folder or sharded):
+            artifact_at(
+                source
+            )  # No targets would help a folder that holds no one model, so that comes first.
         settings = resolve(
             targets,
             evidence=evidence,

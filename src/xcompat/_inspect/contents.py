@@ -8,6 +8,7 @@ import operator
 from typing import Iterator, NamedTuple
 
 from xcompat.formats.folders import distributed
+from xcompat.formats.joining.unjoined import is_made_up
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.nodes import Call, Global
@@ -83,7 +84,7 @@ def _pickled_tensors(pickled: Checkpoint) -> Iterator[TensorSummary]:
             yield TensorSummary(place.path, dtype, list(shape), device, size)
         elif type(node) is Call:
             tensor = as_tensor(node)
-            if tensor:
+            if tensor and not is_made_up(tensor.storage.data):
                 listed[place] = TensorSummary(
                     place.path, tensor.dtype, list(tensor.shape), tensor.device, tensor.nbytes
                 )

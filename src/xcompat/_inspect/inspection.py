@@ -205,6 +205,7 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
         target: functools.reduce(Verdict.joined, (file.targets[str(target)] for file in files))
         for target in settings.targets
     }
+    states = {file.checksum for file in files if not distributed.is_metadata_name(paths.name_of(file.path))}
     return Inspection(
         path=paths.shown(path),
         kind=_kind_of(release, files),
@@ -212,7 +213,9 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
         container_version=None,
         protocol=None,
         byteorder=None,
-        checksum=next((s for s in (NOT_READ, ABSENT) if any(file.checksum == s for file in files)), VERIFIED),
+        checksum=next(
+            (state for state in (NOT_READ, ABSENT) if state in states), VERIFIED if states else ABSENT
+        ),
         storages=len(found),
         storage_bytes=sum(item.bytes or 0 for item in found),
         devices=dict(collections.Counter(item.device for item in found)),

@@ -13,7 +13,7 @@ import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from xcompat._util.cache_folder import cache_dir
 from xcompat._util.files import write_atomically
@@ -63,12 +63,18 @@ def _root(url: str) -> str:
         cause = "evidence is downloaded only from an http or https address without a password or a query"
         raise EvidenceError(cause, _FIX)
     path = re.sub(r"/index\.(html|json)$", "", parts.path).rstrip("/")
-    return urlunsplit((parts.scheme, parts.netloc, path, "", ""))
+    # A browser shows spaces and letters such as é as they are, and people copy that.
+    quoted = quote(path, safe="%/:@!$&'()*+,;=", errors="surrogateescape")
+    return urlunsplit((parts.scheme, parts.netloc, quoted, "", ""))
 
 
 def _download(root: str, folder: Path, shipped: Path) -> None:
     """Bring `folder` up to date. The index goes last, so a failure leaves the earlier copy whole."""
     base, index = _find_index(root)
+    if index.lstrip().startswith(b"<"):
+        raise EvidenceError(
+            f"{base}/index.json is a web page, such as one to sign in, and not evidence", _FIX
+        )
     names = part_names(index, f"{base}/index.json")
     if len(names) > MAX_PARTS:
         raise EvidenceError(f"the evidence at {root} has more than {MAX_PARTS:,} parts", _FIX)

@@ -73,7 +73,7 @@ def _item(file: FileIndex, reader: Reader) -> Iterator[Finding]:
     own = measured_cells.results(reader, [reader.environment.name], payload, _SETTING)
     if (own and own[0].outcome is Outcome.OK) or not reader.torch_census["weights_only"]:
         return
-    fix = "save plain tensors and plain data; or allow its class with torch.serialization.add_safe_globals"
+    fix = f"allow its class with torch.serialization.add_safe_globals, or {MERGE_FIX}"
     # The payload holds a class that `weights_only` refuses, so a build that fails on its own file uses it.
     severity = Severity.FAILS if own else Severity.UNKNOWN
     for found in weights_only.refusals(file, reader.restricted):

@@ -64,6 +64,12 @@ def test_the_address_as_it_is_pasted(site, suffix):
     assert evidence.result(Row("x86-2.17", "tensor", "zip"), "x86-2.17").outcome is Outcome.OK
 
 
+@pytest.mark.parametrize("spelled", ["mes données", "mes%20donn%C3%A9es"])
+def test_an_address_may_have_spaces_and_other_letters(site, spelled):
+    site.folder.rename(site.folder.with_name("mes données"))
+    assert "x86-2.17" in load_evidence([f"{site.url}/{spelled}"]).environments
+
+
 def test_the_flag_and_the_config_take_an_address(site, tmp_path):
     (tmp_path / "xcompat.toml").write_text(f'evidence = "{site.url}"')
     for arguments, folder in (((), tmp_path), (("--evidence", site.url), None)):
@@ -116,6 +122,8 @@ def test_without_a_copy_each_failure_has_its_message(site, monkeypatch):
     next(site.folder.glob("*.gz")).unlink()
     fails(site.url, "is incomplete")
     (site.folder / "index.json").write_text("<html>Sign in</html>")
+    fails(site.url, "is a web page")
+    (site.folder / "index.json").write_text("{no JSON")
     fails(site.url, "is damaged")
     monkeypatch.setattr(published, "MAX_FILE_BYTES", 5)
     fails(site.url, "is larger than")

@@ -115,7 +115,8 @@ def sharded_in(folder: str) -> Artifact | None:
         return None
     from xcompat.formats.joining.rank_files import rank_files
 
-    files = rank_files(folder, [name for name in beside if not names.is_numbered(name)])
+    has_index = any(map(names.is_index, beside))
+    files = rank_files(folder, [name for name in beside if not (has_index and names.is_numbered(name))])
     return Artifact(folder, tuple(files), Spread.RANKS) if files else None
 
 

@@ -13,7 +13,7 @@ from xcompat.formats.containers.safetensors.tensors import read_tensors
 from xcompat.formats.containers.zip.headers import LOCAL_MAGIC
 from xcompat.formats.drafts import holding
 from xcompat.formats.folders import distributed
-from xcompat.formats.folders.parts import Item
+from xcompat.formats.folders.parts import Item, Part
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, Slice, open_source
 from xcompat.formats.joining import pieces, zstd
@@ -56,6 +56,18 @@ def join_distributed(folder: str, stack: contextlib.ExitStack) -> Checkpoint:
     return holding(_nested(values, routes), {})
 
 
+def holds_safetensors(path: str, part: Part | None) -> bool:
+    """Whether a shard keeps its tensors in a safetensors table, and each item of `part` can be read."""
+    with contextlib.ExitStack() as stack:
+        shards = _Shards(paths.folder_of(path), stack)
+        try:
+            for item in part.items if part else ():
+                shards.read(item._replace(file=paths.name_of(path)))
+        except (NotACheckpoint, CannotConvert):
+            return False
+        return shards.has_safetensors
+
+
 def _metadata_files(folder: str) -> list[str]:
     names = paths.names_in(folder)
     if distributed.METADATA in names:
@@ -89,6 +101,11 @@ class _Shards:
         self._files: dict[str, Blob] = {}
         self._tables: dict[tuple[str, int], dict[tuple[str, Shape], Value] | None] = {}
         self._streams: zstd.OpenStreams = {}
+
+    @property
+    def has_safetensors(self) -> bool:
+        """Whether an item that was read lay in a safetensors table."""
+        return bool(self._tables)
 
     def read(self, item: Item) -> Value:
         """Return the object that an item holds."""

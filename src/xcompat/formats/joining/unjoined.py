@@ -26,8 +26,9 @@ class Unjoinable(CannotConvert):
 class _Refusing(Blob):
     """It can be sampled, as the rules do, but it cannot be copied."""
 
-    def __init__(self, size: int, error: Unjoinable) -> None:
+    def __init__(self, size: int, error: Unjoinable, is_tensor: bool) -> None:
         super().__init__(size)
+        self.is_tensor = is_tensor
         self.error = error
 
     def chunks(self) -> Iterator[Buffer]:
@@ -46,9 +47,14 @@ def stand_in(name: str, error: Unjoinable, dtype: str | None = None, shape: Shap
         or not 0 < count(shape) < 1 << 40
         or min(shape, default=1) < 0
     ):
-        dtype, shape = "uint8", (1,)
+        return make_tensor("uint8", (1,), _Refusing(1, named, is_tensor=False))
     assert dtype
-    return make_tensor(dtype, shape, _Refusing(count(shape) * ITEM_SIZES[dtype], named))
+    return make_tensor(dtype, shape, _Refusing(count(shape) * ITEM_SIZES[dtype], named, is_tensor=True))
+
+
+def is_made_up(data: Blob) -> bool:
+    """Whether this is the data of a stand-in whose dtype and shape are not those of a saved tensor."""
+    return isinstance(data, _Refusing) and not data.is_tensor
 
 
 def require_joined(checkpoint: Checkpoint) -> None:

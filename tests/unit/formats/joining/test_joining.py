@@ -11,6 +11,7 @@ import pytest
 import xcompat
 from support.checkpoints import Made, Name, Storage, flipped, load, pickled, put, save_zip, tensor, values
 from support.objects import dtensor, placement
+from support.releases import safetensors_from
 
 ROWS, COPY = placement("Shard", dim=0), placement("Replicate")
 
@@ -51,7 +52,9 @@ def three_ranks(**others):
     ]
 
 
-@pytest.mark.parametrize(("name", "order"), [("rank{}.pt", "<"), ("state-{:02}.PTH", ">")])
+@pytest.mark.parametrize(
+    ("name", "order"), [("rank{}.pt", "<"), ("state-{:02}.PTH", ">"), ("model-{:05}-of-00003.pt", "<")]
+)
 def test_shards_are_joined_and_replicas_are_kept_once(name, order):
     save_ranks(three_ranks(), name, order=order)
     found = joined()
@@ -137,7 +140,7 @@ def test_a_missing_rank_is_named(rank):
         joined(weights=True)
 
 
-def distributed(chunks, length=4, pack=lambda data: data, transforms=None):
+def distributed(chunks, length=4, pack=lambda data: data, transforms=None, save=None):
     """Give the files of a distributed checkpoint with one tensor. Each rank has one `(offset, values)`."""
 
     def made(name, **state):
@@ -158,7 +161,7 @@ def distributed(chunks, length=4, pack=lambda data: data, transforms=None):
     rate = pack(save_zip(0.5))
     files, places = {}, {made("MetadataIndex", fqn="groups.0.lr"): place("__0_0.distcp", 0, rate)}
     for rank, (offset, numbers) in enumerate(chunks):
-        name, data = f"__{rank}_0.distcp", pack(save_zip(tensor(numbers)))
+        name, data = f"__{rank}_0.distcp", save(offset, numbers) if save else pack(save_zip(tensor(numbers)))
         files[name] = rate + data
         places[made("MetadataIndex", fqn="model.a.weight", offset=size(offset))] = place(
             name, len(rate), data
@@ -235,4 +238,52 @@ def test_zstd_needs_its_extra(tmp_path, monkeypatch):
     assert values(joined()["model"]["a.weight"]) == numbers
     monkeypatch.setitem(sys.modules, "zstandard", None)
     with pytest.raises(xcompat.UsageError, match=r"xcompat\[zstd\]"):
+        joined()
+
+
+def as_safetensors(offset, numbers):
+    places = json.dumps({"model.a.weight": {"saved_offsets": [offset]}})
+    entry = {"dtype": "F32", "shape": [len(numbers)], "data_offsets": [0, 4 * len(numbers)]}
+    header = {"__metadata__": {"DCP_SHARDING_INFO": places}, "model.a.weight": entry}
+    return safetensors_from(header, struct.pack(f"<{len(numbers)}f", *numbers))
+
+
+def reasons_of_shard(name):
+    (file,) = (file for file in xcompat.check("in", "x86-2.13").files if file.path.endswith(name))
+    return file.targets["x86-2.13"].reasons
+
+
+def test_check_points_to_the_join_that_reads_what_torch_cannot(tmp_path):
+    put(tmp_path / "in", distributed(CHUNKS[:2], save=as_safetensors))
+    for name in ("__0_0.distcp", "__1_0.distcp"):
+        (reason,) = reasons_of_shard(name)
+        assert (reason.code, reason.severity) == ("distributed-format", "fails")
+        assert "xcompat convert FOLDER OUT.pt" in reason.fix
+    assert values(joined()["model"]["a.weight"]) == [1, 2, 3, 4]
+
+
+def test_a_damaged_shard_gets_no_advice_that_cannot_work(tmp_path):
+    damaged = changed("__1_0.distcp", lambda data: flipped(data, data.rindex(b"PK\x03\x04")))
+    put(tmp_path / "in", damaged)
+    with pytest.raises(xcompat.NotACheckpoint) as caught:
+        joined()
+    (reason,) = reasons_of_shard("__1_0.distcp")
+    assert "xcompat convert" not in reason.fix + caught.value.fix
+
+
+def test_the_metadata_does_not_hide_that_the_tensors_have_checksums(tmp_path):
+    put(tmp_path / "in", distributed(CHUNKS))
+    assert "no checksum" not in str(xcompat.check("in", "x86-2.13"))
+    assert xcompat.inspect("in").checksum == "verified"
+
+
+def test_inspect_lists_no_tensor_for_a_number_that_differs_by_rank():
+    save_ranks(three_ranks(rank=[0, 1, 2], seed=[tensor([rank]) for rank in range(3)]))
+    places = [item.place for item in xcompat.inspect("in").tensors]
+    assert places == ['["model"]["weight"]', '["model"]["buffer"]', '["seed"]']
+
+
+def test_a_folder_with_nothing_to_join_says_so_and_asks_for_no_targets():
+    save_ranks(three_ranks(), "rank_{}/model.pt")
+    with pytest.raises(xcompat.UsageError, match="no weights directly in in"):
         joined()
