@@ -19,7 +19,7 @@ from xcompat._util.files import write_atomically
 from xcompat._util.text import counted, one_line, split_names
 from xcompat.cli.output import say
 from xcompat.errors import Exit, UsageError
-from xcompat.evidence.model_folders import FILE_NAME, FolderMatrix, Outcome
+from xcompat.evidence.model_folders import FILE_NAME, Cell, FolderMatrix, Outcome
 from xcompat.lab.model_matrix.cache import Cache
 from xcompat.lab.model_matrix.generations import TORCH, load_generations
 from xcompat.lab.model_matrix.measuring import Lab
@@ -69,7 +69,7 @@ def _text(matrix: FolderMatrix) -> str:
     ]
     if unjudged(matrix):
         lines.append(f"{unjudged(matrix):,} of them were not judged in time, and are in none of the scores")
-    shown = set()
+    shown: set[tuple[str, Cell]] = set()
     for score in scores(matrix):
         bar = "" if score.meets_the_bar else f", and the bar is {score.allowed:.0%}"
         lines.append(

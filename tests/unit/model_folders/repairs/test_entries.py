@@ -80,9 +80,15 @@ def test_a_merge_of_tokens_with_a_space_is_not_written_as_text():
 def test_each_tokenizer_of_a_pipeline_gets_its_vocabulary_files():
     pairs = {"type": "BPE", "vocab": {"a": 0, "aa": 1}, "merges": [["a", "a"]]}
     pieces = {"type": "WordPiece", "vocab": {"##b": 1, "a": 0}}
-    found = applied("vocabulary", folder({"one/tokenizer.json": {"model": pairs}, "two/tokenizer.json": {"model": pieces}}))
+    found = applied(
+        "vocabulary",
+        folder({"one/tokenizer.json": {"model": pairs}, "two/tokenizer.json": {"model": pieces}}),
+    )
     assert found.table("one/vocab.json") == pairs["vocab"]
-    assert (found.files["one/merges.txt"], found.files["two/vocab.txt"]) == (b"#version: 0.2\na a\n", b"a\n##b\n")
+    assert (found.files["one/merges.txt"], found.files["two/vocab.txt"]) == (
+        b"#version: 0.2\na a\n",
+        b"a\n##b\n",
+    )
 
 
 def test_chat_templates_are_copied_by_name_as_python_reads_them():
