@@ -18,26 +18,27 @@ from xcompat.targets.names import Target, dotted, minor_version, this_platform
 
 
 def cpu_builds(torch: str, python: str, has_vision: bool) -> list[Donor]:
-    """List the catalog's CPU builds for this machine, from the newest, and one made to order.
+    """List the catalog's CPU builds for this machine, from the newest, and some made to order.
 
-    That one is conda-forge's build of `torch`, or of the catalog's newest, for `python`.
+    Those are conda-forge's builds for `python`: of `torch`, or else of the catalog's newest versions.
     """
     listed = [
         item
         for item in load_catalog(Config()).values()
         if type(item) is CondaEnvironment and item.target.platform == this_platform() and not item.obstacle()
     ]
-    donors, newest = [], None
+    donors, on_cpu = [], []
     for item in reversed(listed):
         versions = {package.name: package.version for package in item.locked.packages}
         if not any(name.startswith(("nvidia", "cuda")) for name in versions):
-            newest = newest or item
+            on_cpu.append(item)
             own = versions["python"].rpartition(".")[0]
             donors.append(_donor(item, own, "torchvision" in versions))
-    if newest:
-        version = minor_version(torch) or newest.target.version
-        target = Target(this_platform(), version, python=minor_version(python))
-        donors.append(_donor(_MadeToOrder(target, newest, has_vision), python, has_vision))
+    # conda-forge's torchvision may lag behind its newest torch.
+    wanted = minor_version(torch)
+    for item in on_cpu[: 1 if wanted else 3]:
+        target = Target(this_platform(), wanted or item.target.version, python=minor_version(python))
+        donors.append(_donor(_MadeToOrder(target, item, has_vision), python, has_vision))
     return donors
 
 
