@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import TYPE_CHECKING, Callable, Sequence
+from typing import TYPE_CHECKING, Callable, Mapping, Sequence
 
 from xcompat._util.text import counted, inline
 from xcompat.engine.findings import Remedy, Severity
@@ -19,6 +19,7 @@ from xcompat.formats.folders.release import PathTest, Release, Skipped
 from xcompat.formats.io import paths
 from xcompat.formats.loaders import Loader
 from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.dtensors import names_sharded_tensors
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.reason_codes import ReasonCode
 from xcompat.results import (
@@ -36,6 +37,7 @@ from xcompat.settings import Settings
 
 if TYPE_CHECKING:
     from xcompat.formats.folders.archives import Member
+    from xcompat.formats.joining.placements import Ranks
 
 OnOpen = Callable[[FileResult, Checkpoint], None]
 """Called with a file's result while its model is still open. For an archive, with each of its members."""
@@ -70,13 +72,25 @@ def judge_release(
     """
     files, skipped = [], []
     notes = _passed_over(release)
+    ranks: dict[str, Ranks] = {}
+
+    def opened(file: FileResult, checkpoint: Checkpoint) -> None:
+        if file.path not in release.named and names_sharded_tensors(checkpoint):
+            from xcompat.formats.joining.rank_files import saved_by
+
+            own = saved_by(checkpoint)
+            if own:
+                ranks[file.path] = own
+        if on_open:
+            on_open(file, checkpoint)
+
     for done, path in enumerate(release.files, 1):
         try:
             outcome = release.skipped(path)
             if outcome:
                 skipped.append(outcome)
             elif not release.is_index(path):
-                files.append(_with_note(_judged(release, path, settings, on_open), notes.get(path)))
+                files.append(_with_note(_judged(release, path, settings, opened), notes.get(path)))
         except (NotACheckpoint, LimitError) as error:
             if not release.is_damage(path, error.code):
                 skipped.append(Skipped(path, error.code, error.cause))
@@ -86,7 +100,7 @@ def judge_release(
                 files.append(FileResult(path, None, None, on_each_target(settings, as_reason(error))))
         if progress:
             progress(done, len(release.files))
-    return files, skipped
+    return _with_missing_ranks(files, ranks, release), skipped
 
 
 def judge_checkpoint(path: str, checkpoint: Checkpoint, loader: Loader, settings: Settings) -> FileResult:
@@ -283,6 +297,21 @@ def _passed_over(release: Release) -> dict[str, Reason]:
         for artifact in release.artifacts()
         if artifact.preferred
     }
+
+
+def _with_missing_ranks(
+    files: list[FileResult], ranks: Mapping[str, Ranks], release: Release
+) -> list[FileResult]:
+    """Note the ranks that a folder lacks. It does not fail, since each machine of a job may keep its own."""
+    if not ranks:
+        return files
+    from xcompat.formats.joining.rank_files import without_all_ranks
+
+    notes = {
+        path: Reason(ReasonCode.MISSING_FILE, message, severity=Severity.NOTE)
+        for path, message in without_all_ranks(ranks, release.listings).items()
+    }
+    return [_with_note(file, notes.get(file.path)) for file in files]
 
 
 def _with_note(file: FileResult, note: Reason | None) -> FileResult:

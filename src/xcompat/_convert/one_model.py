@@ -22,6 +22,7 @@ from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.io.blobs import Blob, Deflated, Mismatch, Source, open_source
 from xcompat.formats.joining.unjoined import require_joined
 from xcompat.formats.model.checkpoint import Checkpoint
+from xcompat.formats.model.dtensors import names_sharded_tensors
 from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import parse_target
@@ -109,6 +110,8 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     require_sound_values(original, goal, request.reshapes, source.subject)
     checkpoint = _reshaped(source, goal, request, changes, notes)
     require_joined(checkpoint)
+    if request.weights and names_sharded_tensors(original) and _is_one_rank(checkpoint):
+        notes.append("these weights are only one rank's part: name the folder of all the ranks to join them")
     edits, unused = request.edits.apply(checkpoint)
     dropped = [] if request.to_safetensors else sorted(checkpoint.metadata.keys() - {"format"})
     if dropped:
@@ -145,6 +148,13 @@ def verifying(source: Input, output: Output) -> Iterator[None]:
             verify(open_checkpoint(original.source, plain_pickles=True))
             cause, fix = "the file changed while it was read", "wait until its writer has finished"
         raise NotACheckpoint(ReasonCode.CORRUPT, cause, fix) from None
+
+
+def _is_one_rank(checkpoint: Checkpoint) -> bool:
+    from xcompat.formats.joining.rank_files import saved_by
+
+    ranks = saved_by(checkpoint)
+    return ranks is not None and len(ranks.all) > 1
 
 
 def _reshaped(

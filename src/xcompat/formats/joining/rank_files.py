@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from typing import Iterable, Sequence
+from typing import Iterable, Mapping, Sequence
 
 from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats import checksums, damage
@@ -12,9 +12,11 @@ from xcompat.formats.drafts import holding
 from xcompat.formats.io import paths
 from xcompat.formats.joining.merging import Merger
 from xcompat.formats.joining.opening import little_endian, naming
+from xcompat.formats.joining.placements import Ranks, ranks_of, whole_of
 from xcompat.formats.model.checkpoint import Checkpoint
-from xcompat.formats.model.dtensors import PACKAGE
+from xcompat.formats.model.dtensors import names_sharded_tensors
 from xcompat.formats.model.nodes import Dict, Value
+from xcompat.formats.model.traversal import walk
 from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 
@@ -26,9 +28,8 @@ def rank_files(folder: str, names: Iterable[str]) -> list[str]:
     """Return the paths of the files that ranks saved sharded tensors in. Most folders have none."""
     found: list[str] = []
     for group in _groups(names).values():
-        is_numbered = len(group) > 1 or "rank" in group[0].lower()
         files = [paths.join(folder, name) for name in group]
-        if is_numbered and _is_sharded(files):
+        if _is_numbered(group) and _is_sharded(files):
             found += files
     return found
 
@@ -57,12 +58,15 @@ def _groups(names: Iterable[str]) -> dict[str, list[str]]:
     return dict(sorted(groups.items()))
 
 
+def _is_numbered(group: Sequence[str]) -> bool:
+    return len(group) > 1 or "rank" in group[0].lower()
+
+
 def _is_sharded(files: Sequence[str]) -> bool:
     """Look at the first file that opens. Damage is reported when the files are joined."""
     for path in files:
         with contextlib.suppress(NotACheckpoint, LimitError), open_checkpoint(path) as checkpoint:
-            names = (name.name for name in checkpoint.globals if name.module.startswith(PACKAGE))
-            return not {"DTensor", "ShardedTensor"}.isdisjoint(names)
+            return names_sharded_tensors(checkpoint)
     return False
 
 
@@ -78,17 +82,41 @@ def _joined(files: dict[str, str], label: str, stack: contextlib.ExitStack) -> V
             copies[name] = little_endian(checkpoint)
     merger = Merger()
     root = merger.merged(copies, label)
-    present = {ranks.own for ranks in merger.ranks.values()}
-    wanted = {rank for ranks in merger.ranks.values() for rank in ranks.all}
-    missing = sorted(wanted - present)
-    # A rank whose file has no sharded tensor cannot say which one it is.
-    if len(missing) > len(files) - len(merger.ranks):
-        listed = ", ".join(map(str, missing[:_LISTED])) + (" and more" if missing[_LISTED:] else "")
-        noun = "rank" if len(missing) == 1 else "ranks"
-        cause = f"{paths.shown(next(iter(files.values())))} was saved by one of {len(wanted):,} ranks"
-        raise NotACheckpoint(
-            ReasonCode.MISSING_FILE,
-            f"{cause}, and no file beside it is from {noun} {listed}",
-            damage.COPY_AGAIN,
-        )
+    missing = _missing_ranks(list(merger.ranks.values()), len(files))
+    if missing:
+        cause = f"{paths.shown(next(iter(files.values())))} {missing}"
+        raise NotACheckpoint(ReasonCode.MISSING_FILE, cause, damage.COPY_AGAIN)
     return root
+
+
+def saved_by(checkpoint: Checkpoint) -> Ranks | None:
+    """Tell which rank saved a file, from the first of its sharded tensors that records that."""
+    found = (ranks_of(node) for node, _ in walk(checkpoint) if whole_of(node))
+    return next(filter(None, found), None)
+
+
+def without_all_ranks(ranks: Mapping[str, Ranks], listings: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """Say which ranks are missing, for one file of each kind. `ranks` has the paths of the sharded files."""
+    found = {}
+    by_folder: dict[str, dict[str, str]] = {}
+    for path in ranks:
+        by_folder.setdefault(paths.folder_of(path), {})[paths.name_of(path)] = path
+    for folder, by_name in by_folder.items():
+        for group in filter(_is_numbered, _groups(listings[folder]).values()):
+            own = [by_name[name] for name in group if name in by_name]
+            missing = _missing_ranks([ranks[path] for path in own], len(group))
+            if missing:
+                found[own[0]] = f"it {missing}"
+    return found
+
+
+def _missing_ranks(known: Sequence[Ranks], files: int) -> str:
+    """Finish a sentence about one of so many `files`, or return "" if no rank is known to be missing."""
+    wanted = {rank for ranks in known for rank in ranks.all}
+    missing = sorted(wanted - {ranks.own for ranks in known})
+    # A rank whose file has no sharded tensor cannot say which one it is.
+    if len(missing) <= files - len(known):
+        return ""
+    listed = ", ".join(map(str, missing[:_LISTED])) + (" and more" if missing[_LISTED:] else "")
+    noun = "rank" if len(missing) == 1 else "ranks"
+    return f"was saved by one of {len(wanted):,} ranks, and no file beside it is from {noun} {listed}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import Call, Collection, Global, Tuple, Value
 from xcompat.formats.model.values import class_of, entries_of_state, fields, integers
 
@@ -49,3 +50,9 @@ def is_mesh(value: Value) -> bool:
     """Whether `value` is a `DeviceMesh`. Its tensors hold the numbers of ranks, and none of a user's data."""
     kind = class_of(value)
     return kind is not None and kind.name == "DeviceMesh" and kind.module.startswith(PACKAGE)
+
+
+def names_sharded_tensors(checkpoint: Checkpoint) -> bool:
+    """Whether a file names the class of a `DTensor` or a `ShardedTensor`."""
+    names = (name.name for name in checkpoint.globals if name.module.startswith(PACKAGE))
+    return not {"DTensor", "ShardedTensor"}.isdisjoint(names)

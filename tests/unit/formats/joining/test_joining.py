@@ -287,3 +287,19 @@ def test_a_folder_with_nothing_to_join_says_so_and_asks_for_no_targets():
     save_ranks(three_ranks(), "rank_{}/model.pt")
     with pytest.raises(xcompat.UsageError, match="no weights directly in in"):
         joined()
+
+
+def test_check_notes_the_rank_that_a_folder_lacks():
+    words = "one of 3 ranks, and no file beside it is from rank 1"
+    save_ranks(three_ranks())
+    assert "missing-file" not in str(xcompat.check("in", "x86-2.13+trusted"))
+    os.remove("in/model_world_size_3_rank_1.pt")
+    assert words in str(xcompat.check("in", "x86-2.13+trusted"))
+    assert words not in str(xcompat.check("in/model_world_size_3_rank_0.pt", "x86-2.13+trusted"))
+
+
+def test_the_weights_of_one_rank_do_not_pass_for_the_whole():
+    save_ranks(three_ranks())
+    for source, is_part in (("in/model_world_size_3_rank_0.pt", True), ("in", False)):
+        notes = xcompat.convert(source, "out.pt", weights=True).notes
+        assert any("only one rank's part" in note for note in notes) is is_part
