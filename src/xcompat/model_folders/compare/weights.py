@@ -16,6 +16,7 @@ _MATCH = "make the config and the weights match: take them from one save, withou
 def weight_problems(pair: Pair) -> Iterator[Problem]:
     """Compare the names in the files with those of the model that the target built."""
     target, writer = pair.target, pair.writer
+    yield from _saved_module_problems(pair)
     for name, saved, built in target.get("reshaped", ())[:1]:
         shapes = f": it is {saved} in the file, and {built} in the model" if saved else ""
         message = f"{name} has another shape than {pair.reader} expects{shapes}"
@@ -43,6 +44,23 @@ def weight_problems(pair: Pair) -> Iterator[Problem]:
     elif unused:
         message = f"{target.get('class')} has no use for {_some(unused)}"
         yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, Severity.NOTE, key=unused[0])
+
+
+def _saved_module_problems(pair: Pair) -> Iterator[Problem]:
+    """Versions of PEFT disagree on which modules of the base model an adapter replaces whole."""
+    actual, expected = pair.target.get("saved_modules"), pair.writer.get("saved_modules")
+    if not (actual and expected) or actual["matches_endings"] == expected["matches_endings"]:
+        return
+    if actual["matches_endings"]:
+        message = (
+            f"{pair.reader} also expects weights for each module whose name only ends in "
+            f"{_some(actual['names'])}, and the base model may have such modules"
+        )
+        fix = f"load it once onto its base model there, or install {pair.author}"
+        yield pair.problem(ReasonCode.NOT_COMPARED, message, Severity.UNKNOWN, fix, key="modules_to_save")
+    elif actual["by_ending"]:
+        message = f"{pair.reader} drops {_some(actual['by_ending'])} of {pair.subject}"
+        yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, key=actual["by_ending"][0])
 
 
 def _some(names: Sequence[str]) -> str:

@@ -26,9 +26,27 @@ def look_at_adapter(folder: str, view: dict[str, Any], is_trusted: bool) -> None
     config = cls.from_pretrained(folder)
     view["config"] = plain(vars(config))
     tensors = _read_weights(folder)
+    if written.get("modules_to_save"):
+        _record_saved_modules(written["modules_to_save"], tensors, view)
     layers = _base_layers(tensors, config)
     if layers:
         _run_on(layers, config, folder, view)
+
+
+def _record_saved_modules(names: list[str], tensors: dict[str, Any], view: dict[str, Any]) -> None:
+    """Find out whether this version takes `norm` in `modules_to_save` to mean `input_layernorm` too."""
+    base = torch.nn.ModuleDict({name: torch.nn.Linear(1, 1) for name in ("adapted", "kept", "alsokept")})
+    peft.get_peft_model(base, peft.LoraConfig(target_modules=["adapted"], modules_to_save=["kept"]))
+    whole = [name for name in tensors if "lora_" not in name]
+    view["saved_modules"] = {
+        "names": names,
+        "matches_endings": type(base["alsokept"]) is not torch.nn.Linear,
+        "by_ending": [
+            key
+            for key in whole
+            if any(f"{name}." in key for name in names) and not any(f".{name}." in key for name in names)
+        ],
+    }
 
 
 def _defaults(cls: Any) -> dict[str, Any]:

@@ -26,12 +26,13 @@ def look_at_sentence_model(folder: str, view: dict[str, Any], is_trusted: bool) 
     view["class"] = name
     with running.loading(folder, view):
         model = cls(folder, **options)
-    running.settle(model, view)
+    # An older CrossEncoder holds its network, and is not one itself.
+    network = running.settle(model if hasattr(model, "named_modules") else model.model, view)
     view["buffers"] = {}  # The transformer is a part of its own, and reports them.
-    if hasattr(model, "encode"):
-        running.run(model, view, "two sentences", lambda: _dense(model.encode(list(TEXTS[:2]))))
+    if name != "CrossEncoder":
+        running.run(network, view, "two sentences", lambda: _dense(model.encode(list(TEXTS[:2]))))
     else:
-        running.run(model, view, "a pair of sentences", lambda: model.predict([TEXTS[:2]]))
+        running.run(network, view, "a pair of sentences", lambda: model.predict([TEXTS[:2]]))
     view["config"] = {
         "max_seq_length": plain(getattr(model, "max_seq_length", None)),
         "prompts": {key: text for key, text in (getattr(model, "prompts", None) or {}).items() if text},

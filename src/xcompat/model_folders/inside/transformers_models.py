@@ -22,7 +22,7 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
     written = read_json(folder, "config.json")
     attention = str(written.get("attn_implementation") or written.get("_attn_implementation"))
     view["wants_gpu"] = bool(written.get("quantization_config")) or "flash" in attention
-    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=is_trusted)
+    config = _load_config(folder, written, is_trusted)
     aliases = {name: getattr(config, name, None) for name in getattr(config, "attribute_map", ())}
     view["config"] = plain({**aliases, **config.to_dict()})
     read: set[str] = set()
@@ -37,6 +37,18 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
     with replacing(transformers.PretrainedConfig, "__getattribute__", noting):
         _run(load_model(folder, written, view, is_trusted), view)
     view["options"] = {"config.json": dict(_options(type(config), written, read))}
+
+
+def _load_config(folder: str, written: dict[str, Any], is_trusted: bool) -> Any:
+    try:
+        return transformers.AutoConfig.from_pretrained(folder, trust_remote_code=is_trusted)
+    except (KeyError, ValueError):
+        # A pipeline loads its components by their classes, some of which the Auto classes do not list.
+        named = getattr(transformers, (written.get("architectures") or [""])[0], None)
+        is_component = os.path.isfile(os.path.join(os.path.dirname(folder), "model_index.json"))
+        if named is None or not is_component:
+            raise
+        return named.config_class.from_pretrained(folder)
 
 
 def require_torch() -> None:
