@@ -13,7 +13,7 @@ from xcompat.libraries.installation import Installation
 from xcompat.model_folders import environments
 from xcompat.model_folders.compare.folder import NO_WRITER, Comparison, Seen, compare, is_sound
 from xcompat.model_folders.contents import Contents
-from xcompat.model_folders.parts import libraries_of, recorded_versions
+from xcompat.model_folders.parts import libraries_of, recorded_versions, release_of
 from xcompat.model_folders.problems import Problem
 from xcompat.model_folders.screening import dangers
 from xcompat.model_folders.session import Session
@@ -109,10 +109,11 @@ class Panel:
             expected = reference.completed_by(seen[writer])
         else:
             seen, expected = self.look(contents, list(asked.values())), reference.seen
+        stand_ins = [] if self._writer else _stand_ins_for_writer(contents, reference)
         for name, session in asked.items():
             is_named = session.installation is self.targets[name]
             caveats = () if is_named else session.installation.assumptions
-            found[name] = compare(seen[session], expected)._replace(caveats=caveats)
+            found[name] = compare(seen[session], expected)._replace(caveats=(*caveats, *stand_ins))
         return {name: found[name] for name in names}, reference
 
     def look(self, contents: Contents, sessions: Sequence[Session]) -> dict[Session, Seen]:
@@ -158,7 +159,8 @@ class Panel:
             session.close()
 
     def _find_writer(self, contents: Contents, targets: Sequence[Session]) -> Reference:
-        libraries, versions = libraries_of(contents), recorded_versions(contents)
+        libraries = libraries_of(contents)
+        versions = environments.writer_versions(contents, [session.installation for session in targets])
         if not any(session.has(library) for session in targets for library in libraries):
             return Reference()
         if self._writer is None and not versions:
@@ -187,6 +189,15 @@ class Panel:
         if isinstance(outcome, EnvironmentUnavailable):
             raise outcome
         return outcome
+
+
+def _stand_ins_for_writer(contents: Contents, reference: Reference) -> list[str]:
+    used = reference.seen.versions
+    return [
+        f"{name} {used[name]} sees in it what its writer, {version}, saw"
+        for name, version in recorded_versions(contents).items()
+        if name in used and release_of(used[name]) != version
+    ]
 
 
 def _unreadable(contents: Contents) -> list[Problem]:

@@ -12,7 +12,9 @@ from support.model_libraries import NEW, OLD, make_libraries, toy_folder
 from support.releases import as_json
 from xcompat.cli import main
 from xcompat.errors import UsageError
+from xcompat.libraries import prepared
 from xcompat.model_folders import session
+from xcompat.targets.environments import parse_environment
 
 ROPE = {"rope_parameters": {"rope_theta": 500000, "rope_type": "default"}}
 CHAT = {"tokenizer_config.json": b"{}", "chat_template.jinja": b"<{role}>{content}"}
@@ -80,6 +82,19 @@ def test_without_a_writer_an_error_fails_and_an_ignored_key_is_unknown(tmp_path,
 def test_a_target_with_the_recorded_version_stands_for_the_writer(tmp_path, old, new):
     entry = xcompat.check(toy_folder(tmp_path, **ROPE), [old, new], fixes=False).files[0]
     assert [str(found.verdict) for found in entry.targets.values()] == ["fails", "ok"]
+
+
+def test_a_very_old_writer_is_replaced_and_the_verdict_says_so(tmp_path, monkeypatch, verdict, old):
+    asked = []
+
+    def install(versions, **options):
+        asked.append(versions)
+        return parse_environment(old).installation
+
+    monkeypatch.setattr(prepared, "with_versions", install)
+    found = verdict(toy_folder(tmp_path, transformers_version="4.6.0.dev0"), writer=None)
+    assert asked == [{"transformers": "4.30.2"}]
+    assert f"transformers {OLD} sees in it what its writer, 4.6.0, saw" in found.assumptions
 
 
 def test_an_environment_starts_once_for_all_folders(tmp_path, new):

@@ -12,8 +12,9 @@ import shutil
 import signal
 import sys
 import tempfile
+import traceback
 import warnings
-from typing import IO, Any
+from typing import IO, Any, Iterator
 
 from . import guards
 from .reports import Absent, describe
@@ -76,8 +77,10 @@ class Server:
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # A panic in Rust code, as tokenizers has it, is no `Exception`.
-            if _is_for_want_of_the_hub(error):
+            if any(map(_is_for_want_of_the_hub, _causes(error))):
                 view["refused"] = "it needs files from the Hub"
+            elif any(map(_is_about_stand_ins, _causes(error))):
+                view["ended"] = f"could not load it without its weights: {describe(error)}"
             else:
                 view["error"] = self._relative(describe(error))
         return view
@@ -114,12 +117,21 @@ class Server:
         return text.replace(self._root + os.sep, "").replace(self._root, "the folder")
 
 
-def _is_for_want_of_the_hub(error: BaseException | None) -> bool:
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
     for _ in range(10):
-        if type(error).__name__ in ("LocalEntryNotFoundError", "OfflineModeIsEnabled"):
-            return True
-        error = error and (error.__cause__ or error.__context__)
-    return False
+        if error is not None:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _is_for_want_of_the_hub(error: BaseException) -> bool:
+    return type(error).__name__ in ("LocalEntryNotFoundError", "OfflineModeIsEnabled")
+
+
+def _is_about_stand_ins(error: BaseException) -> bool:
+    """Whether it was raised in the code that replaces the weights, and so says nothing of the folder."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return bool(frames) and frames[-1].filename in (f"{__package__}.stand_ins", f"{__package__}.running")
 
 
 def serve(setup: dict[str, Any], requests: IO[bytes]) -> None:
