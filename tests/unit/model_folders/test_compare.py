@@ -98,6 +98,12 @@ def test_tied_weights_and_constants_are_not_missing():
     assert severities(view, {"class": "Model"}) == []
 
 
+def test_a_vector_for_training_may_be_missing_if_it_was_for_the_writer():
+    view = {"parameters": ["mask"], "missing": ["mask"], "idle": ["mask"]}
+    assert severities(view, view) == []
+    assert severities(view, {"missing": []}) == ["fails missing-weights"]
+
+
 def test_a_part_that_the_writer_did_not_load_is_a_condition():
     (condition,) = found(ran(1), {"ended": "crashed"}).conditions
     assert condition.endswith("transformers 5 did not load it here")

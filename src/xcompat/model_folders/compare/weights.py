@@ -30,6 +30,9 @@ def weight_problems(pair: Pair) -> Iterator[Problem]:
         for name in target.get("missing", ())
         if name in known or name.partition(".")[2] in parameters or _is_learned_buffer(name)
     ]
+    # What only training uses does no harm, if the writer lacks it too.
+    idle = set(target.get("idle", ())).intersection(writer.get("missing", missing))
+    missing = [name for name in missing if name not in idle]
     if missing:
         message = f"{pair.reader} leaves {_some(missing)} of {pair.subject} random, as the files lack them"
         fix = _MATCH if missing[0] in writer.get("missing", missing) else ""

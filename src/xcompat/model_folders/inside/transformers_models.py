@@ -35,7 +35,9 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
         return original(config, key)
 
     with replacing(transformers.PretrainedConfig, "__getattribute__", noting):
-        _run(load_model(folder, written, view, is_trusted), view)
+        model = load_model(folder, written, view, is_trusted)
+        _run(model, view)
+    _find_idle(model, view)
     view["options"] = {"config.json": dict(_options(type(config), written, read))}
 
 
@@ -133,6 +135,20 @@ def _run(model: Any, view: dict[str, Any]) -> None:
                 label = names if inner is model else f"{names} in {type(inner).__name__}"
                 if running.run(inner, view, label, functools.partial(inner, **inputs)):
                     break
+
+
+def _find_idle(model: Any, view: dict[str, Any]) -> None:
+    """Record the missing vectors that only training uses, such as a mask's: as NaN, they change no output."""
+    parameters = dict(model.named_parameters())
+    names = [name for name in view["missing"] if name in parameters and not name.endswith(("weight", "bias"))]
+    if not names or not view.get("outputs"):
+        return
+    for name in names:
+        parameters[name].data = torch.tensor(float("nan")).expand(parameters[name].shape)
+    again = {"stand_ins": view["stand_ins"]}
+    _run(model, again)
+    if again.get("outputs") == view["outputs"] and all("value" in item for item in view["outputs"].values()):
+        view["idle"] = names
 
 
 def _inputs(model: Any, kind: str) -> Iterator[dict[str, Any]]:
