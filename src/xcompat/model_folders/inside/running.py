@@ -13,8 +13,8 @@ import torch
 from . import stand_ins
 from .reports import HOLLOW_MARK, attempt, sampled, tensors_of
 
-_MOST_ITEMS = 40_000_000
-"""A run on stand-ins stops once its layers have put out this many numbers, which takes about a second."""
+_MOST_ITEMS = 600_000_000
+"""A run on stand-ins stops at about this many numbers that its layers put out, or a few seconds."""
 _MOST_HOLLOW_ITEMS = 50_000_000
 """It also stops at a layer that would have to expand stand-ins of this many numbers."""
 _ROUNDING = 2e-7
@@ -89,14 +89,17 @@ def run(model: Any, view: dict[str, Any], label: str, call: Callable[[], Any]) -
     layers = [item for item in model.modules() if next(item.parameters(recurse=False), None) is not None]
 
     def count(module: Any, inputs: Any, output: Any) -> None:
-        spent[0] += output.numel() if isinstance(output, torch.Tensor) else 0
+        if isinstance(output, torch.Tensor):
+            # Attention makes a long sequence dearer than its size shows.
+            positions = output.shape[1] if output.dim() == 3 else 0
+            spent[0] += output.numel() * (1 + positions // 128)
         if spent[0] > _MOST_ITEMS:
             raise _TooLarge
 
     def weigh(module: Any, inputs: Any) -> None:
         items = sum(item.numel() for item in module.parameters(recurse=False) if item.dim() > 2)
         # Each weight of a convolution is used once for each position.
-        spent[0] += items * max(1, inputs[0][0, 0].numel() // 256) // 16 if _is_image(inputs) else 0
+        spent[0] += items * max(1, inputs[0][0, 0].numel() // 256) if _is_image(inputs) else 0
         if items > _MOST_HOLLOW_ITEMS or spent[0] > _MOST_ITEMS:
             raise _TooLarge
 

@@ -1,7 +1,7 @@
 """Lets the real loaders load a model whose weights are not here, in almost no memory.
 
 Each file of weights is replaced by a description. The functions that read such files are replaced too, and
-hand out a stand-in for each tensor whose values were not sent. Read in row-major order, a stand-in repeats a
+hand out a stand-in for each tensor whose values were not sent. Along each dimension, a stand-in repeats a
 short random sequence, so it is a strided view of far fewer numbers. Every environment makes the same ones,
 and so a model computes the same outputs wherever its code means the same.
 """
@@ -32,11 +32,7 @@ def stand_in(seed: str, shape: list[int], kind: str, dtype: Any) -> Any:
     generator = random.Random(zlib.crc32(seed.encode()))
     base = torch.tensor([generator.gauss(0, 1) for _ in range(_PERIOD)], device="cpu", dtype=torch.float32)
     base -= base.mean()
-    strides: list[int] = []
-    count = 1
-    for length in reversed(shape):
-        strides.insert(0, count % _PERIOD)
-        count *= length
+    strides, count = list(range(len(shape), 0, -1)), torch.Size(shape).numel()
     if len([length for length in shape if length > 1]) > 1:
         inputs = count // shape[0]
         # Inputs that lie a period apart meet the same weight, so they add up more than random ones do.
@@ -54,7 +50,7 @@ def is_hollow(tensor: Any) -> bool:
         return False
     steps = [step for length, step in zip(tensor.shape, tensor.stride()) if length > 1]
     span = sum((length - 1) * step for length, step in zip(tensor.shape, tensor.stride()))
-    return bool(max(steps) < _PERIOD and span + 1 < tensor.numel())
+    return bool(min(steps) > 0 and span + 1 < tensor.numel())
 
 
 class _Slice:
