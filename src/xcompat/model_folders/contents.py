@@ -207,7 +207,7 @@ def _reading_order(name: str) -> bool:
 
 def _weights_named_in(name: str, contents: Contents) -> list[str]:
     folder, base = posixpath.split(name)
-    named = []
+    named: list[Any] = []
     if base == CONFIG:
         named = [contents.table(name).get("transformers_weights")]
     elif is_index(base):

@@ -50,7 +50,7 @@ class Session:
         for piece in pieces_of(contents):
             # A repair changes few files, and the search for repairs shows nearly the same folder many times.
             key = _key(contents, piece)
-            views[piece] = self._views.pop(key, None) or self._look_at(contents, piece)
+            views[piece] = self._views.pop(key) if key in self._views else self._look_at(contents, piece)
             if not self._is_trusted:
                 self._views[key] = views[piece]
         self._views = dict(list(self._views.items())[-_REMEMBERED:])

@@ -13,9 +13,9 @@ from xcompat.model_folders.panel import kept_running
 
 SAVE = """
 import sys, torch, transformers
-sizes = dict(hidden_size=320, intermediate_size=640, num_hidden_layers=2, num_attention_heads=4, vocab_size=600)
+sizes = dict(hidden_size=320, intermediate_size=640, num_hidden_layers=2, num_attention_heads=4)
 torch.manual_seed(0)
-config = transformers.LlamaConfig(rope_theta=500000.0, initializer_range=0.1, **sizes)
+config = transformers.LlamaConfig(rope_theta=500000.0, vocab_size=600, **sizes)
 transformers.LlamaForCausalLM(config).to(torch.bfloat16).save_pretrained(sys.argv[1])
 """
 

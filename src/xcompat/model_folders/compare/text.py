@@ -31,9 +31,9 @@ def _decoding_problems(pair: Pair) -> Iterator[Problem]:
     """Versions disagree on whether to tidy the spaces before punctuation. That is only a note."""
     found = []
     for _, expected, outcome in outcomes(pair, "decoded"):
-        actual = outcome.get("value", outcome.get("error"))
+        actual = str(outcome.get("value", outcome.get("error")))
         if actual != expected:
-            is_spacing = actual.split() != [] and "".join(actual.split()) == "".join(expected.split())
+            is_spacing = "".join(actual.split()) == "".join(expected.split())
             message = f"{pair.subject} decodes the same ids otherwise: {_both(actual, expected, pair)}"
             severity = Severity.NOTE if is_spacing else Severity.FAILS
             found.append(pair.problem(ReasonCode.OTHER_TOKENS, message, severity))

@@ -52,8 +52,8 @@ def _record_saved_modules(names: list[str], tensors: dict[str, Any], view: dict[
 def _defaults(cls: Any) -> dict[str, Any]:
     defaults = {}
     for field in dataclasses.fields(cls):
-        has_factory = field.default_factory is not dataclasses.MISSING
-        defaults[field.name] = plain(field.default_factory() if has_factory else field.default)  # type: ignore[misc]
+        factory: Any = field.default_factory
+        defaults[field.name] = plain(field.default if factory is dataclasses.MISSING else factory())
     return defaults
 
 
