@@ -4,7 +4,7 @@
     python benchmarks/inference.py --pairs
 
 With `--pairs`, it leaves out each measured pair of the builds that did not meet all others.
-Prints the tables in docs/internals/inference.md. The oldest and the newest x86 are never inferred.
+docs/internals/verdicts.md has the totals. The oldest and the newest x86 are never inferred.
 """
 
 import collections

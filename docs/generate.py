@@ -6,14 +6,19 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-USUAL_QUESTION = "xcompat recommend --targets ppc64le-1.3,x86-1.6"
-QUESTION = "xcompat recommend --targets ppc64le-1.3,x86-2.16 --from x86-2.16"
+QUESTION = "xcompat recommend --targets ppc64le-1.3,x86-1.6"
+# What benchmarks/inference.py leaves out, and the arguments that make it do so.
+LEFT_OUT = {
+    "an x86 version": (),
+    "an Arm or Windows build": ("aarch64", "windows"),
+    "a pair of builds": ("--pairs",),
+}
 
 
-def output(*arguments, exit_code=0):
+def output(*arguments):
     done = subprocess.run([sys.executable, *arguments], cwd=ROOT, stdout=subprocess.PIPE, text=True)
-    if done.returncode != exit_code:
-        sys.exit(f"python {' '.join(arguments)} exited with {done.returncode}, not {exit_code}")
+    if done.returncode != 0:
+        sys.exit(f"python {' '.join(arguments)} exited with {done.returncode}")
     return done.stdout
 
 
@@ -27,16 +32,21 @@ def with_block(page, name, text):
     return page, new
 
 
+def inference_totals():
+    """One row for each table of benchmarks/inference.py: its totals, and the payloads that it names."""
+    rows = []
+    for name, arguments in LEFT_OUT.items():
+        header, rule, *builds, totals = output("benchmarks/inference.py", *arguments).splitlines()
+        payloads = ", ".join(sorted(set(re.findall(r"`\w+`", "".join(builds)))))
+        shares = " | ".join(re.findall(r"[\d.]+%", totals))
+        rows.append(f"| {name} | {shares} | {payloads} |")
+    return "\n".join([header, rule, *rows, ""])
+
+
 def pages():
-    # No one file works on both targets, so the README shows that answer and the two fixes.
-    fixes = output("-m", *QUESTION.split(), exit_code=1).split("\n\n")[0]
-    yield with_block("README.md", "recommend", f"```console\n$ {QUESTION}\n{fixes}\n...\n```\n")
-    usual = f"```console\n$ {USUAL_QUESTION}\n{output('-m', *USUAL_QUESTION.split())}```\n"
+    usual = f"```console\n$ {QUESTION}\n{output('-m', *QUESTION.split())}```\n"
     yield with_block("docs/guide/recommend.md", "recommend", usual)
-    tables = (
-        output("benchmarks/inference.py", *names) for names in ((), ("aarch64", "windows"), ("--pairs",))
-    )
-    yield with_block("docs/internals/inference.md", "inference", "\n".join(tables))
+    yield with_block("docs/internals/verdicts.md", "inference", inference_totals())
     yield with_block("docs/reference/performance.md", "repairs", output("benchmarks/repairs.py"))
     yield with_block("docs/internals/model-matrix.md", "model-matrix", output("benchmarks/model_matrix.py"))
     yield "docs/matrix.svg", output("-m", "xcompat", "report", "--format", "svg")

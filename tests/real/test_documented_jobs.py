@@ -1,11 +1,12 @@
-"""The code blocks of docs/guide/training.md, run as they stand."""
+"""The training jobs of docs/guide/save-and-load.md, run as they stand."""
 
 import re
 
 from support.lab import ROOT
 from support.real_work import ADAMW, MIDDLE, NEW, NEWEST, POWER, same_losses, same_outputs, verdicts
 
-LOOP, PLUGIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/training.md").read_text(), re.S)
+BLOCKS = re.findall(r"```python\n(.*?)```", (ROOT / "docs/guide/save-and-load.md").read_text(), re.S)
+LOOP, PLUGIN = (block for block in BLOCKS if "epochs" in block)
 
 
 def test_the_training_loop_resumes_on_each_of_its_targets(inside, lend_xcompat, tmp_path, tmp_path_factory):

@@ -1,4 +1,4 @@
-"""The builds and tolerances of tests/real, which docs/internals/real-models.md states."""
+"""The builds and tolerances of tests/real."""
 
 import json
 
