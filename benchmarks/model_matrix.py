@@ -4,7 +4,7 @@ import collections
 
 from xcompat._util.text import one_line
 from xcompat.evidence.model_folders import Outcome, shipped_folder_matrix
-from xcompat.lab.model_matrix.scores import pairs_text, scores, unjudged
+from xcompat.lab.model_matrix.scores import pairs_text, unjudged, with_misses
 
 LIBRARIES = ("transformers", "tokenizers", "peft", "diffusers", "sentence-transformers", "timm")
 
@@ -39,25 +39,23 @@ def main():
         print(
             f"This run did not judge {unjudged(matrix):,} of the pairs. The scores are for a random sample.\n"
         )
-    rows, misses = [], {}
-    for score in scores(matrix):
+    rows, misses = [], []
+    for score, groups in with_misses(matrix):
         bar = "none" if score.allowed is None else f"{score.allowed:.0%}"
         missed = f"{len(score.misses):,} {score.miss} ({score.share:.1%})"
         rows.append(
             [f"{score.total:,} {score.name}", missed, bar if score.meets_the_bar else f"{bar}, **missed**"]
         )
-        for payload, cells in score.groups():
-            misses.setdefault((score.miss, payload), {}).update(dict.fromkeys(cells))
+        misses += [miss_row(score.miss, payload, cells) for payload, cells in groups.items()]
     if rows:
         table(["of", "misses", "bar"], rows)
-        table(["misses that", "payload", "writer to reader", "what the first one shows"], miss_rows(misses))
+        table(["misses that", "payload", "writer to reader", "what the first one shows"], misses)
 
 
-def miss_rows(misses):
-    for (miss, payload), cells in sorted(misses.items()):
-        first = next(iter(cells))
-        shown = one_line(first.reason or f"{first.part}: {first.message}", 110).replace("`", "'")
-        yield [miss, payload, pairs_text(cells), f"`{shown}`"]
+def miss_row(miss, payload, cells):
+    first = cells[0]
+    shown = one_line(first.reason or f"{first.part}: {first.message}", 110).replace("`", "'")
+    return [miss, payload, pairs_text(cells), f"`{shown}`"]
 
 
 if __name__ == "__main__":

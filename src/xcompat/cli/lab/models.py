@@ -19,12 +19,12 @@ from xcompat._util.files import write_atomically
 from xcompat._util.text import counted, one_line, split_names
 from xcompat.cli.output import say
 from xcompat.errors import Exit, UsageError
-from xcompat.evidence.model_folders import FILE_NAME, Cell, FolderMatrix, Outcome
+from xcompat.evidence.model_folders import FILE_NAME, FolderMatrix, Outcome
 from xcompat.lab.model_matrix.cache import Cache
 from xcompat.lab.model_matrix.generations import TORCH, load_generations
 from xcompat.lab.model_matrix.measuring import Lab
 from xcompat.lab.model_matrix.run import run_matrix
-from xcompat.lab.model_matrix.scores import pairs_text, scores, unjudged
+from xcompat.lab.model_matrix.scores import pairs_text, scores, unjudged, with_misses
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -69,17 +69,13 @@ def _text(matrix: FolderMatrix) -> str:
     ]
     if unjudged(matrix):
         lines.append(f"{unjudged(matrix):,} of them were not judged in time, and are in none of the scores")
-    shown: set[tuple[str, Cell]] = set()
-    for score in scores(matrix):
+    for score, groups in with_misses(matrix):
         bar = "" if score.meets_the_bar else f", and the bar is {score.allowed:.0%}"
         lines.append(
             f"{score.total:,} {score.name}: {len(score.misses):,} {score.miss} ({score.share:.1%}){bar}"
         )
-        for payload, cells in score.groups():
-            new = [cell for cell in cells if (score.miss, cell) not in shown]
-            shown.update((score.miss, cell) for cell in new)
-            if new:
-                lines.append(
-                    f"  {payload}, {pairs_text(new)}: {one_line(new[0].reason or new[0].message, 160)}"
-                )
+        for payload, cells in groups.items():
+            lines.append(
+                f"  {payload}, {pairs_text(cells)}: {one_line(cells[0].reason or cells[0].message, 160)}"
+            )
     return "\n".join(lines)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from xcompat.evidence.model_folders import Cell, Conversion, FolderMatrix, Outcome
@@ -26,13 +26,6 @@ class Score(NamedTuple):
     @property
     def meets_the_bar(self) -> bool:
         return self.allowed is None or self.share <= self.allowed
-
-    def groups(self) -> list[tuple[str, list[Cell]]]:
-        """Group the misses by payload, the largest group first."""
-        groups: dict[str, list[Cell]] = {}
-        for cell in self.misses:
-            groups.setdefault(cell.payload, []).append(cell)
-        return sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
 
 
 def scores(matrix: FolderMatrix) -> list[Score]:
@@ -72,6 +65,20 @@ def scores(matrix: FolderMatrix) -> list[Score]:
         ),
     ]
     return [score for score in found if score.total]
+
+
+def with_misses(matrix: FolderMatrix) -> Iterator[tuple[Score, dict[str, list[Cell]]]]:
+    """Yield each score with its misses by payload, less those that a narrower score has listed."""
+    earlier: list[Score] = []
+    for score in scores(matrix):
+        narrower = [other for other in earlier if score.name == other.name or score.miss == other.miss]
+        listed = {cell for other in narrower for cell in other.misses}
+        groups: dict[str, list[Cell]] = {}
+        for cell in score.misses:
+            if cell not in listed:
+                groups.setdefault(cell.payload, []).append(cell)
+        earlier.append(score)
+        yield score, groups
 
 
 def unjudged(matrix: FolderMatrix) -> int:

@@ -48,6 +48,9 @@ def generic_class(draft: Draft) -> None:
     """Name the class that runs tokenizer.json as it is, and state the defaults that versions differ on."""
     if _TOKENIZER in draft.files:
         config = draft.document(CONFIG)
+        if config.get("tokenizer_class") == "TokenizersBackend":
+            # This class returns no token types, whatever the model takes.
+            config.setdefault("model_input_names", ["input_ids", "attention_mask"])
         config["tokenizer_class"] = "PreTrainedTokenizerFast"
         config.setdefault("clean_up_tokenization_spaces", False)
         input_names(draft)

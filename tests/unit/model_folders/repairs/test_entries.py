@@ -91,6 +91,13 @@ def test_each_tokenizer_of_a_pipeline_gets_its_vocabulary_files():
     )
 
 
+@pytest.mark.parametrize(("name", "has_types"), [("TokenizersBackend", False), ("BertTokenizer", True)])
+def test_the_generic_class_returns_token_types_if_the_one_it_replaces_did(name, has_types):
+    files = {"config.json": {"type_vocab_size": 2}, "tokenizer.json": {}}
+    found = applied("generic", folder({**files, TOKENIZER_CONFIG: {"tokenizer_class": name}}))
+    assert ("token_type_ids" in found.table(TOKENIZER_CONFIG)["model_input_names"]) == has_types
+
+
 def test_chat_templates_are_copied_by_name_as_python_reads_them():
     files = {"chat_template.jinja": b"a\r\nb", "additional_chat_templates/tools.jinja": "é".encode()}
     found = applied("into the tokenizer's config", folder(files))
