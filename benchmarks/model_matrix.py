@@ -1,6 +1,7 @@
-"""Prints the shipped matrix of model folders as Markdown: its scores, and every miss."""
+"""Prints the shipped matrix of model folders as Markdown: its scores and, with --misses, every miss."""
 
 import collections
+import sys
 
 from xcompat._util.text import one_line
 from xcompat.evidence.model_folders import Outcome, shipped_folder_matrix
@@ -49,6 +50,7 @@ def main():
         misses += [miss_row(score.miss, payload, cells) for payload, cells in groups.items()]
     if rows:
         table(["of", "misses", "bar"], rows)
+    if "--misses" in sys.argv:
         table(["misses that", "payload", "writer to reader", "what the first one shows"], misses)
 
 
