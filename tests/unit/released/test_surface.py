@@ -18,6 +18,7 @@ CHANGED = (
     r"(convert\(\)|Refused)\.verdicts\.\*\.basis",  # CHANGELOG.md has the upgrade step.
     r"(check|assert_portable)\(\)\.targets",  # The docs show `targets` only on other types.
     r"xcompat\.check( requires|\(paths\))",  # `paths` became optional.
+    r"action (requires|input paths default)",  # So did the Action's.
 )
 needs_the_lab = pytest.mark.skipif(sys.version_info < (3, 10), reason="the lab needs Python 3.10")
 
