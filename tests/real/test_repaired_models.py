@@ -14,6 +14,7 @@ from xcompat.lab.model_matrix.truth import compare
 from xcompat.model_folders.panel import kept_running
 
 WRITER, READERS = "5.27", ("4.44", "4.57")
+WORK_UNCHANGED = {("distilgpt2", "4.57"), ("t5", "4.44")}
 MODELS = {
     "smollm2": "HuggingFaceTB/SmolLM2-135M-Instruct",
     "distilgpt2": "distilbert/distilgpt2",
@@ -83,7 +84,7 @@ def test_it_gives_the_writers_outputs_once_converted(generations, ask, saved, re
     def truth(path):
         return compare(written["expected"], ask(reader, do="read", folder=str(path), parts=written["parts"]))
 
-    works = (name, reader) == ("distilgpt2", "4.57")
+    works = (name, reader) in WORK_UNCHANGED
     assert (truth(folder).outcome is Outcome.WORKS) == works
     checked = xcompat.check(folder, target, writer=writer)
     assert checked.verdict == ("ok" if works else "fails"), str(checked)
