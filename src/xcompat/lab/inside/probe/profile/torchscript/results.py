@@ -10,6 +10,9 @@ A row's text has one entry for each try. An entry is `!` if the call raises. Oth
 results (`X` for a dtype with no letter) and the index of a digest. It starts with `?` if the call raises for
 operands that require gradients. After the entries come a space and the digests, each as two digits of base
 64. The digests of equal values differ by one at most.
+
+For example, `F0?D0! bc` under `F D I` says that float32 and float64 each give their own dtype and the same
+values, whose digest is `bc`. With float64 the operands must not require gradients, and int64 raises.
 """
 
 from __future__ import annotations
@@ -41,7 +44,9 @@ _DTYPES = {
 _LETTERS = {dtype: letter for letter, (dtype, _) in _DTYPES.items()}
 # The result of a call that the build does not compile.
 _LACKING = ""
+# The letters of tensors with no dimensions, and the letter of the dtype of each.
 _SINGLE = {"E": "D", "J": "I"}
+# A tensor in a call: its role, its shape and the letter that restricts its values.
 _TENSOR = re.compile(r"\b([ABabIM])(\d*)([pnuxd]?)\b")
 _DTYPE = re.compile(r"\bD\b")
 # The integers have repeated values. The floats have none, as no model depends on the order of equal floats.
@@ -50,11 +55,13 @@ _INTEGERS = (-5, 7, 1, 7, 0, 3, -1, 2, -7, 4, -7, -2, 6)
 
 
 def _row(call: str) -> str:
+    """Return the name under which a call's results are stored."""
     name, _, arguments = call.lstrip("~")[:-1].partition("(")
     return f"{name} {','.join(map(_fixed, split_items(arguments))).rstrip(',')}"
 
 
 def _fixed(argument: str) -> str:
+    """Say what an argument must be for the row to apply. The text is empty if it may be anything."""
     name, equals, value = argument.rpartition("=")
     varying = [match for match in _TENSOR.findall(value) if match[0] in "AB"]
     if value.startswith("<"):
@@ -62,6 +69,7 @@ def _fixed(argument: str) -> str:
     elif value.startswith("{") or value == "D":
         fixed = value.strip("{}")
     else:
+        # There is one `T` for each operand in the argument. A list of one dimension to reduce gives `[`.
         fixed = "T" * len(varying) or "[" * (value == "[1]")
     return fixed and name + equals + fixed
 
@@ -79,6 +87,7 @@ def measure_results(order: str, version: int) -> dict[str, dict[str, str]]:
 
 
 def _packed(results: list[Any]) -> str:
+    """Return a row's text. Each result is its dtypes and its digest, or None if the call raised."""
     digests = list(dict.fromkeys(result[1] for result in results if result))
     entries = (f"{result[0]}{digests.index(result[1])}" if result else RAISES for result in results)
     return "".join(entries) + " " + "".join(DIGEST_DIGITS[n // 64] + DIGEST_DIGITS[n % 64] for n in digests)
@@ -92,6 +101,7 @@ def _run(order: str, version: int, call: str, letters: str) -> tuple[str, int] |
 
 @functools.lru_cache(maxsize=1)
 def _compiled(order: str, version: int, call: str) -> Any:
+    """Return a method that makes the call, or None. It takes a dtype's number, and then the tensors."""
     names = (f"t{number}" for number in itertools.count())
     code = _TENSOR.sub(lambda _: next(names), re.sub(r"[~{}]|<|(?<!-)>", "", call))
     parameters = "".join(f", t{number}: Tensor" for number in range(len(_TENSOR.findall(call))))
@@ -103,6 +113,7 @@ def _compiled(order: str, version: int, call: str) -> Any:
 
 
 def _result(function: Any, call: str, letters: str) -> tuple[str, int] | None:
+    """Run the call on operands of the dtypes `letters`, and again with operands that require gradients."""
     kinds = {"a": letters[:1], "b": letters[-1:], "i": "I", "m": "B"}
     tensors = [(role, _operand(kinds[role.lower()], role, *rest)) for role, *rest in _TENSOR.findall(call)]
     dtype = _DTYPES[letters[-1]][1] if _DTYPE.search(call) else 0
@@ -127,6 +138,7 @@ def _result(function: Any, call: str, letters: str) -> tuple[str, int] | None:
 
 @functools.lru_cache(maxsize=None)
 def _operand(letter: str, role: str, digits: str, style: str) -> Any:
+    """Make one tensor of a call. `digits` is its shape, and `style` restricts its values."""
     shape = [] if digits == "0" or letter in _SINGLE else [int(digit) for digit in digits or "34"]
     dtype = _DTYPES[_SINGLE.get(letter, letter)][0]
     count = functools.reduce(int.__mul__, shape, 1)
@@ -150,6 +162,7 @@ def _values(count: int, is_floating: bool, role: str, style: str, shape: list[in
 
 
 def _letter(result: Any) -> str:
+    """Return the letter of a tensor's dtype, or `X` for a dtype that has none."""
     letter = _LETTERS.get(result.dtype, "X")
     return {"D": "E", "I": "J"}.get(letter, letter) if result.dim() == 0 else letter
 
