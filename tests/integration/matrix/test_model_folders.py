@@ -45,7 +45,7 @@ def test_the_libraries_do_what_the_shipped_matrix_says(measure):
 
 def test_a_second_run_measures_nothing_again(measure):
     (_, first), (done, second) = measure(), measure()
-    assert (done.stderr, second.cells) == ("", first.cells)
+    assert (done.stderr, second.cells) == ("judging the pairs\n", first.cells)
 
 
 def test_a_crash_or_a_hang_costs_one_folder(environment, tmp_path):
