@@ -63,7 +63,16 @@ def repairs_of_groups(
         ]
         if _is_repairable(inside, settings.targets):
             is_all = len(release.trees) == 1 and not release.named
-            yield _repair_of_folder(tree.top, inside, settings, release if is_all else None, judge)
+            whole = _repair_of_folder(tree.top, inside, settings, release if is_all else None, judge)
+            # One model that cannot be repaired must not hide the commands for those beside it.
+            models = [
+                _repair_of_folder(file.path, [file], settings, None, judge)
+                for file in ([] if whole.fixes else inside)
+                if file.kind == model_folders.KIND
+                and file.path != tree.top
+                and _is_repairable([file], settings.targets)
+            ]
+            yield from models or [whole]
     by_path = {file.path: file for file in files}
     for artifact in release.artifacts():
         own = [by_path[path] for path in artifact.files if path in by_path]

@@ -8,6 +8,7 @@ from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
 
 from xcompat._util.text import counted, inline, one_line
 from xcompat.engine.findings import Answer, Severity
+from xcompat.formats.folders import model_folders
 from xcompat.formats.folders.release import Skipped
 from xcompat.formats.io import paths
 from xcompat.reason_codes import ReasonCode
@@ -23,6 +24,8 @@ _WIDTH = 200
 _MOST_CAUSES = 10
 _MOST_OF_A_CODE = 3
 _MOST_ROWS = 12
+_WITH_VALUES = (ReasonCode.IGNORED_OPTION, ReasonCode.OTHER_OUTPUTS)
+"""For a model folder, the numbers in these messages are its own, and are not only versions."""
 _UNSEEN = "so damage to tensors would go unseen"
 _USUAL_LOADERS = (None, "torch.load", "torch.jit.load")
 
@@ -170,7 +173,9 @@ def _causes(files: Sequence[FileResult], verbose: bool) -> Iterator[str]:
     for file in files:
         for name, verdict in file.targets.items():
             for reason in verdict.reasons:
-                words = reason.message if verbose else re.sub(r"[0-9]+(?:\.[0-9]+)+", "", reason.message)
+                words = reason.message
+                if not (verbose or (file.kind == model_folders.KIND and reason.code in _WITH_VALUES)):
+                    words = re.sub(r"[0-9]+(?:\.[0-9]+)+", "", words)
                 cause = found.setdefault((reason.code, reason.severity, words), _Cause(reason, {}, set()))
                 cause.files[file.path] = None
                 cause.targets.add(name)

@@ -182,6 +182,15 @@ def test_the_printed_command_works_when_pasted(tmp_path, monkeypatch, capsys, ol
     assert main(["check", "model-portable", "--targets", old, "--from", new]) == 0
 
 
+def test_each_of_several_folders_keeps_its_own_values_and_command(tmp_path, old, new):
+    for name, theta in (("a", 50.5), ("b", 70.5)):
+        toy_folder(tmp_path / name, rope_parameters={"rope_theta": theta, "rope_type": "default"})
+    toy_folder(tmp_path / "c", behaviour=["raise", ""])
+    result = xcompat.check(tmp_path, old, writer=new)
+    assert all(value in str(result) for value in ("50.5", "70.5"))
+    assert [len(result.fixes_for(file)) for file in result.files if file.kind == "model-folder"] == [1, 1, 0]
+
+
 def test_smoke_gets_the_path_of_the_folder(tmp_path, monkeypatch, capsys, new):
     monkeypatch.chdir(tmp_path)
     folder = toy_folder(tmp_path / "model")

@@ -34,7 +34,7 @@ def weight_problems(pair: Pair) -> Iterator[Problem]:
     idle = set(target.get("idle", ())).intersection(writer.get("missing", missing))
     missing = [name for name in missing if name not in idle]
     if missing:
-        message = f"{pair.reader} leaves {_some(missing)} of {pair.subject} random, as the files lack them"
+        message = f"{pair.reader} leaves {_some(missing)} of {pair.subject} random, for want of saved values"
         fix = _MATCH if missing[0] in writer.get("missing", missing) else ""
         yield pair.problem(ReasonCode.MISSING_WEIGHTS, message, fix=fix, key=missing[0])
 

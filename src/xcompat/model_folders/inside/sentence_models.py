@@ -30,7 +30,8 @@ def look_at_sentence_model(folder: str, view: dict[str, Any], is_trusted: bool) 
     network = running.settle(model if hasattr(model, "named_modules") else model.model, view)
     view["buffers"] = {}  # The transformer is a part of its own, and reports them.
     if name != "CrossEncoder":
-        running.run(network, view, "two sentences", lambda: _dense(model.encode(list(TEXTS[:2]))))
+        # The short one is padded even where the model cuts the long one short.
+        running.run(network, view, "two sentences", lambda: _dense(model.encode([TEXTS[1], "a"])))
     else:
         running.run(network, view, "a pair of sentences", lambda: model.predict([TEXTS[:2]]))
     view["config"] = {
