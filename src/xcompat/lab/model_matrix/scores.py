@@ -16,8 +16,8 @@ class Score(NamedTuple):
     miss: str
     """What a miss is."""
     misses: Sequence[Cell]
-    allowed: float | None
-    """The largest share of misses that meets the bar, or None if the figure has no bar."""
+    allowed: float
+    """The largest share of misses that meets the bar."""
 
     @property
     def share(self) -> float:
@@ -25,7 +25,7 @@ class Score(NamedTuple):
 
     @property
     def meets_the_bar(self) -> bool:
-        return self.allowed is None or self.share <= self.allowed
+        return self.share <= self.allowed
 
 
 def scores(matrix: FolderMatrix) -> list[Score]:
@@ -61,7 +61,7 @@ def scores(matrix: FolderMatrix) -> list[Score]:
             0.1,
         ),
         _score(
-            "broken pairs whose reader has the architecture", sound, "are not repaired", is_unrepaired, None
+            "broken pairs whose reader has the architecture", sound, "are not repaired", is_unrepaired, 0.1
         ),
     ]
     return [score for score in found if score.total]
@@ -95,6 +95,6 @@ def pairs_text(cells: Iterable[Cell]) -> str:
 
 
 def _score(
-    name: str, cells: Sequence[Cell], miss: str, is_miss: Callable[[Cell], bool], allowed: float | None
+    name: str, cells: Sequence[Cell], miss: str, is_miss: Callable[[Cell], bool], allowed: float
 ) -> Score:
     return Score(name, len(cells), miss, list(filter(is_miss, cells)), allowed)

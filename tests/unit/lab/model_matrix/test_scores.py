@@ -48,7 +48,7 @@ def test_a_broken_output_counts_for_a_damaged_folder_too():
     assert missed(broken) == [("outputs that convert passed", "are broken")]
 
 
-def test_a_refusal_is_held_to_the_bar_where_the_reader_can_save_that_folder():
+def test_refusals_are_also_counted_among_the_folders_that_the_reader_can_save():
     refused = [cell(Outcome.RAISES, payload=name, conversion=Conversion.REFUSED) for name in PAYLOADS]
     *_, expressible, every = scores(matrix(*refused, Cell("lora", "old", "new", Outcome.WORKS)))
     assert ([item.payload for item in expressible.misses], expressible.meets_the_bar) == (["lora"], False)
