@@ -456,7 +456,8 @@ def documented_words():
     """Every word that the pages on the Python API and on the config show as code."""
     pages = [CHECKOUT / "docs" / "reference" / name for name in ("api.md", "config.md")]
     text = "".join(page.read_text(encoding="utf-8") for page in pages)
-    return re.findall(r"\w+", " ".join(re.findall(r"(?s)```.*?```|`[^`]+`", text)))
+    code = "\n".join(re.findall(r"(?s)```.*?```|`[^`]+`", text))
+    return re.findall(r"\w+", re.sub(r"#.*", "", code))
 
 
 def main(part):
