@@ -17,6 +17,8 @@ from xcompat.targets.runs import as_ranges, in_words
 MAX_LINES = 24
 WIDTH = 100
 BEST = "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
+EXPORT = "export the model on"
+LOWER = "export it here, and lower the file"
 GROUPS = "write one file for each group of targets"
 VERBS = {
     Outcome.WRONG: "loads with WRONG VALUES",
@@ -56,7 +58,9 @@ def _with_xcompat(answer: Recommendation) -> Iterator[str]:
     yield BEST
     yield f"  {answer.xcompat_call}"
     if answer.save_call:
-        yield from _row("Also carries", _named(answer, lambda loss: loss.fixed_by_save), 1)
+        yield from _row(
+            "Also carries", _named(answer, lambda loss: loss.fixed_by_save and not _is_writers_error(loss)), 1
+        )
 
 
 def _is_xcompat_better(answer: Recommendation) -> bool:
@@ -170,13 +174,10 @@ def ways_out(answer: Recommendation) -> Iterator[tuple[str, list[str]]]:
     names, found = list(answer.targets), answer.xcompat_alternatives
     if answer.export_writers:
         call = remedies.format_call("lite" if answer.is_lite else "torchscript")
-        yield f"export the model on {in_words(answer.export_writers)}", [call]
+        yield f"{EXPORT} {in_words(answer.export_writers)}", [call]
     if answer.can_lower:
         command = remedies.CONVERT.replace(remedies.ANY_TARGETS, _as_argument(names))
-        yield (
-            "export it here, and lower the file",
-            [f"{command} --lower-bytecode" if answer.is_lite else command],
-        )
+        yield LOWER, [f"{command} --lower-bytecode" if answer.is_lite else command]
     if found.with_trust:
         changed = in_words(old for old, new in zip(names, found.with_trust) if old != new)
         yield f"on {changed}, {remedies.TRUST}", [remedies.xcompat_save_call(as_ranges(found.with_trust))]

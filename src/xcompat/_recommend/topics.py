@@ -65,5 +65,9 @@ def phrase(topic: str, some: Collection[Payload], total: int) -> str:
 
 
 def _short(payload: Payload) -> str:
-    """Return the description up to its first comma, so that it can stand in a list."""
-    return payload.description.split(",")[0].replace("`", "").rstrip(".") or payload.name
+    """Return the description up to its first comma, so that it can stand in a list.
+
+    The comma after an adjective, as in `a traced, quantized layer`, is dropped and ends nothing.
+    """
+    description = re.sub(r"^(an? \w+ed),", r"\1", payload.description)
+    return description.split(",")[0].replace("`", "").rstrip(".") or payload.name

@@ -148,3 +148,14 @@ def test_an_environment_with_a_model_library_is_told_about_its_folders():
     assert len(screen(answer).splitlines()) <= MAX_LINES
     assert answer.to_json()["pretrained"]["targets"] == ["env:serving"]
     assert recommend("x86-2.13", evidence=EVIDENCE).to_json()["pretrained"] is None
+
+
+def test_a_comma_between_adjectives_does_not_end_a_name():
+    payload = Payload("own", "own", "a traced, quantized Linear, with a bias", "d", ("zip",))
+    assert topic_of(payload) == "a traced quantized Linear"
+
+
+def test_xcompat_is_not_said_to_add_what_torch_alone_is_safe_for():
+    text = screen(recommend("x86-2.13", writer="s390x-1.13", evidence=EVIDENCE))
+    assert re.search(r"Safe for +state dicts", text)
+    assert not re.search(r"Also carries +state dicts", text)
