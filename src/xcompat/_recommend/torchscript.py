@@ -37,7 +37,11 @@ def recommend_export(
         losses=[loss._replace(payload=loss.payload._replace(essential=True)) for loss in losses],
         exit_code=Exit.FAILS if is_ruled_out else Exit.UNKNOWN,
         export_writers=tuple(others),
-        can_lower=bool(others) and all(_can_lower(miss, answer, others[0], evidence) for miss in misses),
+        can_lower=bool(others)
+        and all(
+            _can_lower(miss, answer.writers[miss.writer], targets[miss.target], others[0], evidence)
+            for miss in misses
+        ),
     )
 
 
@@ -50,12 +54,20 @@ def export_writers(targets: Mapping[str, Basis], evidence: Evidence) -> list[str
     return [name for name in writers if name not in failing]
 
 
-def _can_lower(miss: Miss, answer: Recommendation, oldest: str, evidence: Evidence) -> bool:
+def loads_once_lowered(writer: Basis, target: Basis, oldest: str, evidence: Evidence) -> bool:
+    """Whether the writer's simplest TorchScript works on `target`, or `convert` may make it work.
+
+    `oldest` is the first of the target's `export_writers`.
+    """
+    misses = _simplest_misses({str(writer.target): writer}, {str(target.target): target}, evidence)
+    return all(_can_lower(miss, writer, target, oldest, evidence) for miss in misses)
+
+
+def _can_lower(miss: Miss, writer: Basis, target: Basis, oldest: str, evidence: Evidence) -> bool:
     """Whether `convert` may repair a miss. It makes a new file older, and never an old file newer."""
-    writer = answer.writers[miss.writer]
     if miss.result.outcome is Outcome.UNWRITABLE or writer.target.version < parse_target(oldest).version:
         return False
-    converted = Adviser(answer.targets[miss.target], evidence).result(writer, miss.payload, CONVERT_SETTING)
+    converted = Adviser(target, evidence).result(writer, miss.payload, CONVERT_SETTING)
     return converted.outcome in (Outcome.OK, Outcome.UNMEASURED)
 
 

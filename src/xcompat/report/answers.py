@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from xcompat._recommend import screen
 from xcompat._recommend.layouts import loadable_layouts
 from xcompat._recommend.pairs import export_way, torch_ways
-from xcompat._recommend.torchscript import export_writers
+from xcompat._recommend.torchscript import export_writers, loads_once_lowered
 from xcompat._recommend.writers import reads_only_scripts
 from xcompat.advice import remedies
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.inference import Predictor
 from xcompat.report.table import CellTable, Numbering
+from xcompat.targets.runs import in_words
 
 
 def answers(
@@ -30,6 +31,7 @@ def answers(
     ways: Numbering[Any] = Numbering()
     known: dict[object, int] = {}
     pairs: dict[str, dict[str, list[int]]] = {}
+    about = {name: _reader(basis, table) for name, basis in readers.items()}
     for name, writer in writers.items():
         start = table.writers.index(name) * size
 
@@ -49,20 +51,35 @@ def answers(
             if key not in known:
                 found = (tuple(torch_ways(writer, basis, evidence)), export_way(writer, basis, evidence))
                 known[key] = ways.number(found)
-            pairs.setdefault(name, {})[reader] = [known[key], int(has_met)]
+            exporters = about[reader]["exporters"]
+            can_lower = bool(exporters) and loads_once_lowered(writer, basis, exporters[0], evidence)
+            pairs.setdefault(name, {})[reader] = [known[key], int(has_met), int(can_lower)]
     return {
         "pairs": pairs,
         "ways": [
             {"torch": [way._asdict() for way in own], "export": export._asdict()} for own, export in ways
         ],
-        "readers": {name: _reader(basis, table) for name, basis in readers.items()},
+        "readers": about,
+        "exportOn": _export_on(item["exporters"] for item in about.values()),
         "words": {
             "best": screen.BEST,
             "xcompat": remedies.xcompat_save_call(remedies.ANY_TARGETS),
             "trust": remedies.TRUST,
             "groups": screen.GROUPS,
+            "export": remedies.format_call("torchscript"),
+            "lower": screen.LOWER,
+            "convert": remedies.CONVERT,
         },
     }
+
+
+def _export_on(exporters: Iterable[Sequence[str]]) -> dict[str, str]:
+    """Word the advice for each list of builds whose TorchScript some of the readers all load."""
+    shared: dict[tuple[str, ...], None] = {}
+    for names in exporters:
+        common = [tuple(name for name in others if name in names) for others in shared]
+        shared.update(dict.fromkeys([tuple(names), *common]))
+    return {",".join(names): f"{screen.EXPORT} {in_words(names)}" for names in shared if names}
 
 
 def _reader(basis: Basis, table: CellTable) -> dict[str, Any]:

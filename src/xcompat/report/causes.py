@@ -76,17 +76,23 @@ class CauseGroup(NamedTuple):
     """How many of them load with wrong values and no error."""
 
 
-def group_by_cause(cells: Iterable[tuple[Row, str, Result]], finder: CauseFinder) -> list[CauseGroup]:
-    """Group cells by cause, the largest group first. Causes that differ only in versions are one."""
+def group_by_cause(
+    cells: Iterable[tuple[Row, str, Result]], finder: CauseFinder, *, across_versions: bool = True
+) -> list[CauseGroup]:
+    """Group cells by cause, the largest group first.
+
+    With `across_versions`, causes that differ only in versions are one.
+    """
     groups: dict[str, list[tuple[Row, str, Result]]] = {}
     messages: dict[str, Counter[str]] = {}
     for cell in cells:
-        message, key = _general(finder.cause(*cell).message)
+        message = as_heading(finder.cause(*cell).message)
+        key = _without_versions(message) if across_versions else message
         groups.setdefault(key, []).append(cell)
         messages.setdefault(key, Counter())[message] += 1
     found = [
         CauseGroup(
-            one_line(_with_ranges(list(messages[key]))),
+            _with_ranges(list(messages[key])),
             [(row, reader) for row, reader, _ in members],
             sum(result.outcome is Outcome.WRONG for _, _, result in members),
         )
@@ -96,10 +102,14 @@ def group_by_cause(cells: Iterable[tuple[Row, str, Result]], finder: CauseFinder
 
 
 @functools.lru_cache(maxsize=4096)
-def _general(message: str) -> tuple[str, str]:
-    """Return a cause without the error that it quotes, and the same without its versions too."""
-    cause = re.sub(_QUOTED_ERROR, "", message)
-    return cause, re.sub(_VERSION, "\0", cause)
+def as_heading(message: str) -> str:
+    """Return a cause on one line, without the error that it quotes."""
+    return one_line(re.sub(_QUOTED_ERROR, "", message))
+
+
+@functools.lru_cache(maxsize=4096)
+def _without_versions(message: str) -> str:
+    return re.sub(_VERSION, "\0", message)
 
 
 def _with_ranges(messages: list[str]) -> str:

@@ -86,6 +86,12 @@ class Changes(NamedTuple):
         return sum(change.kind in kinds for change in self.cells)
 
     @property
+    def rewritten_failures(self) -> list[CellChange]:
+        """The cells that got worse, and are no regression only because their payload was rewritten."""
+        changed = (item for item in self.cells if item.kind is ChangeKind.CHANGED)
+        return [item for item in changed if _is_worse(item.before, item.after.outcome)]
+
+    @property
     def alarming(self) -> bool:
         return bool(self.missing or self.count(*ALARMING))
 

@@ -86,7 +86,7 @@ def _changes(changes: Changes) -> Iterator[str]:
         ]
         yield from _table(["cells", "cause", "such as"], rows)
     for sentence in other_changes(changes):
-        yield from (sentence, "")
+        yield from (_code(sentence, MAX_CAUSE), "")
 
 
 def _failures(table: CellTable) -> Iterator[str]:

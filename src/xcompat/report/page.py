@@ -18,7 +18,7 @@ from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome
 from xcompat.report.advice import CellAdvice, ReaderAdvice
 from xcompat.report.answers import answers
-from xcompat.report.causes import CauseFinder
+from xcompat.report.causes import CauseFinder, as_heading
 from xcompat.report.changes import ChangeKind, Changes
 from xcompat.report.model import Report
 from xcompat.report.model_folders import folder_summary
@@ -151,7 +151,7 @@ def _advice(
             for file, entries in found.items()
         }
     return {
-        "causes": [[code, printable(message)] for code, message in causes],
+        "causes": [[code, printable(message), as_heading(message)] for code, message in causes],
         "advice": [[item.fixes, printable(item.by_hand), printable(item.note)] for item in advice],
         "writerSets": writer_sets,
         "failures": index,

@@ -1,6 +1,7 @@
 """Summarizes a report's changes and conflicts, in words that every format shares, and as JSON."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from xcompat._util.text import counted, one_line
@@ -21,6 +22,8 @@ def headline(changes: Changes) -> str:
         gaps.append(f"{counted(len(changes.missing), 'environment')} went missing")
     if changes.count(ChangeKind.LOST):
         gaps.append(f"{counted(changes.count(ChangeKind.LOST), 'cell')} went unmeasured")
+    if changes.rewritten_failures:
+        gaps.append(f"{counted(len(changes.rewritten_failures), 'cell')} got worse with a rewritten payload")
     if regressed:
         text = f"{', and '.join([counted(regressed, 'cell') + ' regressed', *gaps])} since {day}."
     elif gaps:
@@ -44,17 +47,29 @@ def title_of(item: BuildChanges, changes: Changes) -> str:
 
 
 def other_changes(changes: Changes) -> Iterator[str]:
-    """Yield a sentence for each change that calls for no action."""
+    """Yield a sentence for each kind of change that is not listed by cause."""
+    lost = [item for item in changes.cells if item.kind is ChangeKind.LOST]
+    if lost:
+        writers = _commonest(item.row.writer for item in lost)
+        readers = _commonest(item.reader for item in lost)
+        yield f"No longer measured: {counted(len(lost), 'cell')}, written by {writers} and read by {readers}."
     broken = {item.build for item in changes.by_build}
     for name, previous in changes.compared_with.items():
         if name not in broken:
             yield f"{name} is new. Compared with {previous}, it breaks nothing."
     others = [name for name in changes.added if name not in changes.compared_with]
     if others:
-        yield f"Also new, with no release just before them to compare with: {', '.join(others)}."
+        yield f"Also measured for the first time, and not compared: {', '.join(others)}."
     for kind, words in ((ChangeKind.FIXED, "Now ok"), (ChangeKind.CHANGED, "Changed otherwise")):
-        if changes.count(kind):
-            yield f"{words}: {counted(changes.count(kind), 'cell')}."
+        payloads = [item.row.payload for item in changes.cells if item.kind is kind]
+        if payloads:
+            yield f"{words}: {counted(len(payloads), 'cell')}, of {_commonest(payloads)}."
+
+
+def _commonest(names: Iterable[str]) -> str:
+    found = [one_line(name) for name, _ in Counter(names).most_common()]
+    shown = ", ".join(found[:_LISTED])
+    return f"{shown} and {len(found) - _LISTED:,} more" if len(found) > _LISTED else shown
 
 
 def size_of(group: CauseGroup, noun: str = "cell") -> str:
@@ -82,9 +97,16 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
     """Say what stops loading in an upgrade, by cause."""
     old, new, count = upgrade.old.target, upgrade.new.target, sum(len(item.cells) for item in upgrade.groups)
     yield f"Files that work on {old} and fail on {new}: {count:,} of {upgrade.working:,}."
+    wrong = sum(group.wrong for group in upgrade.groups)
+    if wrong:
+        yield f"Of those, with WRONG VALUES and no error: {wrong:,}."
+    if upgrade.with_trust:
+        yield f"Of those, working with weights_only=False, if you trust them: {upgrade.with_trust:,}."
     yield from _group_lines(upgrade.groups, "file")
     if upgrade.unknown:
         yield f"Not measured on {new}: {counted(upgrade.unknown, 'file')}."
+    if upgrade.unknown_before:
+        yield f"Failing on {new}, and not measured on {old}: {counted(upgrade.unknown_before, 'file')}."
     yield from (
         f"{basis.target} is {basis}." for basis in (upgrade.old, upgrade.new) if basis.kind != "measured"
     )

@@ -22,6 +22,10 @@ class Upgrade(NamedTuple):
     groups: list[CauseGroup]
     unknown: int
     """How many of the working files have no result on the new reader."""
+    unknown_before: int
+    """How many files fail on the new reader, and have no result on the old one."""
+    with_trust: int
+    """How many of the files in `groups` were measured to work on the new reader with `weights_only=False`."""
 
     def to_json(self) -> dict[str, Any]:
         causes = [
@@ -29,7 +33,10 @@ class Upgrade(NamedTuple):
             for group in self.groups
         ]
         readers = {"from": str(self.old.target), "to": str(self.new.target)}
-        return {**readers, "working": self.working, "unknown": self.unknown, "stops_loading": causes}
+        counts = {
+            name: getattr(self, name) for name in ("working", "unknown", "unknown_before", "with_trust")
+        }
+        return {**readers, **counts, "stops_loading": causes}
 
 
 def compare_readers(evidence: Evidence, old: str, new: str) -> Upgrade:
@@ -40,7 +47,7 @@ def compare_readers(evidence: Evidence, old: str, new: str) -> Upgrade:
     bases = [_basis(name, evidence) for name in (old, new)]
     readers = [basis.reader(basis.versions[0]) if basis.kind == "measured" else "" for basis in bases]
     predictors = [Predictor(basis, evidence) for basis in bases]
-    working, unknown, failing = 0, 0, []
+    working, unknown, unknown_before, failing = 0, 0, 0, []
     for row in evidence.rows():
         if evidence.settings[row.setting].is_repair:
             continue
@@ -53,7 +60,13 @@ def compare_readers(evidence: Evidence, old: str, new: str) -> Upgrade:
             unknown += after.outcome is Outcome.UNMEASURED
             if after.outcome.fails:
                 failing.append((row, readers[1] or str(bases[1].target), after))
-    return Upgrade(bases[0], bases[1], working, group_by_cause(failing, CauseFinder(evidence)), unknown)
+        elif before.outcome is Outcome.UNMEASURED:
+            unknown_before += after.outcome.fails
+    trusting, with_trust = f"{readers[1]}+trusted", 0
+    if trusting in evidence.readers:
+        with_trust = sum(evidence.result(row, trusting).outcome is Outcome.OK for row, _, _ in failing)
+    groups = group_by_cause(failing, CauseFinder(evidence), across_versions=False)
+    return Upgrade(bases[0], bases[1], working, groups, unknown, unknown_before, with_trust)
 
 
 def _basis(name: str, evidence: Evidence) -> Basis:

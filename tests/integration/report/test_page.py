@@ -8,7 +8,7 @@ import pytest
 from support.lab import missing
 from support.matrices import HOSTILE, OK, environment, full_size, matrix, only, shipped_part
 from xcompat import recommend
-from xcompat._recommend.screen import rows, screen
+from xcompat._recommend.screen import rows, screen, ways_out
 from xcompat._util.text import printable
 from xcompat.evidence.model_folders import Outcome as FolderOutcome
 from xcompat.evidence.model_folders import shipped_folder_matrix
@@ -17,6 +17,7 @@ from xcompat.report import history, page
 from xcompat.report.changes import compare
 from xcompat.report.merge import merge
 from xcompat.report.model import Report
+from xcompat.report.summary import size_of, upgrade_lines
 from xcompat.report.table import CellTable
 from xcompat.report.upgrade import compare_readers
 
@@ -180,6 +181,15 @@ def test_a_regression_a_missing_environment_a_conflict_and_several_nights(show):
     assert tab.input_value("#save") == "x86-1.3"
 
 
+def test_a_panel_names_only_the_worse_files_in_view_and_its_links_keep_the_focus(show):
+    tab = show("payload=tensor&writer=x86-1.13&reader=x86-1.3")
+    assert "tensor (zip)" in tab.inner_text("#worse")
+    assert "module (zip)" not in tab.inner_text("#worse")
+    tab.locator("#worse a", has_text="1 file of other").press("Enter")
+    tab.locator("#worse", has_text="module (zip)").wait_for()
+    assert tab.evaluate("document.activeElement.id") == "close"
+
+
 def test_a_link_in_the_table_of_settings_keeps_the_question_and_no_closed_panel(show):
     tab = show("writer=x86-1.13&reader=x86-1.3")
     tab.click("#close")
@@ -237,7 +247,12 @@ def test_the_question_is_answered_as_recommend_does(shipped, evidence, writer):
         "x86-1.3,x86-2.13,x86-2.16",
         "x86-1.13,s390x-1.13",
     ]
-    several += ["x86-2.13,s390x-1.13", "libtorch-2.14,x86-2.16", "libtorch-2.14,x86-2.13"]
+    several += [
+        "x86-2.13,s390x-1.13",
+        "libtorch-2.14,x86-2.16",
+        "libtorch-2.14,x86-2.13",
+        "libtorch-2.14,x86-1.3",
+    ]
     tab = shipped("")
     for names in (*singles, *several):
         lines, text = tab.evaluate(
@@ -250,10 +265,8 @@ def test_the_question_is_answered_as_recommend_does(shipped, evidence, writer):
         )
         advice = recommend(names, writer=writer, evidence=evidence)
         printed = re.findall(r"(?m)^ +((?:xcompat|torch)[. ].*)$", screen(advice))
-        if advice.export_writers:
-            assert f"export the model on one of {', '.join(advice.export_writers)}" in text, names
-        else:
-            assert lines == printed, names
+        assert lines == printed, names
+        assert all(instruction in text for instruction, _ in ways_out(advice) if advice.export_writers), names
         assert advice.warning in text
         assert ("never met" in text) == bool(advice.inferred_pairs), names
         if advice.save_call and names in singles:
@@ -326,12 +339,19 @@ def test_a_typed_link_may_have_a_plus(shipped):
     )
 
 
-def test_the_upgrade_question_gets_the_answer_of_the_terminal(shipped, evidence):
-    tab, upgrade = shipped("old=x86-2.14&new=x86-2.16"), compare_readers(evidence, "x86-2.14", "x86-2.16")
-    broken = sum(len(group.cells) for group in upgrade.groups)
-    assert f"{broken:,} of {upgrade.working:,}" in tab.inner_text("#upgrade-body")
+@pytest.mark.parametrize(
+    ("old", "new"), [("x86-2.14", "x86-2.16"), ("x86-2.13", "x86-1.3"), ("aarch64-2.4", "x86-2.13")]
+)
+def test_the_upgrade_question_gets_the_answer_of_the_terminal(shipped, evidence, old, new):
+    tab, upgrade = shipped(f"old={old}&new={new}"), compare_readers(evidence, old, new)
+    sentences = [line for line in upgrade_lines(upgrade) if not line.startswith(" ")]
+    assert tab.locator("#upgrade-body > p").all_text_contents() == sentences
     causes = tab.locator("#upgrade-body summary").all_text_contents()
-    assert causes[:2] == [f"{len(group.cells):,} files {group.cause}" for group in upgrade.groups[:2]]
+    assert causes == [f"{size_of(group, 'file')} {group.cause}" for group in upgrade.groups]
+
+
+def test_show_more_keeps_the_focus(shipped):
+    tab = shipped("old=x86-2.14&new=x86-2.16")
     tab.locator("#upgrade-body summary").first.click()
     tab.locator("#upgrade-body .more").focus()
     tab.keyboard.press("Enter")
@@ -348,8 +368,13 @@ def test_the_matrix_of_model_folders(shipped):
     button = tab.locator(f'#models-body [aria-label^="{newest} → {oldest}"]')
     assert button.inner_text().startswith(f"{len(cells) - len(broken)}/{len(cells)}")
     button.click()
-    listed = tab.locator("#folder-causes td:nth-child(3)").all_text_contents()
+    view = tab.url.partition("#")[2]
+    assert shipped("").inner_text("#folder-causes") == ""
+    listed = shipped(view, width=360).locator("#folder-causes .names").all_text_contents()
     assert sorted(", ".join(listed).split(", ")) == sorted(broken)
+    repaired = sum(item.conversion.value == "repaired" for item in cells if item.payload in broken)
+    assert f"with convert: {repaired} repaired" in tab.inner_text("#folder-causes > p")
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_the_labels_stay_in_view_and_closing_a_panel_keeps_the_place(shipped):

@@ -149,6 +149,35 @@ def test_an_upgrade_lists_only_what_worked_before_from_every_writer():
         and evidence.result(row, "x86-2.16").outcome.fails
     }
     lines = list(upgrade_lines(upgrade))
-    assert "refuses the legacy container" in lines[1]
-    assert "has no torch.jit.load" in lines[2]
+    assert "refuses the legacy container" in lines[2]
+    assert "has no torch.jit.load" in lines[3]
     assert ": 0 of " in next(upgrade_lines(compare_readers(evidence, "x86-2.14", "x86-2.14+trusted")))
+
+
+def test_an_upgrade_counts_wrong_values_what_trust_repairs_and_what_the_old_reader_never_read():
+    cells = {
+        ("x86-1.6", "tensor", "zip", "x86-2.13"): ERROR,
+        ("x86-1.6", "module", "zip", "x86-2.13"): Result(Outcome.WRONG, "differs"),
+        ("x86-1.6", "module", "zip", "x86-2.13+trusted"): Result(Outcome.WRONG, "differs"),
+        ("x86-2.13", "module", "zip", "x86-1.6"): None,
+        ("x86-2.13", "module", "zip", "x86-2.13"): ERROR,
+    }
+    lines = upgrade_lines(compare_readers(matrix(PAIR, only(cells)), *PAIR))
+    assert [line for line in lines if not line.startswith(" ")] == [
+        "Files that work on x86-1.6 and fail on x86-2.13: 2 of 7.",
+        "Of those, with WRONG VALUES and no error: 1.",
+        "Of those, working with weights_only=False, if you trust them: 1.",
+        "Failing on x86-2.13, and not measured on x86-1.6: 1 file.",
+    ]
+
+
+def test_the_headline_does_not_hide_a_rewritten_payload_that_now_fails():
+    changes = compare(with_cell("ok"), with_cell("error", digest="other"))
+    assert "1 cell got worse with a rewritten payload" in headline(changes)
+    assert list(other_changes(changes)) == ["Changed otherwise: 1 cell, of tensor."]
+
+
+def test_lost_cells_are_told_by_writer_and_reader():
+    assert list(other_changes(compare(with_cell("ok"), with_cell(None)))) == [
+        "No longer measured: 1 cell, written by x86-1.6 and read by x86-2.13."
+    ]

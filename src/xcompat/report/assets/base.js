@@ -39,7 +39,7 @@ const day = (date) => date.slice(0, 10) || "an unknown day";
 const plainSetting = (writer) => writer.containers[0] || "zip";
 const hasPlain = writers.some((writer) => settings.includes(plainSetting(writer)));
 const GRID_DEFAULTS = { setting: hasPlain ? "default" : "all", payload: "all", only: "all", from: "all", to: "all", writer: "", reader: "" };
-const DEFAULTS = { ...GRID_DEFAULTS, save: "", load: "", old: "", new: "" };
+const DEFAULTS = { ...GRID_DEFAULTS, save: "", load: "", old: "", new: "", folders: "" };
 const view = { ...DEFAULTS };
 
 function link(changes) {
@@ -63,8 +63,8 @@ const codeOf = (setting, writer, reader) =>
 // The cause and the advice that Python gave for a failed cell.
 function failureOf(place, writer, reader) {
   const [cause, advice] = data.failures[reader.name][place].find(([, , set]) => data.writerSets[set].includes(writer.index));
-  const [[code, message], [fixes, byHand, note]] = [data.causes[cause], data.advice[advice]];
-  return { code, message, fixes, byHand, note };
+  const [[code, message, heading], [fixes, byHand, note]] = [data.causes[cause], data.advice[advice]];
+  return { code, message, heading, fixes, byHand, note };
 }
 
 // A build that has no torch.save, such as libtorch, is a reader only.

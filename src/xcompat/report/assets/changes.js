@@ -51,19 +51,24 @@ function drawUpgrade() {
   const [old, next] = [view.old, view.new].map((name) => readers.find((item) => item.name === name));
   if (!old || !next) return byId("upgrade-body").replaceChildren();
   const groups = new Map();
-  let [working, unknown, broken] = [0, 0, 0];
+  const trusting = readers.find((item) => item.name === `${next.name}+trusted`);
+  let [working, unknown, unknownBefore, broken, wrong, withTrust] = [0, 0, 0, 0, 0, 0];
   for (const writer of writers) {
     const [before, after] = [resultsOf(writer, old), resultsOf(writer, next)];
     data.files.forEach(([payload, setting], place) => {
-      if (isRepair(setting) || outcomeOf[before[place]] !== "ok") return;
+      if (isRepair(setting)) return;
       const outcome = outcomeOf[after[place]];
+      unknownBefore += outcomeOf[before[place]] === "unmeasured" && FAILURES.includes(outcome);
+      if (outcomeOf[before[place]] !== "ok") return;
       working += 1;
       unknown += outcome === "unmeasured";
       if (!FAILURES.includes(outcome)) return;
-      const cause = failureOf(place, writer, next).message;
+      const cause = failureOf(place, writer, next).heading;
       if (!groups.has(cause)) groups.set(cause, { cause, count: 0, wrong: 0, cells: [] });
       const group = groups.get(cause);
       broken += 1;
+      wrong += outcome === "wrong";
+      if (trusting) withTrust += outcomeOf[resultsOf(writer, trusting)[place]] === "ok";
       group.count += 1;
       group.wrong += outcome === "wrong";
       if (group.cells.length < MOST_LISTED) group.cells.push([writer.name, payload, setting, next.name]);
@@ -72,8 +77,11 @@ function drawUpgrade() {
   const sized = (group) => ({ ...group, size: counted(group.count, "file") + (group.wrong ? `, ${number(group.wrong)} with WRONG VALUES` : "") });
   const notes = [old, next].filter((item) => item.inferred).map((item) => `${item.name} is ${item.inferred}.`);
   if (unknown) notes.push(`Not measured on ${next.name}: ${counted(unknown, "file")}.`);
+  if (unknownBefore) notes.push(`Failing on ${next.name}, and not measured on ${old.name}: ${counted(unknownBefore, "file")}.`);
   byId("upgrade-body").replaceChildren(
     el("p", {}, `Files that work on ${old.name} and fail on ${next.name}: ${number(broken)} of ${number(working)}.`),
+    wrong ? el("p", {}, el("b", {}, `Of those, with WRONG VALUES and no error: ${number(wrong)}.`)) : "",
+    withTrust ? el("p", {}, `Of those, working with weights_only=False, if you trust them: ${number(withTrust)}.`) : "",
     ...[...groups.values()].sort((one, other) => other.count - one.count).map(sized).map(causeBox),
     ...notes.map((text) => el("p", { class: "quiet" }, text)),
   );

@@ -32,14 +32,22 @@ function adviceFor(place, writer, reader) {
 }
 
 // The files of this pair that are worse than in the last run, or than with the release before.
-function worseSection(writer, reader) {
+// Those outside the view are only counted, so that they do not bury the error that was asked for.
+function worseSection(writer, reader, places) {
   const worse = data.changes?.worse[`${writer.name} ${reader.name}`] ?? {};
   const groups = new Map();
-  for (const place of Object.keys(worse)) {
+  const shown = places.filter((place) => place in worse);
+  for (const place of shown) {
     const text = `Now ${outcomeOf[resultsOf(writer, reader)[place]]}; ${data.changes.baselines[worse[place]]}`;
     groups.set(text, [...(groups.get(text) ?? []), `${data.files[place][0]} (${data.files[place][1]})`]);
   }
   const lines = [...groups].map(([text, files]) => el("p", {}, el("b", {}, `${text}: `), files.join(", ")));
+  const others = Object.keys(worse).length - shown.length;
+  if (others) {
+    const text = `${counted(others, "file")} of other payloads or settings`;
+    const isWidest = view.payload === "all" && view.setting === "all";
+    lines.push(el("p", {}, "Not in this view: ", isWidest ? text : viewLink({ payload: "all", setting: "all" }, text), "."));
+  }
   return lines.length ? [el("section", { id: "worse" }, el("h3", {}, "What got worse"), lines)] : [];
 }
 
@@ -104,9 +112,11 @@ function drawDetail() {
   const parts = [el("p", {}, `Saved with ${setting || view.setting}: ${inWords(count(resultsOf(writer, reader), places))}.`)];
   if (reader.inferred) parts.push(el("p", { class: "alert" }, `${reader.name} was not measured. This is ${reader.inferred}.`));
   if (!places.length) parts.push(el("p", {}, "This payload was not tried with this setting."));
-  parts.push(...worseSection(writer, reader));
+  parts.push(...worseSection(writer, reader, places));
   for (const outcome of view.only === "wrong" ? ["wrong"] : Object.keys(OUTCOMES)) parts.push(...outcomeSection(outcome, places, writer, reader));
   byId("detail-body").replaceChildren(...parts, ...otherSettings(writer, reader));
   if (!dialog.open) dialog.showModal();
+  // A link in the panel is gone once it is followed, and the keyboard's focus would go with it.
+  if (!dialog.contains(document.activeElement)) byId("close").focus();
   dialog.scrollTop = 0;
 }

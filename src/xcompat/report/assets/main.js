@@ -28,7 +28,10 @@ function draw() {
   for (const key of Object.keys(DEFAULTS)) view[key] = asked.get(key) ?? DEFAULTS[key];
   // A link from another run may name something that this run lacks.
   const offers = (key, value) => [...byId({ writer: "save", reader: "load" }[key] ?? key).options].some((item) => item.value === value);
-  const has = (key) => (key === "load" ? askedReaders().every((name) => name && offers(key, name)) : offers(key, view[key]));
+  const has = (key) => {
+    if (key === "folders") return !view.folders || folderPair(view.folders);
+    return key === "load" ? askedReaders().every((name) => name && offers(key, name)) : offers(key, view[key]);
+  };
   const lacking = Object.keys(DEFAULTS).filter((key) => !has(key));
   const notes = lacking.map((key) => el("p", { class: "alert" }, `The link names "${view[key].slice(0, 80)}", which this run does not have.`));
   byId("lacking").replaceChildren(...notes);
@@ -46,6 +49,7 @@ function draw() {
     drawnUpgrade = `${view.old} ${view.new}`;
     drawUpgrade();
   }
+  if (view.folders !== last.folders) drawFolderCauses();
   drawDetail();
   refreshLinks();
   if (last.writer && !view.writer) {

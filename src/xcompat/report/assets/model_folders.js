@@ -1,15 +1,29 @@
 // The matrix of model folders: generations of the libraries, each reading what the others wrote.
 const CONVERSIONS = { repaired: "repaired", refused: "refused", "still-broken": "STILL BROKEN", "not-tried": "not tried" };
 
-function folderCauses({ writer, reader, causes }) {
-  const toRow = ({ outcome, cause, folders, conversions }) => [
-    outcome === "differs" ? el("b", {}, "≠ other outputs") : "raises",
-    el("span", { class: "long" }, cause),
-    el("span", { class: "long" }, folders.join(", ")),
-    Object.entries(conversions).map(([kind, count]) => `${count} ${CONVERSIONS[kind]}`).join(", "),
-  ];
-  const table = dataTable(["Outcome", "Cause", "Folders", "With convert"], causes, toRow);
-  return [el("h3", {}, `Written by ${writer}, read by ${reader}`), causes.length ? table : el("p", {}, "Every folder works.")];
+const folderPair = (key) => data.modelFolders?.pairs.find((pair) => `${pair.writer},${pair.reader}` === key);
+
+function conversionsOf(causes) {
+  const totals = Object.entries(CONVERSIONS).map(([kind, words]) => [causes.reduce((sum, item) => sum + (item.conversions[kind] ?? 0), 0), words]);
+  return totals.filter(([total]) => total).map((entry) => entry.join(" ")).join(", ");
+}
+
+function drawFolderCauses() {
+  if (!view.folders) return byId("folder-causes")?.replaceChildren();
+  const { writer, reader, causes } = folderPair(view.folders);
+  const toArticle = (item) =>
+    el(
+      "article",
+      { class: item.outcome === "differs" ? "wrong" : "" },
+      el("p", { class: "names" }, item.folders.join(", ")),
+      el("p", {}, el("b", {}, item.outcome === "differs" ? "Other outputs, and no error: " : "Raises: "), item.cause),
+      el("p", {}, el("b", {}, "With convert: "), conversionsOf([item])),
+    );
+  byId("folder-causes").replaceChildren(
+    el("h3", {}, `Written by ${writer}, read by ${reader}`),
+    el("p", {}, causes.length ? `The folders that do not work, with convert: ${conversionsOf(causes)}.` : "Every folder works."),
+    ...causes.map(toArticle),
+  );
 }
 
 function folderCell(pair) {
@@ -20,7 +34,7 @@ function folderCell(pair) {
   const [shade, text, badge] = lookOf(tally, read(tally), true);
   const label = `${pair.writer} → ${pair.reader}: ${inWords(tally)}`;
   const button = el("button", { type: "button", class: `cell ${shade}`, title: label, "aria-label": label }, el("span", {}, text), badge && el("b", {}, badge));
-  button.addEventListener("click", () => byId("folder-causes").replaceChildren(...folderCauses(pair)));
+  button.addEventListener("click", () => go({ folders: `${pair.writer},${pair.reader}` }));
   return button;
 }
 
@@ -41,7 +55,7 @@ function drawModelFolders() {
     "A generation is named after its transformers. Choose a cell for its causes, and for whether convert repairs them.";
   byId("models-body").replaceChildren(
     el("p", { class: "quiet" }, note),
-    el("div", { class: "roomy" }, dataTable(["writer ↓ reader →", ...names], names, toRow)),
+    el("div", { class: "roomy" }, dataTable([el("span", {}, "reader →", el("br"), "writer ↓"), ...names], names, toRow)),
     el("div", { id: "folder-causes", "aria-live": "polite" }),
     el("details", {}, el("summary", {}, "The libraries of each generation"), versions),
   );

@@ -33,9 +33,14 @@ function trustedWhereNeeded(names, works) {
   return trusting;
 }
 
-function waysOut(names) {
+function waysOut(writer, names) {
   const ways = [];
-  if (needScripts(names) && shareAFile(names)) return [[`export the model on one of ${shared(names, "exporters").join(", ")}`, []]];
+  if (needScripts(names) && shareAFile(names)) {
+    ways.push([answers.exportOn[shared(names, "exporters").join(",")], [answers.words.export]]);
+    const canLower = names.every((name) => answers.pairs[writer.name][name][2]);
+    if (canLower) ways.push([answers.words.lower, [answers.words.convert.replace("TARGETS", names.join(","))]]);
+    return ways;
+  }
   const trusting = trustedWhereNeeded(names, shareAFile);
   if (trusting) ways.push([`on ${names.filter((name, at) => name !== trusting[at]).join(", ")}, ${answers.words.trust}`, [xcompatCall(trusting)]]);
   const groups = [];
@@ -77,7 +82,7 @@ function answerFor(writer, names) {
     parts.push(el("p", {}, "With torch alone, no setting works", trusting ? `, unless on ${changed.join(", ")} you ${answers.words.trust}.` : "."));
   } else {
     parts.push(el("p", {}, el("b", {}, `No one file from ${writer.name} loads on ${names.join(" and ")}.`)));
-    waysOut(names).forEach(([text, calls], at) => parts.push(el("p", {}, `${at ? "Or" : "Fix"}: ${text}`), ...calls.map(code)));
+    waysOut(writer, names).forEach(([text, calls], at) => parts.push(el("p", {}, `${at ? "Or" : "Fix"}: ${text}`), ...calls.map(code)));
   }
   const grounds = names.flatMap((name) => {
     const { inferred } = readers.find((item) => item.name === name);
