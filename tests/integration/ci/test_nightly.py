@@ -109,4 +109,5 @@ def test_a_night_that_loses_a_machine_fails_and_still_reports(first_night, tmp_p
     night = Night(tmp_path, first_night.results)
     assert night.run(first_night.artifacts / "report", lost=["old"])[0] == 1
     runs = json.loads((night.artifacts / "report/history.json").read_text())["runs"]
-    assert [run["missing"] for run in runs] == [[], ["x86-1.3"]]
+    # The history starts with the run that the first night was compared with.
+    assert [run["missing"] for run in runs] == [[], [], ["x86-1.3"]]

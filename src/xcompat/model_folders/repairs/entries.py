@@ -49,7 +49,7 @@ ENTRIES = (
     Entry("removed the byte order mark", list(Part), _ERROR, [layout.strip_byte_order_marks]),
     # Models
     Entry(
-        "wrote the rotary parameters as rope_theta and rope_scaling",
+        "wrote the rotary parameters under their older keys, such as rope_theta",
         _MODEL,
         _MISREAD,
         [copy(_CONFIG, rope_theta=_THETA, partial_rotary_factor=_SHARE), rotary_scaling("rope_parameters")],

@@ -40,7 +40,7 @@ def names(contents):
 def test_rotary_parameters_are_spelled_both_ways_in_nested_configs_too():
     parameters = {"rope_type": "yarn", "rope_theta": 5e5, "factor": 4.0}
     text = {"model_type": "a", "rope_parameters": parameters}
-    found = applied("rope_theta and rope_scaling", folder({"config.json": {"text_config": text}}))
+    found = applied("such as rope_theta", folder({"config.json": {"text_config": text}}))
     expected = {**text, "rope_theta": 5e5, "rope_scaling": {"type": "yarn", "factor": 4.0}}
     assert found.table("config.json") == {"text_config": expected}
 
