@@ -186,7 +186,7 @@ def _names(contents: Contents) -> Iterator[str]:
     names = paths.names_in(contents.root)
     yield from sorted(names, key=_reading_order)
     modules = contents.json("modules.json")
-    listed = [_TEMPLATES, *contents.table("model_index.json")]
+    listed: list[Any] = [_TEMPLATES, *contents.table("model_index.json")]
     if isinstance(modules, list):
         listed += [module.get("path") for module in modules if isinstance(module, dict)]
     for name in names:
