@@ -25,6 +25,9 @@ def working_versions(panel: Panel, repaired: Repaired, name: str) -> Iterator[st
     for library in dict.fromkeys(problem.library for problem in problems):
         bad, good = (release_of(versions.get(library, "")) for versions in (reader, writer))
         if bad and good and bad != good:
+            # The search takes minutes, so the user hears its cause first, and can stop it.
+            cause = next(problem.message for problem in problems if problem.library == library)
+            panel.tell(f"no repair helps, because {cause}; looking for a version that works")
             found, is_exact = _bisect(panel, folder, library, bad, good)
             if is_exact:
                 which = "oldest" if version_key(good) > version_key(bad) else "newest"
