@@ -30,9 +30,11 @@ def server(tmp_path, monkeypatch):
 @pytest.mark.parametrize("suffix", ["", "/", "/model.safetensors.index.json"])
 def test_a_folder_is_checked_where_it_lies(server, tmp_path, suffix):
     url = f"{server.url}/model{suffix}"
-    assert [file.verdict for file in xcompat.check(url, TARGET).files] == ["ok", "ok"]
+    is_folder = not suffix.endswith(".json")  # A model's folder has an entry of its own, before its files.
+    assert [file.verdict for file in xcompat.check(url, TARGET).files] == ["ok"] * (3 if is_folder else 2)
     (tmp_path / "model" / SHARDS[1]).unlink()
-    assert [file.verdict for file in xcompat.check(url, TARGET).files] == ["ok", "fails"]
+    expected = ["fails", "ok", "fails"] if is_folder else ["ok", "fails"]
+    assert [file.verdict for file in xcompat.check(url, TARGET).files] == expected
 
 
 @pytest.mark.parametrize("name", ["zip.pt", "legacy.pt", f"model/{SHARDS[0]}"])
@@ -75,10 +77,10 @@ def test_no_failed_request_changes_a_verdict(server, tmp_path):
         server.requests.clear()
         return [file.verdict for file in xcompat.check(f"{server.url}/small/", TARGET).files]
 
-    assert verdicts() == ["ok", "fails"]
+    assert verdicts() == ["fails", "ok", "fails"]
     for number in range(1, len(server.requests) + 1):
         server.fault = lambda asked, number=number: 500 if len(server.requests) == number else None
-        assert verdicts() == ["ok", "fails"]
+        assert verdicts() == ["fails", "ok", "fails"]
         server.fault = lambda asked, number=number: 500 if len(server.requests) >= number else None
         with pytest.raises(RequestFailed, match="status 500"):
             verdicts()

@@ -311,3 +311,10 @@ def test_a_distributed_shard_must_hold_what_its_metadata_records(tmp_path, files
 def test_the_attributes_that_macos_leaves_beside_files_are_no_damage(tmp_path):
     put(tmp_path, {**sharded_model(), **{f"._{name}": b"\0\5\26\7" + bytes(60) for name in sharded_model()}})
     assert problems() == {}
+
+
+def test_a_component_that_is_named_is_judged_as_a_model(tmp_path):
+    put(tmp_path, {**PIPELINE, "unet/config.json": as_json({"_class_name": "UNet"})})
+    for named in (".", "unet"):
+        files = xcompat.check(named, TARGET).files
+        assert [file.path for file in files if file.kind == "model-folder"] == [named]

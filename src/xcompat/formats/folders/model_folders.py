@@ -125,7 +125,12 @@ def has_parts(folder: str, listings: Listings) -> bool:
 
 
 def is_component(folder: str, listings: Listings) -> bool:
-    """Whether a diffusers pipeline or a sentence-transformers model loads this folder as one of its parts."""
+    """Whether a diffusers pipeline or a sentence-transformers model loads this folder as one of its parts.
+
+    A folder that the user named stands for itself. What lies above it may not even be listable.
+    """
+    if listings.is_top(folder):
+        return False
     parent = paths.folder_of(folder)
     if _PIPELINE in listings[parent] and paths.name_of(folder) in _table(parent, _PIPELINE, listings):
         return True

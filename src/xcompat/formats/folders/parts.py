@@ -56,6 +56,14 @@ class Group(NamedTuple):
 class Listings(Dict[str, FrozenSet[str]]):
     """The names in each folder, listed once. A local folder that cannot be listed counts as empty."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.tops: set[str] = set()
+        """The folders that the user named, in their canonical spelling."""
+
+    def is_top(self, folder: str) -> bool:
+        return paths.canonical(folder) in self.tops
+
     def __missing__(self, folder: str) -> frozenset[str]:
         try:
             self[folder] = frozenset(paths.names_in(folder))

@@ -65,7 +65,7 @@ class Release:
         self._spellings: dict[str, str] = {}
 
         found = list(dict.fromkeys(self._find(named)))
-        self._tops = {paths.canonical(tree.top) for tree in self.trees}
+        self.listings.tops.update(paths.canonical(tree.top) for tree in self.trees)
         read = [path for path in found if not (is_skipped(path) or self._is_apple_double(path))]
         groups = {
             group.source: group for path in read if paths.is_file(path) for group in self._groups_of(path)
@@ -254,7 +254,7 @@ class Release:
             return [self._metadata(metadata), Group(path, {metadata: Part(name)})]
         if distributed.is_metadata_name(name):
             return [self._metadata(path)]
-        is_top = paths.canonical(folder) in self._tops
+        is_top = self.listings.is_top(folder)
         return [self._group(path, lambda: model_folders.lacking(path, self.listings, is_top))]
 
     def _index(self, path: str) -> Group:
