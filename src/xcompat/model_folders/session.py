@@ -10,6 +10,7 @@ import posixpath
 import re
 from typing import Any, Dict, Iterator, Sequence
 
+from xcompat.errors import UsageError
 from xcompat.formats.containers.safetensors.tensors import TAGS
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import open_source
@@ -87,9 +88,13 @@ class Session:
         """Call the user's function with the folder's path. Return its error, or "" if it returned."""
         try:
             self._show(contents)
-            return str(self._ask("call", TRUSTED_SECONDS, function=function, folder=os.getcwd()))
+            errors = self._ask("call", TRUSTED_SECONDS, function=function, folder=os.getcwd())
         except Ended as ending:
             return f"it {ending}"
+        if "import" in errors:
+            cause = f"the target cannot import {function}: {errors['import']}"
+            raise UsageError(cause, "install it there, or run from its folder")
+        return str(errors.get("call", ""))
 
     def close(self) -> None:
         self._is_closed = True

@@ -197,6 +197,7 @@ def test_smoke_gets_the_path_of_the_folder(tmp_path, monkeypatch, capsys, new):
     Path("trial.py").write_text(
         f"def run(path):\n    assert path == {folder!r}\ndef fail(path):\n    1 / 0\n"
     )
+    assert main(["check", "model", "--targets", new, "--smoke", "trial:absent"]) == 2
     assert main(["check", "model", "--targets", new, "--smoke", "trial:run"]) == 0
     capsys.readouterr()
     assert main(["check", "model", "--targets", new, "--smoke", "trial:fail", "--json"]) == 1

@@ -90,18 +90,20 @@ class Server:
         with contextlib.suppress(Absent, guards.Refused):
             self._import(library)
 
-    def call(self, function: str, folder: str) -> str:
-        """Call the user's own function with the folder's path. Return its error, or nothing."""
+    def call(self, function: str, folder: str) -> dict[str, str]:
+        """Call the user's own function with the folder's path. Give any error under `import` or `call`."""
         module, _, name = function.partition(":")
         sys.path.append(folder)
+        step = "import"
         try:
             found: Any = functools.reduce(getattr, name.split("."), importlib.import_module(module))
+            step = "call"
             found(self._root)
         except (Exception, SystemExit) as error:
-            return describe(error)
+            return {step: describe(error)}
         finally:
             sys.path.remove(folder)
-        return ""
+        return {}
 
     def _import(self, library: str) -> None:
         try:
