@@ -111,7 +111,7 @@ class Archive(NamedTuple):
     version_at: str = "version"
 
     def source(self) -> str:
-        members = ["__parameters__ = []", *["training : bool"] * self.training, self.members]
+        members = ["__parameters__ = []", "training : bool" if self.training else "", self.members]
         forward = "def forward(self: __torch__.M, x: Tensor) -> Tensor:\n"
         forward += textwrap.indent(f"{self.body}\nreturn x\n", "  ")
         attributes, _, methods = "\n".join(filter(None, members)).partition("\ndef ")
