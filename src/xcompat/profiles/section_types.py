@@ -11,12 +11,14 @@ Library = Literal["torch", "python", "numpy"]
 Outcomes = dict[str, str]
 """The outcome of each trial: `ok`, or the way in which it failed."""
 
+
 class Census(TypedDict):
     """Which names, calls, containers and tensors the build can load."""
 
     torch: TorchCensus
     python: PythonCensus
     numpy: LibraryCensus
+
 
 class LibraryCensus(TypedDict):
     names: dict[str, dict[str, str] | None]
@@ -32,6 +34,7 @@ class LibraryCensus(TypedDict):
     unfilled: Outcomes
     """For each class, the outcome of giving it tensors that a legacy file has not filled yet."""
 
+
 class TorchCensus(LibraryCensus):
     containers: Outcomes
     """Read this through `ContainerSupport`."""
@@ -42,11 +45,13 @@ class TorchCensus(LibraryCensus):
     """The quantization engine that is selected by default."""
     engines: list[str]
 
+
 WeightsOnly = TypedDict(
     "WeightsOnly",
     {"globals": str, "old spellings": str, "opcodes": str, "fillable": str, "tar": str, "legacy": str},
 )
 _CodeFields = TypedDict("_CodeFields", {"code fields": int})
+
 
 class PythonCensus(LibraryCensus, _CodeFields):
     version: str
@@ -55,8 +60,10 @@ class PythonCensus(LibraryCensus, _CodeFields):
     operations: str
     """The name of each bytecode operation, in the order of their numbers."""
 
+
 Behaviour = dict[str, dict[str, "ClassRecord"]]
 """What torch's classes do with saved state: by kind, such as `module`, and then by class name."""
+
 
 class CaseRecord(TypedDict, total=False):
     """One class, built with one choice of options."""
@@ -70,7 +77,9 @@ class CaseRecord(TypedDict, total=False):
     forms: dict[str, dict[str, bool]]
     """For each attribute, whether it works as each type."""
 
+
 _ClassPath = TypedDict("_ClassPath", {"class": str})
+
 
 class ClassRecord(CaseRecord, _ClassPath, total=False):
     parent: str
@@ -79,8 +88,10 @@ class ClassRecord(CaseRecord, _ClassPath, total=False):
     cases: dict[str, CaseRecord]
     untried: list[str]
 
+
 Geometry = dict[str, list["GeometryTable"]]
 """What pooling, padding and convolution layers compute with their options together, by class name."""
+
 
 class GeometryTable(TypedDict):
     axis: int | None
@@ -88,6 +99,7 @@ class GeometryTable(TypedDict):
     options: dict[str, list[Any]]
     results: str
     """Two characters for each combination of the options' values. The probe's module describes them."""
+
 
 class TorchScript(TypedDict):
     """Which TorchScript archives the build loads, and what their operators compute."""
@@ -108,9 +120,11 @@ class TorchScript(TypedDict):
     results: dict[str, dict[str, str]]
     flaky: list[str]
 
+
 class Lite(TypedDict):
     features: dict[str, bool]
     overloads: dict[str, str]
+
 
 class Distributed(TypedDict, total=False):
     """How the build writes the `.metadata` of a distributed checkpoint, and a DTensor."""
@@ -123,6 +137,7 @@ class Distributed(TypedDict, total=False):
     allowed: str
     """What `weights_only` allows once the DTensor's package has been imported."""
 
+
 class Safetensors(TypedDict):
     """Which safetensors files the environment loads."""
 
@@ -130,6 +145,7 @@ class Safetensors(TypedDict):
     """The library's version. If it is not installed, this is empty and there are no trials."""
     trials: Outcomes
     """By the format's name for each dtype, and for `empty`, `scalar` and `unaligned` tensors."""
+
 
 class Export(TypedDict):
     """The .pt2 archives that the build writes, and the schema by which it reads a program."""

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from support.checkpoints import Made, Name, Storage, put, save_legacy, save_zip, tensor
+from support.checkpoints import Made, Name, Storage, put, save_legacy, save_zip, tensor, zipped
 from support.judging import EVIDENCE
 from xcompat.formats.folders.release import Release
 from xcompat.formats.loaders import Loader
@@ -151,6 +151,10 @@ def test_a_file_that_nothing_reads_back_stops_no_target():
     assert line(harmful, "x86-2.13", None, Loader.TRAINER_ARGUMENTS) == "unknown runs-code"
 
 
+# Python 3.7 cannot write this protocol, but an empty dict needs only its number.
+PROTOCOL_5 = zipped({"archive/data.pkl": b"\x80\x05}.", "archive/version": b"3\n"})
+
+
 @pytest.mark.parametrize(
     ("data", "target", "versions", "expected"),
     [
@@ -158,8 +162,8 @@ def test_a_file_that_nothing_reads_back_stops_no_target():
         (numpy_state("_core"), "x86-2.13+trusted", None, "ok if it has numpy 1.26 or later"),
         (numpy_state("_core"), "x86-2.13+numpy2.4+trusted", None, "ok"),
         (numpy_state(), "x86-2.13+trusted", {}, "fails missing-global"),
-        (save_zip(tensor([1.0]), protocol=5), "x86-2.13+trusted", None, "ok"),
-        (save_zip(tensor([1.0]), protocol=5), "x86-1.13", None, "ok if it has Python 3.8 or later"),
+        (PROTOCOL_5, "x86-2.13+trusted", None, "ok"),
+        (PROTOCOL_5, "x86-1.13", None, "ok if it has Python 3.8 or later"),
     ],
     ids=lambda value: "file" if isinstance(value, bytes) else None,
 )
