@@ -79,7 +79,7 @@ def test_a_moved_class_fails_and_convert_renames_it(project):
 
 
 def test_a_load_settles_a_name_that_the_source_does_not_show(project):
-    project.install("2.0", blocks=LAYERS, layers="def __getattr__(name): raise AttributeError(name)")
+    project.install("2.0", blocks=LAYERS, layers="def __getattr__(name): return getattr(object, name)")
     assert set(project.check(expect=3)) == {"unknown-global"}
     assert "load-failed" in project.check("--verify", expect=1)
     lazy = "import mine.blocks\ndef __getattr__(name): return getattr(mine.blocks, name)"
