@@ -156,6 +156,9 @@ class Forms:
             return Form(value=Symbol("empty dict"), parts=[*self._entries(node, depth), *_extra(held)])
         if path in _SETS and [type(arg) for arg in node.args] == [List]:
             return self._set(node.args[0].items, depth)
+        if path == "builtins.bytearray" and node.args[1:] == ["latin-1"] and isinstance(node.args[0], str):
+            with contextlib.suppress(UnicodeEncodeError):  # Python 3.7 writes its bytes as text.
+                return self._form(node.args[0].encode("latin-1"), depth + 1)
         if path == "builtins.bytearray" and len(node.args) <= 1 and depth < _DEEPEST:
             return self._form(node.args[0] if node.args else b"", depth + 1)
         if arrays.is_array(node):

@@ -58,7 +58,10 @@ def _largest_gap(first: Sequence[complex], second: Sequence[complex]) -> float:
 
 def _gap(first: complex, second: complex) -> float:
     """Compare the parts of complex numbers one by one, so that a NaN in one does not hide the other."""
-    return math.hypot(_real_gap(first.real, second.real), _real_gap(first.imag, second.imag))
+    try:
+        return math.hypot(_real_gap(first.real, second.real), _real_gap(first.imag, second.imag))
+    except OverflowError:  # Python 3.7 raises where later versions give infinity.
+        return math.inf
 
 
 def _real_gap(first: float, second: float) -> float:

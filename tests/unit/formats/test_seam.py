@@ -1,6 +1,7 @@
 """Code outside `formats` asks a format what it is like, and never which one it is."""
 
 import ast
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import xcompat
 from xcompat.formats.registry import BY_NAME, FORMATS
 
+pytestmark = pytest.mark.skipif(sys.version_info < (3, 10), reason="it parses the lab too, which needs 3.10")
 PACKAGE = Path(xcompat.__file__).parent
 NAMES = {name.upper() for name in BY_NAME} | {type(format).__name__ for format in FORMATS}
 
