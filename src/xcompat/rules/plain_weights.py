@@ -29,6 +29,18 @@ KEY_WORDS = (
 
 def are_plain_for(file: FileIndex, reader: Reader) -> bool:
     """Whether only the file's container and pickle protocol are left to be judged for this build."""
+    return has_native_order(file, reader) and are_plain_but_for_order(file, reader)
+
+
+def has_native_order(file: FileIndex, reader: Reader) -> bool:
+    """Whether the file's byte order needs no thought. A zip from before torch 2.1 does not record it."""
+    checkpoint = file.checkpoint
+    is_native = checkpoint.byteorder_recorded and checkpoint.byteorder == reader.machine.byteorder
+    return is_native or not checkpoint.format.has_members
+
+
+def are_plain_but_for_order(file: FileIndex, reader: Reader) -> bool:
+    """Whether only the container, the pickle protocol and the byte order are left to be judged."""
     if not file.derived(is_plain):
         return False
     try:
@@ -90,10 +102,6 @@ def _kinds_of_storage(file: FileIndex) -> set[tuple[str | None, str]]:
 
 
 def _was_measured_to_load(file: FileIndex, reader: Reader) -> bool:
-    checkpoint = file.checkpoint
-    is_native = checkpoint.byteorder_recorded and checkpoint.byteorder == reader.machine.byteorder
-    if checkpoint.format.has_members and not is_native:
-        return False
     if reader.evidence.profile(reader.environment.name, "contradictions"):  # Failures that no rule explains.
         return False
     tables = reader.torch_census["tensors"].values()

@@ -61,8 +61,12 @@ def _rules(file: FileIndex, reader: Reader) -> Sequence[Rule]:
 
 
 def _torch_save(file: FileIndex, reader: Reader) -> Sequence[Rule]:
-    if not reader.target.installation and plain_weights.are_plain_for(file, reader):
-        return (layout,)
+    if not reader.target.installation and plain_weights.are_plain_but_for_order(file, reader):
+        if plain_weights.has_native_order(file, reader):
+            return (layout,)
+        from xcompat.rules.container import byte_order
+
+        return (layout, byte_order)
     from xcompat.rules import distributed, torch_save
 
     # If the build has no distributed checkpoints at all, no other reason is of any use.

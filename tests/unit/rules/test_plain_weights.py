@@ -37,7 +37,7 @@ def assert_same_verdicts(data, targets, monkeypatch):
 
     skipping = verdicts()
     with monkeypatch.context() as patch:
-        patch.setattr(plain_weights, "are_plain_for", lambda file, reader: False)
+        patch.setattr(plain_weights, "are_plain_but_for_order", lambda file, reader: False)
         assert skipping == verdicts()
 
 
@@ -49,6 +49,14 @@ def test_every_dtype_on_every_target(monkeypatch, save, protocol):
     data = save({"model": state, "epoch": 3, "losses": [0.5, None], 0: ("text", True)}, protocol)
     assert is_plain(data, "x86-2.13+trusted")
     assert is_plain(data) == (protocol == 2)
+    assert_same_verdicts(data, TARGETS, monkeypatch)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("records", [{}, {"byteorder": b"big"}])
+def test_a_byte_order_that_is_foreign_or_not_recorded(monkeypatch, order, records):
+    data = save_zip(state_dict(), order=order, records=records)
+    assert not is_plain(data)
     assert_same_verdicts(data, TARGETS, monkeypatch)
 
 
