@@ -207,7 +207,11 @@ class _Worker:
     """
 
     def __init__(self, use_thread: bool) -> None:
-        self._jobs: queue.Queue[Callable[[], None] | None] = queue.Queue(_MAX_QUEUED_JOBS)
+        # Ctrl-C in the midst of `Queue.put` corrupts that queue's locks. `SimpleQueue` has no such moment.
+        self._jobs: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._started = 0
+        """The jobs that were queued, less those that were taken from `_finished`."""
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._run_jobs, daemon=True)
         self._has_thread = False
@@ -220,16 +224,20 @@ class _Worker:
     @property
     def is_idle(self) -> bool:
         """Whether there is a thread, and it has nothing to do."""
-        return self._has_thread and not self._jobs.unfinished_tasks
+        return self._has_thread and self._finished.qsize() == self._started
 
     def run(self, job: Callable[..., None], *arguments: object) -> None:
         """Queue a job, or run it now if there is no thread."""
         if self._error:
             raise self._error
-        if self._has_thread:
-            self._jobs.put(functools.partial(job, *arguments))
-        else:
+        if not self._has_thread:
             job(*arguments)
+            return
+        if self._started > _MAX_QUEUED_JOBS:
+            self._finished.get()
+        else:
+            self._started += 1
+        self._jobs.put(functools.partial(job, *arguments))
 
     def _run_jobs(self) -> None:
         for job in iter(self._jobs.get, None):
@@ -238,7 +246,7 @@ class _Worker:
                     job()
             except Exception as error:
                 self._error = error
-            self._jobs.task_done()
+            self._finished.put(None)
 
     def __enter__(self) -> _Worker:
         return self

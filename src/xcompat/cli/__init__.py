@@ -60,6 +60,11 @@ def _run(words: list[str]) -> int:
         return _stop(Exit.CLOSED_PIPE)
     except OSError as error:
         return _stop(Exit.USAGE, _names_inline(storage_error(error.filename or "the output", error), words))
+    except RuntimeError as error:
+        # Ctrl-C can leave a lock of `threading` half released, and a pool of threads then fails as it closes.
+        if not isinstance(error.__context__, KeyboardInterrupt):
+            raise
+        return _stop(Exit.INTERRUPTED, "interrupted")
     return code
 
 

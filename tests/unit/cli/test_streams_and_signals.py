@@ -4,6 +4,7 @@ import os
 import pty
 import struct
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from support.checkpoints import VALUES, legacy_file, put, zip_file
 from support.lab import XCOMPAT, xcompat
 from support.servers import wait_until
 from support.terminals import interrupt, into_closed_pipe, on_terminal, start
+from xcompat import cli
 
 INTERRUPTED = (130, "xcompat: interrupted\n")
 each_command = pytest.mark.parametrize(
@@ -75,6 +77,20 @@ def test_ctrl_c_while_waiting_for_a_paste():
     assert interrupt(process) == INTERRUPTED
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_a_lock_that_ctrl_c_left_half_released_is_no_traceback(monkeypatch, capsys):
+    def interrupted(words):
+        try:
+            raise KeyboardInterrupt
+        finally:
+            threading.Lock().release()
+
+    monkeypatch.setattr(cli, "_dispatch", interrupted)
+    assert (cli.main([]), capsys.readouterr().err) == INTERRUPTED
+    monkeypatch.setattr(cli, "_dispatch", lambda words: threading.Lock().release())
+    with pytest.raises(RuntimeError):
+        cli.main([])
 
 
 def test_ctrl_c_in_the_midst_of_convert_leaves_the_old_output():
