@@ -35,7 +35,7 @@ start = time.perf_counter()
 assert check(sys.argv[1], sys.argv[2], quick="--quick" in sys.argv).ok
 print(time.perf_counter() - start)
 """
-WITH_ZLIB = "import xcompat.formats.checksums as crc; crc._LIBRARY = 'none'\n"
+WITH_ZLIB = "import xcompat.formats.io.crc as crc; crc._LIBRARY = 'none'\n"
 COMMAND = "import sys; from xcompat.cli import main; sys.exit(main())"
 MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
 LARGE_TENSORS = 300

@@ -2,16 +2,15 @@
 
     python benchmarks/weights.py [--megabytes 2000] [--env x86-2.13]
 
-Each figure is a whole process, and the best of `--repeats`, with its input in the page cache.
+Each figure is a whole process, and the median of `--repeats`, with its input in the page cache.
 """
 
 import argparse
 import os
-import sys
 import tempfile
-from pathlib import Path
 
 from check import timed
+from timing import BASELINE, XCOMPAT, compare, python_of
 
 SAVE = """
 import sys, torch, safetensors.torch
@@ -33,41 +32,28 @@ def main():
     )
     parser.add_argument("--megabytes", type=int, default=2000)
     parser.add_argument("--env", default="x86-2.13", help="the build that saves and loads")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
-    xcompat = (sys.executable, "-m", "xcompat")
-    python = timed(
-        *xcompat, "env", "run", args.env, "--", "python", "-c", "import sys; print(sys.executable)"
-    )[0].strip()
+    python = python_of(args.env)
     commands = {
-        "cp and sync": ("sh", "-c", "cp whole.pt out.pt && sync"),
+        BASELINE: ("sh", "-c", "cp whole.pt out.pt && sync"),
         "load and save again": (python, "-c", RESAVE),
-        "--weights": (*xcompat, "convert", "whole.pt", "out.pt", "--weights"),
-        "--plain": (*xcompat, "convert", "whole.pt", "out.pt", "--plain"),
-        "--weights, to safetensors": (*xcompat, "convert", "whole.pt", "out.safetensors", "--weights"),
+        "--weights": (*XCOMPAT, "convert", "whole.pt", "out.pt", "--weights"),
+        "--plain": (*XCOMPAT, "convert", "whole.pt", "out.pt", "--plain"),
+        "--weights, to safetensors": (*XCOMPAT, "convert", "whole.pt", "out.safetensors", "--weights"),
         "safetensors, for ppc64le-1.3": (
-            *xcompat,
+            *XCOMPAT,
             "convert",
             "in.safetensors",
             "out.pt",
             "--targets=ppc64le-1.3",
         ),
-        "diff": (*xcompat, "diff", "in.safetensors", "in.safetensors"),
+        "diff": (*XCOMPAT, "diff", "in.safetensors", "in.safetensors"),
     }
-    runs = {label: [] for label in commands}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         timed(python, "-c", SAVE, args.megabytes * 1000 // 4 // 300)
-        for label, command in list(commands.items()) * args.repeats:
-            for path in Path().glob("out.*"):
-                path.unlink()
-            os.sync()
-            runs[label].append(timed(*command)[1:])
-    for label, figures in runs.items():
-        seconds, memory = map(min, zip(*figures))
-        print(
-            f"{label:<30}{seconds:6.2f} s{seconds / min(runs['cp and sync'])[0]:6.2f}{memory / 1e6:8.0f} MB"
-        )
+        compare(commands, args.repeats, once=["load and save again"])
 
 
 if __name__ == "__main__":

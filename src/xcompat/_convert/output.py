@@ -97,6 +97,8 @@ def write_planned_file(
         # For a large file, this thread reads and checksums, a second one writes, and a third one syncs.
         # The early syncs leave little for the final sync to do.
         is_large = planned.size > _SYNC_EVERY
+        if is_large:
+            _keep_freed_chunks()
         written = _Written(planned)
         with _Worker(is_large) as syncer:
             with _Worker(is_large) as writer:
@@ -123,6 +125,15 @@ def write_planned_file(
         close_input()
 
     return write_to(destination, write_in_order, write_partial, may_overwrite, mode)
+
+
+def _keep_freed_chunks() -> None:
+    """Keep glibc from returning freed chunks to the system, as mapping them again takes a third of a copy.
+
+    It keeps twice the size of the largest block that was freed (M_MMAP_THRESHOLD in mallopt(3)). This block
+    is never touched, so it takes no memory.
+    """
+    bytes(8 * CHUNK)
 
 
 def _write_in_one_pass(planned: PlannedFile, header: WithChecksums, stream: IO[bytes]) -> None:

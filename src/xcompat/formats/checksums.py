@@ -5,8 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-import zlib
-from typing import Callable, Iterable, Iterator
+from typing import Iterable, Iterator
 
 from xcompat.errors import NotACheckpoint
 from xcompat.formats import damage
@@ -17,7 +16,6 @@ from xcompat.formats.model.tensors import tensors
 _PIECE = 32 * CHUNK
 _MOST_THREADS = 4
 _POLYNOMIAL = 0xEDB88320
-_LIBRARY = "libdeflate.so.0"
 
 
 def verify(checkpoint: Checkpoint, spare_cores: int = 0) -> None:
@@ -103,29 +101,7 @@ def _sum_in_threads(pieces: list[Blob], spare_cores: int) -> dict[Blob, int]:
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(max(threads, 1)) as pool:
-        return dict(zip(pieces, pool.map(functools.partial(crc_of, crc32=fastest_crc32()), pieces)))
-
-
-@functools.lru_cache(maxsize=None)
-def fastest_crc32() -> Callable[[bytes, int], int]:
-    """Return the fastest available function that behaves like `zlib.crc32`.
-
-    zlib sums about 3 GB a second, which is most of a check's time. libdeflate is faster, if it is installed.
-    """
-    try:
-        import ctypes
-
-        function = ctypes.CDLL(_LIBRARY).libdeflate_crc32
-    except (ImportError, OSError, AttributeError):
-        return zlib.crc32
-    function.argtypes = (ctypes.c_uint32, ctypes.c_char_p, ctypes.c_size_t)
-    function.restype = ctypes.c_uint32
-
-    def crc32(data: bytes, value: int) -> int:
-        return int(function(value, data, len(data)))
-
-    sample = bytes(range(251)) * 17
-    return crc32 if crc32(sample, 7) == zlib.crc32(sample, 7) else zlib.crc32
+        return dict(zip(pieces, pool.map(crc_of, pieces)))
 
 
 def _combined(pieces: Iterable[Blob], sums: dict[Blob, int]) -> int:

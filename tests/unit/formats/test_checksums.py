@@ -5,21 +5,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xcompat.formats import checksums
+from xcompat.formats.io import crc
 from xcompat.formats.io.blobs import CHUNK, Memory, Slice
 
 
-@pytest.fixture(params=[checksums._LIBRARY, "no-such-library.so"])
+@pytest.fixture(params=[crc._LIBRARY, "no-such-library.so"])
 def library(request, monkeypatch):
-    monkeypatch.setattr(checksums, "_LIBRARY", request.param)
-    checksums.fastest_crc32.cache_clear()
+    monkeypatch.setattr(crc, "_LIBRARY", request.param)
+    crc._fastest.cache_clear()
     yield
-    checksums.fastest_crc32.cache_clear()
+    crc._fastest.cache_clear()
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.binary(max_size=600), st.integers(0, 2**32 - 1))
 def test_the_fastest_crc_is_zlibs(data, start):
-    assert checksums.fastest_crc32()(data, start) == zlib.crc32(data, start)
+    for one in (data, data * 100, memoryview(data * 100)):
+        assert crc.crc32(one, start) == zlib.crc32(one, start)
 
 
 @pytest.mark.usefixtures("library")

@@ -17,9 +17,9 @@ from xcompat.formats.folders.parts import Item, Part
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, Slice, open_source
 from xcompat.formats.joining import pieces, zstd
+from xcompat.formats.joining.interleaving import Shape, count
 from xcompat.formats.joining.merging import Merger
 from xcompat.formats.joining.opening import little_endian, naming
-from xcompat.formats.joining.streaming import Shape, count
 from xcompat.formats.joining.unjoined import SAME_SAVE, Unjoinable, stand_in
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 import zlib
-from typing import IO, TYPE_CHECKING, Any, Callable, Iterable, Iterator, Union, cast
+from typing import IO, TYPE_CHECKING, Any, Iterable, Iterator, Union, cast
 
 from xcompat.errors import ReadFailed, UsageError
 from xcompat.formats import damage, limits
+from xcompat.formats.io.crc import crc32
 
 if TYPE_CHECKING:
     from xcompat.formats.io.local import LocalFile
@@ -214,7 +215,7 @@ def checked_chunks(blob: Blob) -> Iterator[Buffer]:
     crc = 0
     for chunk in blob.chunks():
         if blob.crc is not None:
-            crc = zlib.crc32(chunk, crc)
+            crc = crc32(chunk, crc)
         yield chunk
     if blob.crc not in (None, crc):
         raise Mismatch(blob)
@@ -232,12 +233,13 @@ def in_chunks(pieces: Iterable[Buffer]) -> Iterator[bytes]:
         yield held
 
 
-def crc_of(blob: Blob, crc32: Callable[[bytes, int], int] = zlib.crc32) -> int:
+def crc_of(blob: Blob) -> int:
+    """Compute the CRC-32 of a blob."""
     if blob.size <= _READ_AHEAD:
-        return crc32(blob.read(), 0)
+        return zlib.crc32(blob.read())
     crc = 0
     for chunk in blob.chunks():
-        crc = crc32(bytes(chunk), crc)
+        crc = crc32(chunk, crc)
     return crc
 
 

@@ -11,6 +11,7 @@ import zlib
 from typing import Callable, Iterator
 
 from xcompat.formats.io.blobs import CHUNK, Blob, Buffer, Memory, Mismatch, Slice, crc_of, in_chunks
+from xcompat.formats.io.crc import crc32
 
 _LARGE = CHUNK // 16
 
@@ -31,7 +32,7 @@ class Summed(Blob):
     def chunks(self) -> Iterator[Buffer]:
         crc = 0
         for chunk in self.content.chunks():
-            crc = zlib.crc32(chunk, crc)
+            crc = crc32(chunk, crc)
             yield chunk
         self._accept(crc)
 

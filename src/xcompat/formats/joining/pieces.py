@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple, Sequence
 
 from xcompat.formats.io.blobs import CHUNK, Blob
-from xcompat.formats.joining.streaming import Box, Joined, Shape, count
+from xcompat.formats.joining.interleaving import Shape, count
+from xcompat.formats.joining.streaming import Box, Joined
 from xcompat.formats.joining.unjoined import BY_TORCH, SAME_SAVE, Unjoinable
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.inventory import data_in

@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 from typing import List, NamedTuple, Sequence, Tuple
 
+from xcompat.formats.joining.interleaving import Shape, count
 from xcompat.formats.joining.pieces import Piece, dense, piece
-from xcompat.formats.joining.streaming import Shape, count
 from xcompat.formats.joining.unjoined import BY_TORCH, SAME_SAVE, Unjoinable
 from xcompat.formats.model.dtensors import PACKAGE, DTensor, as_dtensor
 from xcompat.formats.model.nodes import Collection, Global, Value

@@ -9,7 +9,7 @@ from typing import Iterator
 
 from xcompat.errors import CannotConvert
 from xcompat.formats.io.blobs import Blob, Buffer
-from xcompat.formats.joining.streaming import Shape, count
+from xcompat.formats.joining.interleaving import Shape, count
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.nodes import Call

@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 from xcompat.formats.io.blobs import Memory, Mismatch, checked_chunks
-from xcompat.formats.joining import streaming
+from xcompat.formats.joining import interleaving, streaming
 from xcompat.formats.joining.streaming import Box, Joined
 
 
@@ -26,13 +26,14 @@ def box_of(ranges, items):
     return Box(tuple(span[0] for span in ranges), tuple(map(len, ranges)), data, data)
 
 
-@pytest.mark.parametrize(("block", "short_run"), [(16, 256), (80, 0), (1 << 20, 256)])
+@pytest.mark.parametrize(("block", "short_run"), list(itertools.product([16, 80, 1 << 20], [0, 256])))
 def test_any_boxes_stream_in_row_major_order_and_are_verified(monkeypatch, block, short_run):
     monkeypatch.setattr(streaming, "CHUNK", block)
-    monkeypatch.setattr(streaming, "_SHORT_RUN", short_run)
+    monkeypatch.setattr(interleaving, "_SHORT_RUN", short_run)
+    monkeypatch.setattr(interleaving, "_method", interleaving._method.__wrapped__)
     rng = random.Random(block)
     for _ in range(100):
-        shape, size = tuple(rng.randint(1, 6) for _ in range(rng.randint(0, 3))), rng.choice([1, 2, 4, 16])
+        shape, size = tuple(rng.randint(1, 6) for _ in range(rng.randint(0, 4))), rng.choice([1, 2, 4, 16])
         indexes = itertools.product(*map(range, shape))
         items = {index: rng.getrandbits(8 * size).to_bytes(size, "big") for index in indexes}
         boxes = [box_of(ranges, items) for ranges in cut(list(map(range, shape)), rng)]
