@@ -28,6 +28,7 @@ A new session is not used, because Linux schedules sessions separately, so `nice
 """
 
 _TAIL_BYTES = 8192
+_WATCHDOG = 'trap "" HUP INT TERM; read _; kill -TERM 0; sleep 1; rm -rf "$0"; kill -KILL 0'
 
 
 class Command(NamedTuple):
@@ -76,6 +77,30 @@ def close_soon(stream: IO[bytes]) -> None:
     threading.Thread(target=close, daemon=True).start()
 
 
+def _watchdog(group: int, folder: str) -> subprocess.Popen[bytes] | None:
+    """Start a shell that ends `group` and removes `folder` once this process is gone, even by SIGKILL.
+
+    A busy program does not notice that its input was closed. The shell waits for nothing else. It is a member
+    of the group, so the group's number cannot pass to another, and it ends with the group.
+    """
+    joining: dict[str, Any] = (
+        {"process_group": group}
+        if sys.version_info >= (3, 11)
+        else {"preexec_fn": lambda: os.setpgid(0, group)}
+    )
+    # The group may have ended already.
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        return subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, folder],
+            env={"PATH": os.defpath},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            **joining,
+        )
+    return None
+
+
 class LocalProcess:
     """A program that runs in its own process group and empty folder. `stop` removes both.
 
@@ -103,6 +128,8 @@ class LocalProcess:
             raise EnvironmentUnavailable(
                 f"cannot start {command.argv[0]}: {error.strerror}", "run `xcompat env doctor`"
             ) from error
+        # A detached program has a session of its own, and `supervisor.py` watches over what it starts.
+        self._watchdog = None if detached else _watchdog(self._child.pid, self._folder)
         assert self._child.stdin is not None
         assert self._child.stdout is not None
         self.stdin: IO[bytes] = self._child.stdin
@@ -126,6 +153,8 @@ class LocalProcess:
                 self._child.wait(GRACE_SECONDS)
         finally:
             status = end_group(self._child)
+            if self._watchdog:
+                self._watchdog.communicate()
             shutil.rmtree(self._folder, ignore_errors=True)
         self._drain.join(GRACE_SECONDS)
         return status, str(self._stderr)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -87,3 +88,26 @@ def test_conda_run_is_told_to_stream(tmp_path):
     process = WrappedRunner(sys.executable, [str(conda), "run", "-n", "mine"]).start(["-c", "print(1)"], {})
     assert process.stdout.read() == b"1\n"
     process.stop()
+
+
+def test_a_busy_program_and_its_children_end_when_their_starter_is_killed(tmp_path):
+    busy = (
+        "import os, signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); child = os.fork()\n"
+        "if child: print(os.getpid(), child, flush=True)\n"
+        "time.sleep(60)"
+    )
+    code = (
+        "import pathlib, sys; from xcompat.lab.runners.native import NativeRunner\n"
+        f"process = NativeRunner(pathlib.Path(sys.executable)).start(['-c', {busy!r}], {{}})\n"
+        "print(process.stdout.readline().decode(), flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", code], env={**os.environ, "TMPDIR": str(tmp_path)}, **pipes
+    ) as starter:
+        first, second = map(int, starter.stdout.readline().split())
+        assert is_running(first)
+        assert list(tmp_path.glob("xcompat-*"))
+        starter.kill()
+    wait_until(lambda: not (is_running(first) or is_running(second)), "both have ended", 30)
+    assert not list(tmp_path.glob("xcompat-*"))
