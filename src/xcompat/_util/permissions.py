@@ -6,6 +6,8 @@ import os
 import stat
 from typing import Iterable
 
+from xcompat._util.nesting import lies_in
+
 
 def mode_for(inputs: Iterable[object], folder: str, most: int = 0o666) -> int:
     """Return the mode, before the umask, for a new file or folder in `folder`. Its owner may always write it.
@@ -25,9 +27,9 @@ def mode_for(inputs: Iterable[object], folder: str, most: int = 0o666) -> int:
 
 def _reach_through(path: str) -> int:
     """Return the permission bits of those who can reach a link's target. A private folder may hide it."""
-    bits, own = 0o777, os.path.join(os.path.realpath(os.path.dirname(path)), "")
+    bits, own = 0o777, os.path.dirname(path)
     folder = os.path.dirname(os.path.realpath(path))
-    while not own.startswith(os.path.join(folder, "")) and folder != os.path.dirname(folder):
+    while not lies_in(own, folder) and folder != os.path.dirname(folder):
         for search, group in ((stat.S_IXGRP, stat.S_IRWXG), (stat.S_IXOTH, stat.S_IRWXO)):
             if not os.stat(folder).st_mode & search:
                 bits &= ~group

@@ -11,6 +11,7 @@ from xcompat._convert.one_model import Input
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.request import Request
 from xcompat._convert.results import Conversion, Refused
+from xcompat._util.nesting import lies_in
 from xcompat._util.new_folder import new_folder, require_unused
 from xcompat._util.permissions import mode_for
 from xcompat._util.text import inline
@@ -32,12 +33,10 @@ def convert_folder(
     stack: contextlib.ExitStack,
 ) -> Conversion:
     """Write the folder `destination`, with the same layout as `source`. `stack` closes the inputs."""
-    if not paths.is_url(source):
-        inner, outer = (os.path.join(os.path.realpath(path), "") for path in (destination, source))
-        if inner.startswith(outer):
-            raise UsageError(
-                f"{destination} lies in the folder that is being converted", "name a new folder beside it"
-            )
+    if not paths.is_url(source) and lies_in(destination, source):
+        raise UsageError(
+            f"{destination} lies in the folder that is being converted", "name a new folder beside it"
+        )
     if request.salvage:
         raise UsageError("--salvage takes one file, and not a folder", "salvage each damaged file by itself")
     require_unused(destination)

@@ -6,6 +6,7 @@ import enum
 import os
 from typing import Collection
 
+from xcompat._util.nesting import lies_in
 from xcompat.formats.folders import model_folders, names
 from xcompat.formats.folders.release import PathTest, Release
 from xcompat.formats.io import paths
@@ -62,7 +63,7 @@ class Carrying:
         if not os.path.exists(link):
             return Stays.BROKEN
         top, real = os.path.realpath(self._tree.top), os.path.realpath(link)
-        if _lies_in(real, top):
+        if lies_in(real, top):
             target = os.path.join(self._tree.top, os.path.relpath(real, top))
             found = [self.stays.get(path) for path in (target, *_folders_above(target, self._tree.top))]
             # git-annex and DVC keep a checkpoint's bytes in a hidden store, and link to it.
@@ -71,7 +72,7 @@ class Carrying:
             return Stays.EXCLUDED if Stays.EXCLUDED in found else next(filter(None, found), None)
         # In the Hub's cache, each file of `snapshots/COMMIT` is a link into `blobs`.
         repository, snapshots, _ = top.rpartition(f"{os.sep}snapshots{os.sep}")
-        if snapshots and _lies_in(real, os.path.realpath(os.path.join(repository, "blobs"))):
+        if snapshots and lies_in(real, os.path.join(repository, "blobs")):
             return None
         is_folder = os.path.isdir(link)
         if model_folders.is_component(link, self._listings) if is_folder else self._is_own(link):
@@ -92,10 +93,6 @@ class Carrying:
             or model_folders.has_parts(folder, self._listings)
             or model_folders.is_component(folder, self._listings)
         )
-
-
-def _lies_in(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _folders_above(path: str, top: str) -> list[str]:
