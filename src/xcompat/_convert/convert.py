@@ -14,6 +14,7 @@ from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.user_edits import Prefixes, Renames, UserEdits
 from xcompat._convert.request import Request, allowed_codes, output_format, shard_size
 from xcompat._convert.results import Conversion
+from xcompat._util.nesting import lies_in
 from xcompat._util.permissions import mode_for
 from xcompat._util.text import inline
 from xcompat._util.write_errors import storage_error
@@ -86,9 +87,8 @@ def convert(
         is_joined = not to_folder or request.weights or request.to or request.max_shard_size
         sharded = sharded_in(source) if is_folder and is_joined else None
         if is_folder and not (to_folder or sharded):
-            artifact_at(
-                source
-            )  # No targets would help a folder that holds no one model, so that comes first.
+            # No targets would help a folder that holds no one model, so that comes first.
+            artifact_at(source)
         settings = resolve(
             targets,
             evidence=evidence,
@@ -126,10 +126,7 @@ def _require_folder_kept(folder: str, model: Artifact, destination: str | None) 
     """Refuse to write a folder's model over another of its files."""
     if destination is None or paths.is_url(folder) or not os.path.isfile(destination):
         return
-    places = (os.path.realpath(destination), os.path.realpath(os.path.dirname(destination)))
-    is_inside = any(
-        os.path.join(place, "").startswith(os.path.join(os.path.realpath(folder), "")) for place in places
-    )
+    is_inside = lies_in(destination, folder) or lies_in(os.path.dirname(destination), folder)
     if is_inside and not any(
         os.path.samefile(destination, path) for path in model.files if os.path.exists(path)
     ):
@@ -143,7 +140,14 @@ def _rest_of(folder: str, model: Artifact, goal: Goal, needs_consent: bool) -> C
     Whoever asks for a folder, and not for its weights alone, expects all of it. Other weights then stay
     behind only with consent.
     """
-    others = sorted(set(paths.names_in(folder)) - set(map(paths.name_of, model.files)))
+    own = {paths.relative(path, folder) for path in model.files}
+    entered = set(map(os.path.dirname, own)) if model.spread.cuts_tensors else set()
+    beside = (
+        os.path.join(inner, name)
+        for inner in {"", *entered}
+        for name in paths.names_in(paths.join(folder, inner) if inner else folder)
+    )
+    others = sorted(set(beside) - own - entered)
     if not others:
         return NOTHING
     listed = ", ".join(others[:_LISTED]) + (" and more" if others[_LISTED:] else "")
@@ -217,6 +221,11 @@ def _destination(dst: Any, request: Request) -> tuple[str | None, str]:
 
 
 def _require_fitting_name(name: str, request: Request) -> None:
+    if name.lower().endswith(".pt2") and (request.to or request.reshapes):
+        raise UsageError(
+            f"loaders would take {name} for an exported program",
+            f"name it {names.with_suffix(names.stem_of(name), request.to_safetensors)}",
+        )
     if request.to and misnamed(name, request.to.name, request.to_safetensors):
         raise UsageError(
             f"loaders would take {name} for another kind of file than {request.to.name}",

@@ -18,6 +18,7 @@ from xcompat.evidence.legacy_support import legacy_warning
 from xcompat.formats import detection
 from xcompat.formats.checksums import verify, verify_structure
 from xcompat.formats.drafts import with_root
+from xcompat.formats.folders import names
 from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.io.blobs import Blob, Deflated, Mismatch, Source, open_source
 from xcompat.formats.joining.unjoined import require_joined
@@ -83,7 +84,7 @@ def _from_archive(
     from xcompat._convert.archived import choose_member
     from xcompat.formats.folders import archives
 
-    members = archives.members(source, stack)
+    members = archives.contents(source, stack).members
     if not members:
         raise error
     member, weights = choose_member(members, request.weights or False, subject)
@@ -106,6 +107,10 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
         notes.append(inline(f"the weights are those of {source.member}; the rest of the archive is left out"))
     if source.salvaged and not original.checksummed:
         notes.append("the file has no checksums, so the tensors that were kept could not be verified")
+    code = original.format.not_for_torch_load
+    is_renamed = names.is_checkpoint_name(name) and not names.is_checkpoint_name(source.subject)
+    if code and original.format.is_exported and is_renamed and not request.weights:
+        raise detection.explained(code)  # Whoever names such an output will hand it to torch.load.
     goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)
     require_sound_values(original, goal, request.reshapes, source.subject)
     checkpoint = _reshaped(source, goal, request, changes, notes)
@@ -186,15 +191,13 @@ def _reshaped(
 
 
 def _as_saved(source: Input, request: Request) -> Checkpoint:
-    """Return the input as torch.save would hold it. TorchScript that is only repaired stays as it is."""
+    """Return the input as torch.save would hold it. Without --weights, an exported model stays one."""
     original, format = source.checkpoint, source.checkpoint.format
     if not format.is_exported:
         return format.as_saved(original)
     weights = format.state_dict(original) if request.weights else None
     if weights:
         return weights
-    if format.not_for_torch_load:
-        raise detection.explained(format.not_for_torch_load)
     if request.to or request.reshapes:
         raise Refused(f"{source.subject} is an exported model", "add --weights to keep only its state dict")
     return original

@@ -7,7 +7,8 @@ import math
 import os
 from typing import Any, NamedTuple
 
-from xcompat._diff.checkpoints import compare_leaves, leaves_of
+from xcompat._diff.archives import Archive, compare_archives, read_archive
+from xcompat._diff.checkpoints import Comparison, compare_leaves, leaves_of
 from xcompat._diff.compare import Difference as Difference
 from xcompat._diff.leaves import Leaf
 from xcompat._util.text import counted, inline
@@ -16,6 +17,7 @@ from xcompat.formats.folders.artifact import artifact_at
 from xcompat.formats.io import paths
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.judging import naming
+from xcompat.reason_codes import ReasonCode
 from xcompat.settings import Path
 
 _LISTED = 20
@@ -31,7 +33,7 @@ class Diff(NamedTuple):
     hint: str = ""
     """How the keys of one differ from those of the other, if `convert` can mend that."""
     not_compared: tuple[str, ...] = ()
-    """The files of two folders whose content was not compared."""
+    """The files of folders or archives whose content was not compared."""
 
     @property
     def equal(self) -> bool:
@@ -88,15 +90,14 @@ def diff(first: Path, second: Path, *, keys_only: bool = False) -> Diff:
     if not all(isinstance(path, (str, os.PathLike)) for path in (first, second)):
         raise UsageError("diff takes two paths", "save each object to a file, and pass the files' paths")
     names = os.fsdecode(first), os.fsdecode(second)
-    not_compared: list[str] = []
     with paths.reading(), contextlib.ExitStack() as stack, reading_large_graph():
         if all(map(paths.is_folder, names)):
             from xcompat._diff.folders import compare_folders
 
             found, not_compared = compare_folders(*names, keys_only)
         else:
-            ours, theirs = (_model_at(name, stack) for name in names)
-            found = [compare_leaves((paths.shown(names[0]), paths.shown(names[1])), ours, theirs, keys_only)]
+            comparison, not_compared = _compare_two(names, keys_only, stack)
+            found = [comparison]
     return Diff(
         tuple(difference for item in found for difference in item.differences),
         sum(item.compared for item in found),
@@ -106,13 +107,31 @@ def diff(first: Path, second: Path, *, keys_only: bool = False) -> Diff:
     )
 
 
-def _model_at(path: str, stack: contextlib.ExitStack) -> dict[str, Leaf]:
-    """Read a file, or the weights that a folder's loader takes."""
+def _compare_two(
+    names: tuple[str, str], keys_only: bool, stack: contextlib.ExitStack
+) -> tuple[Comparison, list[str]]:
+    """Compare two archives whole. Of anything else, compare the models, and list the members beside them."""
+    first, second = (_read(name, stack) for name in names)
+    if isinstance(first, Archive) and isinstance(second, Archive):
+        return compare_archives(first, second, keys_only)
+    (ours, our_rest), (theirs, their_rest) = (
+        one.model() if isinstance(one, Archive) else (one, []) for one in (first, second)
+    )
+    shown = paths.shown(names[0]), paths.shown(names[1])
+    return compare_leaves(shown, ours, theirs, keys_only), [*our_rest, *their_rest]
+
+
+def _read(path: str, stack: contextlib.ExitStack) -> dict[str, Leaf] | Archive:
+    """Read a checkpoint, an archive of them, or the weights that a folder's loader takes."""
     if not paths.exists(path):
         raise UsageError(f"there is no file or folder {path!r}", "check the path")
     try:
         checkpoint = artifact_at(path).open(stack)
     except NotACheckpoint as error:
+        may_be_archive = error.code in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) and paths.is_file(path)
+        archive = read_archive(path, stack) if may_be_archive else None
+        if archive:
+            return archive
         raise naming(path, error) from None
     if checkpoint.format.is_exported:
         fix = "take its weights out with `xcompat convert --weights`, and compare those"

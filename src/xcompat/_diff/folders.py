@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import collections
 import contextlib
-from typing import Iterator
 
+from xcompat._diff.archives import Archive, compare_archives, read_archive
 from xcompat._diff.checkpoints import Comparison, compare_leaves, leaves_of
-from xcompat._diff.compare import Difference
 from xcompat._diff.leaves import Leaf
-from xcompat._diff.other_files import compare_files, describe
+from xcompat._diff.other_files import compare_by_place
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.formats.folders import names
 from xcompat.formats.folders.artifact import Artifact, Spread
@@ -40,9 +39,14 @@ def compare_folders(first: str, second: str, keys_only: bool) -> tuple[list[Comp
     comparisons, has_checkpoint = [], [False, False]
     for place, *artifacts in found:
         with contextlib.ExitStack() as stack:
-            leaves = [_leaves(release, artifact, stack) for release, artifact in zip(releases, artifacts)]
-            has_checkpoint = [had or own is not None for had, own in zip(has_checkpoint, leaves)]
-            if all(own is not None or artifact is None for own, artifact in zip(leaves, artifacts)):
+            first_read, second_read = read = [_read(*side, stack) for side in zip(releases, artifacts)]
+            leaves = [None if isinstance(own, Archive) else own for own in read]
+            has_checkpoint = [had or own is not None for had, own in zip(has_checkpoint, read)]
+            if isinstance(first_read, Archive) and isinstance(second_read, Archive):
+                comparison, skipped = compare_archives(first_read, second_read, keys_only, f"{place}/")
+                comparisons.append(comparison)
+                not_compared += skipped
+            elif all(own is not None or artifact is None for own, artifact in zip(leaves, artifacts)):
                 ours, theirs = (
                     {prefixes[place] + key: leaf for key, leaf in (own or {}).items()} for own in leaves
                 )
@@ -53,7 +57,9 @@ def compare_folders(first: str, second: str, keys_only: bool) -> tuple[list[Comp
                 # `convert` leaves hidden files behind, so one that only one side has is no difference.
                 not_compared.append(place)
             else:
-                comparisons.append(Comparison(list(_as_files(place, *artifacts))))
+                comparisons.append(
+                    Comparison(compare_by_place(*(_by_place(place, one) for one in artifacts)))
+                )
     for top, has_one in zip((first, second), has_checkpoint):
         if not has_one and not any(names.promises_tensors(place) for place, _, _ in found):
             raise UsageError(
@@ -95,10 +101,10 @@ def _prefixes(artifacts: list[tuple[str, Artifact | None]]) -> dict[str, str]:
     }
 
 
-def _leaves(
+def _read(
     release: Release, artifact: Artifact | None, stack: contextlib.ExitStack
-) -> dict[str, Leaf] | None:
-    """Return the content of a checkpoint. Any other file gives None, and so does an exported model."""
+) -> dict[str, Leaf] | Archive | None:
+    """Return the content of a checkpoint or an archive, or None for an exported model or any other file."""
     if artifact is None or (not artifact.spread.cuts_tensors and release.skipped(artifact.path)):
         return None
     if artifact.path in release.broken:
@@ -107,20 +113,14 @@ def _leaves(
         checkpoint = artifact.open(stack)
         return None if checkpoint.format.is_exported else leaves_of(checkpoint)
     except (NotACheckpoint, LimitError) as error:
+        if artifact.spread is Spread.ONE_FILE and release.may_be_archive(artifact.path, error.code):
+            with contextlib.suppress(LimitError):
+                archive = read_archive(artifact.path, stack)
+                if archive:
+                    return archive
         if artifact.spread is not Spread.ONE_FILE or release.is_damage(artifact.path, error.code):
             raise naming(artifact.path, error) from None
         return None
-
-
-def _as_files(place: str, first: Artifact | None, second: Artifact | None) -> Iterator[Difference]:
-    ours, theirs = (_by_place(place, artifact) for artifact in (first, second))
-    for key in {**ours, **theirs}:
-        if key not in theirs:
-            yield Difference(key, "removed", describe(ours[key]))
-        elif key not in ours:
-            yield Difference(key, "added", None, describe(theirs[key]))
-        else:
-            yield from compare_files(key, ours[key], theirs[key])
 
 
 def _by_place(place: str, artifact: Artifact | None) -> dict[str, str]:

@@ -4,37 +4,44 @@ from __future__ import annotations
 
 import contextlib
 import json
-from typing import Any, Iterator
+import operator
+from typing import Any, Iterator, Mapping
 
 from xcompat._diff.compare import Difference
 from xcompat.errors import LimitError, NotACheckpoint
-from xcompat.formats.folders.parts import read_json
+from xcompat.formats.folders.parts import parse_json
 from xcompat.formats.io import paths
-from xcompat.formats.io.blobs import open_source
+from xcompat.formats.io.blobs import Blob, open_source
 
 _DEEPEST = 50
 
 
-def compare_files(place: str, first: str, second: str) -> list[Difference]:
-    """Return the differences, whose keys start with `place`."""
-    if have_same_bytes(first, second):
+def compare_by_place(ours: Mapping[str, str | Blob], theirs: Mapping[str, str | Blob]) -> list[Difference]:
+    """Compare the files, which are paths or members of archives, that have the same place on both sides."""
+    found = []
+    for place in {**ours, **theirs}:
+        if place not in theirs:
+            found.append(Difference(place, "removed", _described(ours[place])))
+        elif place not in ours:
+            found.append(Difference(place, "added", None, _described(theirs[place])))
+        else:
+            (first, our_stream), (second, their_stream) = open_source(ours[place]), open_source(theirs[place])
+            with our_stream or contextlib.nullcontext(), their_stream or contextlib.nullcontext():
+                found += _compare_files(place, first, second)
+    return found
+
+
+def _compare_files(place: str, first: Blob, second: Blob) -> list[Difference]:
+    if first.size == second.size and all(map(operator.eq, first.chunks(), second.chunks())):
         return []
     if place.lower().endswith(".json"):
         with contextlib.suppress(NotACheckpoint, LimitError, RecursionError):
-            return list(_compare_json(place, read_json(first, "it"), read_json(second, "it"), 0))
-    return [Difference(place, "values", describe(first), describe(second))]
+            return list(_compare_json(place, parse_json(first, "it"), parse_json(second, "it"), 0))
+    return [Difference(place, "values", _described(first), _described(second))]
 
 
-def describe(path: str) -> str:
-    return f"a file of {paths.size(path):,} bytes"
-
-
-def have_same_bytes(first: str, second: str) -> bool:
-    (ours, our_stream), (theirs, their_stream) = open_source(first), open_source(second)
-    with our_stream or contextlib.nullcontext(), their_stream or contextlib.nullcontext():
-        return ours.size == theirs.size and all(
-            one == other for one, other in zip(ours.chunks(), theirs.chunks())
-        )
+def _described(file: str | Blob) -> str:
+    return f"a file of {paths.size(file) if isinstance(file, str) else file.size:,} bytes"
 
 
 def _compare_json(place: str, first: Any, second: Any, depth: int) -> Iterator[Difference]:

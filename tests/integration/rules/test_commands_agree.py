@@ -12,7 +12,7 @@ import pytest
 from support.checkpoints import public, save_tar
 from support.commands_agree import assert_explain_agrees, assert_inspect_and_convert_agree
 from support.real_torch import ask
-from xcompat import Refused, check, convert, inspect, recommend
+from xcompat import Refused, XcompatError, check, convert, inspect, recommend
 from xcompat.advice import remedies
 from xcompat.config import Config
 from xcompat.evidence import load_evidence
@@ -72,13 +72,25 @@ def worst(files, target):
 def test_inspect_and_convert_on_every_container(path_of, container):
     path = path_of(CONTAINERS[container], container)
     for targets in (*TARGETS, "x86-2.13"):
-        # `convert` takes nothing out of a .pt2 but its weights.
-        if path.is_file() and container != "pt2":
+        if path.is_file():
             assert_inspect_and_convert_agree(path, targets, provides=PAYLOADS)
         result, readers = check(path, targets, provides=PAYLOADS), inspect(path, provides=PAYLOADS).readers
         for name in readers.keys() & set(targets.split(",")):
             assert readers[name].verdict == worst(result.files, name).verdict, name
     assert "x86-2.13" in readers
+
+
+def test_an_exported_program_is_only_copied(path_of, tmp_path):
+    path = path_of(CONTAINERS["pt2"], "pt2")
+    assert convert(path, tmp_path / "copy.pt2", WRITER).copied
+    assert (tmp_path / "copy.pt2").read_bytes() == path.read_bytes()
+    for name, options, words in (
+        ("out.pt", {}, "torch.load does not read"),
+        ("out.pt2", {"weights": True}, r"name it out\.pt"),
+        ("out.pt2", {"strip_prefix": "a."}, "cannot be changed"),
+    ):
+        with pytest.raises(XcompatError, match=words):
+            convert(path, tmp_path / name, WRITER, **options)
 
 
 @pytest.mark.parametrize(

@@ -42,10 +42,10 @@ class UserEdits:
         """Change the names in `checkpoint`. Return the changes, and a note for each edit without effect."""
         changes: list[Change] = []
         notes = []
-        if self.changes_names and checkpoint.format.is_scripted:
+        if self.changes_names and checkpoint.format.is_exported:
             raise Refused(
-                "a TorchScript archive's names are part of its code, and cannot be changed",
-                "change them in the module, and script it again",
+                "an exported model's names are part of its code, and cannot be changed",
+                "change them in the module, and export it again",
             )
         if self.renames:
             renamed = _rename(checkpoint, self.renames)

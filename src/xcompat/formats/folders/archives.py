@@ -47,7 +47,15 @@ class Member(NamedTuple):
     """For a shard, what each index in the archive places in it."""
 
 
-def members(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> list[Member]:
+class Contents(NamedTuple):
+    """What an archive holds."""
+
+    members: list[Member]
+    files: dict[str, Blob]
+    """All its files, the checkpoints included."""
+
+
+def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> Contents:
     """Open each checkpoint in a zip or tar. Any other file has none. `stack` removes the temporary files.
 
     Raises `NotACheckpoint` for a damaged checkpoint in it, and `LimitError` for an archive past a limit.
@@ -77,7 +85,7 @@ def members(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> l
                 raise LimitError(inline(f"its member {name} is itself an archive"), _UNPACK) from None
             if error.code is not ReasonCode.UNRECOGNIZED or names.promises_tensors(name) or name in parts:
                 raise in_member(name, error) from None
-    return found
+    return Contents(found, {n: blob for n, blob in listed.items() if not (n[-1:] == "/" or _is_of_macos(n))})
 
 
 def in_member(name: str, error: NotACheckpoint) -> NotACheckpoint:

@@ -6,6 +6,7 @@ import contextlib
 import enum
 from typing import NamedTuple
 
+from xcompat._util.text import inline
 from xcompat.errors import NotACheckpoint, UsageError
 from xcompat.formats import checksums, damage
 from xcompat.formats.folders import distributed, model_folders, names, shards
@@ -81,7 +82,7 @@ class Artifact(NamedTuple):
         if self.spread is Spread.RANKS:
             from xcompat.formats.joining.rank_files import join_rank_files
 
-            return join_rank_files(self.files, stack)
+            return join_rank_files(self.path, self.files, stack)
         if self.spread is Spread.SHARDS:
             return _joined_shards(self.path, stack)
         checkpoint = stack.enter_context(open_checkpoint(self.path, plain_pickles=True, other_loaders=True))
@@ -173,9 +174,11 @@ def _model_in(folder: str) -> str:
         raise NotACheckpoint(
             ReasonCode.MISSING_FILE, f"the shards in {folder} have no index", damage.COPY_AGAIN
         )
-    raise UsageError(
-        f"there are no weights directly in {folder}", "name the file, or the folder that holds it"
-    )
+    inner = [name for name in sorted(listings[folder]) if paths.is_folder(paths.join(folder, name))]
+    fix = "name the file, or the folder that holds it"
+    if inner:
+        fix += f" (it has {', '.join(inner[:8])}); ranks are joined in folders named rank0, rank1 and so on"
+    raise UsageError(f"there are no weights directly in {folder}", inline(fix))
 
 
 def _may_be_weights(name: str) -> bool:

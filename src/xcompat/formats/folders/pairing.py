@@ -19,14 +19,18 @@ Pair = Tuple[str, Optional[Artifact], Optional[Artifact]]
 def pairs(first: Release, second: Release) -> Iterator[Pair]:
     """Pair every artifact of two releases of one folder each. One without a partner is paired with None."""
     ours, theirs = _by_folder(first), _by_folder(second)
-    for folder in sorted({*ours, *theirs}):
-        left, right = ours[folder], theirs[folder]
+    parents = (folder[: folder.rfind("/", 0, -1) + 1] for folder in (*ours, *theirs))
+    for folder in sorted({*ours, *theirs, *parents}):
         # The files of the ranks are joined, unless both sides have the same ones.
-        ranks = [_of_ranks(side) for side in (left, right)]
-        listed = [[paths.name_of(path) for path in one.files] if one else [] for one in ranks]
-        for side, one in zip((left, right), ranks):
+        ranks = _of_ranks(first, folder, ours), _of_ranks(second, folder, theirs)
+        listed = [[paths.relative(path, one.path) for path in one.files] if one else [] for one in ranks]
+        for side, one in zip((ours, theirs), ranks):
             if one and listed[0] != listed[1]:
-                side[:] = [one, *(artifact for artifact in side if artifact.path not in one.files)]
+                taken = set(map(paths.canonical, one.files))
+                for own in side.values():
+                    own[:] = [artifact for artifact in own if paths.canonical(artifact.path) not in taken]
+                side[folder].insert(0, one)
+        left, right = ours[folder], theirs[folder]
         alone = [sum(map(_may_be_weights, side)) == 1 for side in (left, right)]
         # `best.pt` may have become `best.safetensors` or, if that was taken, `best.pt.safetensors`.
         keys: list[tuple[Key, Key]] = [
@@ -55,9 +59,14 @@ def _by_folder(release: Release) -> dict[str, list[Artifact]]:
     return found
 
 
-def _of_ranks(artifacts: list[Artifact]) -> Artifact | None:
-    found = sharded_in(paths.folder_of(artifacts[0].files[0]) or os.curdir) if artifacts else None
-    return found if found and found.spread is Spread.RANKS else None
+def _of_ranks(release: Release, folder: str, unpaired: dict[str, list[Artifact]]) -> Artifact | None:
+    """Return the files of the ranks in a folder, unless they were joined with others further up."""
+    path = paths.join(release.trees[0].top, folder[:-1]) if folder else release.trees[0].top
+    found = sharded_in(path) if paths.is_folder(path) else None
+    if found is None or found.spread is not Spread.RANKS:
+        return None
+    rest = (paths.canonical(artifact.path) for own in unpaired.values() for artifact in own)
+    return found if paths.canonical(found.files[0]) in rest else None
 
 
 def _matches(

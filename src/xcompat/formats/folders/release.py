@@ -116,27 +116,28 @@ class Release:
             raise
         return checkpoint
 
-    def open_archive(self, path: str, error: NotACheckpoint, stack: ExitStack, quick: bool) -> list[Member]:
-        """Open the checkpoints in a zip or tar that `open` refused with `error`. Without any, raise that.
+    def may_be_archive(self, path: str, code: ReasonCode) -> bool:
+        """Whether a file that is no checkpoint for this reason should be searched for checkpoints.
 
-        A file whose name sends it to torch.load stays refused. One that only lies in a named folder may be a
-        data set, so it is searched only if that is quick.
+        A file whose name sends it to torch.load is not. One that only lies in a named folder may be a data
+        set, so it is searched only if that is quick.
         """
-        from xcompat.formats.registry import format_of
+        if code not in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) or names.is_for_torch_load(path):
+            return False
+        return (self._is_wanted(path) and code is ReasonCode.WRAPPED) or bool(Artifact(path, (path,)).format)
 
-        if error.code not in (ReasonCode.WRAPPED, ReasonCode.UNRECOGNIZED) or names.is_for_torch_load(path):
-            raise error
-        source, stream = open_source(path)
-        stack.enter_context(stream or nullcontext())
-        is_wanted = self._is_wanted(path)
-        if format_of(source) is None and not (is_wanted and error.code is ReasonCode.WRAPPED):
+    def open_archive(self, path: str, error: NotACheckpoint, stack: ExitStack, quick: bool) -> list[Member]:
+        """Open the checkpoints in a zip or tar that `open` refused with `error`. Without any, raise that."""
+        if not self.may_be_archive(path, error.code):
             raise error
         from xcompat.formats.folders import archives
 
+        source, stream = open_source(path)
+        stack.enter_context(stream or nullcontext())
         try:
-            found = archives.members(source, stack, quick)
+            found = archives.contents(source, stack, quick).members
         except LimitError:
-            if is_wanted:
+            if self._is_wanted(path):
                 raise
             found = []
         if not found:

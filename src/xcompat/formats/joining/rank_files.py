@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from typing import Iterable, Mapping, Sequence
 
@@ -21,11 +22,22 @@ from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 
 _SUFFIXES = (".pt", ".pth", ".bin", ".ckpt")
+_RANK = r"(?i)((?:rank|node)[-_]?)[0-9]+"
 _LISTED = 8
 
 
-def rank_files(folder: str, names: Iterable[str]) -> list[str]:
-    """Return the paths of the files that ranks saved sharded tensors in. Most folders have none."""
+def rank_files(folder: str, names: Sequence[str]) -> list[str]:
+    """Return the paths of the files that ranks saved sharded tensors in. Most folders have none.
+
+    They are among `names`, or else in the subfolders that are named after a rank or a node. Any other
+    numbered subfolders may be the steps of a run, which must not be mixed.
+    """
+    inner = (name for name in names if re.search(_RANK, name) and paths.is_folder(paths.join(folder, name)))
+    deeper = (os.path.join(name, file) for name in inner for file in paths.names_in(paths.join(folder, name)))
+    return _sharded_among(folder, names) or _sharded_among(folder, deeper)
+
+
+def _sharded_among(folder: str, names: Iterable[str]) -> list[str]:
     found: list[str] = []
     for group in _groups(names).values():
         files = [paths.join(folder, name) for name in group]
@@ -34,11 +46,12 @@ def rank_files(folder: str, names: Iterable[str]) -> list[str]:
     return found
 
 
-def join_rank_files(files: Sequence[str], stack: contextlib.ExitStack) -> Checkpoint:
+def join_rank_files(folder: str, files: Sequence[str], stack: contextlib.ExitStack) -> Checkpoint:
     """Return the object that one process would have saved. Several kinds of file become a dict of them."""
-    by_name = {paths.name_of(path): path for path in files}
+    by_name = {paths.relative(path, folder): path for path in files}
     groups = _groups(by_name)
-    labels = [re.split(r"[-_.]*(?:world_size|rank|\0)", pattern)[0] for pattern in groups]
+    stems = (os.path.splitext(os.path.basename(pattern))[0] for pattern in groups)
+    labels = [re.split(r"[-_.]*(?:world_size|rank|\0)", stem)[0] for stem in stems]
     if len(set(labels)) < len(labels) or not all(labels):
         labels = [pattern.replace("\0", "N") for pattern in groups]
     roots = [
@@ -53,8 +66,9 @@ def _groups(names: Iterable[str]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for name in sorted(names, key=lambda name: (len(name), name)):
         if name.lower().endswith(_SUFFIXES) and re.search("[0-9]", name):
-            pattern, found = re.subn(r"(?i)(rank[-_]?)[0-9]+", "\\1\0", name)
-            groups.setdefault(pattern if found else re.sub("[0-9]+", "\0", name), []).append(name)
+            pattern = re.sub(_RANK, "\\1\0", name)
+            has_rank = re.search("(?i)rank[-_]?\0", pattern)
+            groups.setdefault(pattern if has_rank else re.sub("[0-9]+", "\0", name), []).append(name)
     return dict(sorted(groups.items()))
 
 

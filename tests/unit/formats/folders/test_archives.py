@@ -1,4 +1,4 @@
-"""Checkpoints that lie in a zip or a tar, through `check`, `inspect` and `convert`."""
+"""Checkpoints that lie in a zip or a tar, through `check`, `inspect`, `convert` and `diff`."""
 
 import bz2
 import gzip
@@ -276,3 +276,60 @@ def test_what_cannot_be_read_in_place_is_neither_damaged_nor_ok(tmp_path, name, 
 def test_the_checksum_of_a_compressed_tar_covers_its_members(tmp_path, name, checksum):
     put(tmp_path, {name: PACKED[name]({"model.pt": LEGACY})})
     assert xcompat.check(name, TARGET).files[0].checksum == checksum
+
+
+@pytest.mark.parametrize("name", PACKED)
+def test_diff_compares_two_archives_member_by_member(tmp_path, name):
+    changed = {
+        **AGENT,
+        "policy.pth": save_legacy({"net.weight": tensor([1.0, 5.0])}),
+        "data": b"{}",
+        "new": b"",
+    }
+    within = {f"run/{member}": data for member, data in AGENT.items()}
+    put(tmp_path, {name: PACKED[name](AGENT), "same.zip": zipped(within), "other.zip": zipped(changed)})
+    assert xcompat.diff(name, "same.zip").equal
+    assert [(row.key, row.kind, row.largest) for row in xcompat.diff(name, "other.zip").differences] == [
+        ("policy/net.weight", "values", 3),
+        ("data", "values", None),
+        ("new", "added", None),
+    ]
+    keys = xcompat.diff(name, "other.zip", keys_only=True)
+    assert ([row.key for row in keys.differences], keys.not_compared) == (
+        ["new"],
+        ("data", "notes.zip", "scaler.pkl"),
+    )
+
+
+def test_diff_takes_an_archive_for_its_model_and_names_the_rest(tmp_path):
+    put(tmp_path, {"agent.zip": zipped(AGENT), "two.zip": zipped({"a.pt": POLICY, "b.pt": POLICY})})
+    xcompat.convert("agent.zip", "out.pt", weights=True)
+    for result in (xcompat.diff("agent.zip", "out.pt"), xcompat.diff("out.pt", "agent.zip")):
+        assert (result.equal, result.compared) == (True, 1)
+        assert {"policy.optimizer.pth", "data"} <= set(result.not_compared)
+    with pytest.raises(xcompat.UsageError, match=r"no single checkpoint(?s:.*)a\.pt, b\.pt"):
+        xcompat.diff("two.zip", "out.pt")
+
+
+@pytest.mark.parametrize("name", ["agent.zip", "model.pt.zip"])
+def test_diff_looks_into_the_archives_of_two_folders(tmp_path, name):
+    changed = {**AGENT, "policy.pth": save_zip({"net.weight": tensor([1.0, 5.0])})}
+    put(tmp_path, {f"a/{name}": zipped(AGENT), f"b/{name}": zipped(changed, zipfile.ZIP_DEFLATED)})
+    assert [row.key for row in xcompat.diff("a", "b").differences] == [f"{name}/policy/net.weight"]
+
+
+def test_diff_joins_the_shards_in_an_archive(tmp_path):
+    parts = {"one.bin": {"a": tensor([1.0])}, "two.bin": {"b": tensor([2.0])}}
+    index = json.dumps({"weight_map": {"a": "one.bin", "b": "two.bin"}}).encode()
+    shards = {"pytorch_model.bin.index.json": index, **{name: save_zip(own) for name, own in parts.items()}}
+    whole = {"pytorch_model.bin": save_zip({**parts["one.bin"], **parts["two.bin"]})}
+    put(tmp_path, {"shards.tar": tarred(shards), "whole.zip": zipped(whole), **whole})
+    for other in ("whole.zip", "pytorch_model.bin"):
+        result = xcompat.diff("shards.tar", other)
+        assert (result.equal, result.compared, result.not_compared) == (True, 2, ())
+
+
+def test_diff_names_a_damaged_member(tmp_path):
+    put(tmp_path, {"agent.zip": zipped(AGENT), "cut.zip": zipped({**AGENT, "policy.pth": POLICY[:-40]})})
+    with pytest.raises(xcompat.NotACheckpoint, match=r"cut\.zip: its member policy\.pth"):
+        xcompat.diff("agent.zip", "cut.zip")

@@ -284,7 +284,7 @@ def test_inspect_lists_no_tensor_for_a_number_that_differs_by_rank():
 
 
 def test_a_folder_with_nothing_to_join_says_so_and_asks_for_no_targets():
-    save_ranks(three_ranks(), "rank_{}/model.pt")
+    save_ranks(three_ranks(), "step_{}/model.pt")
     with pytest.raises(xcompat.UsageError, match="no weights directly in in"):
         joined()
 
@@ -303,3 +303,30 @@ def test_the_weights_of_one_rank_do_not_pass_for_the_whole():
     for source, is_part in (("in/model_world_size_3_rank_0.pt", True), ("in", False)):
         notes = xcompat.convert(source, "out.pt", weights=True).notes
         assert any("only one rank's part" in note for note in notes) is is_part
+
+
+@pytest.mark.parametrize("name", ["rank{}/model.pt", "mp_rank_0{}/model.pt", "node{0}/shard{0}.pt"])
+def test_ranks_with_a_folder_each_are_joined(tmp_path, name):
+    save_ranks(three_ranks(), name)
+    save_ranks(three_ranks(), folder="flat")
+    assert values(joined()["model"]["weight"]) == [1, 2, 3, 4, 5]
+    assert [item.shape for item in xcompat.inspect("in").tensors] == [[5], [2]]
+    for other in ("out.pt", "flat"):
+        result = xcompat.diff("in", other)
+        assert (result.equal, result.compared) == (True, 3)
+    (tmp_path / "in" / name.format(1)).rename(tmp_path / "in" / (name.format(1) + ".old"))
+    with pytest.raises(xcompat.NotACheckpoint, match="from rank 1"):
+        joined()
+
+
+def test_other_weights_in_the_folder_of_a_rank_stay_behind_only_with_consent(tmp_path):
+    save_ranks(three_ranks(), "rank{}/model.pt")
+    put(tmp_path, {"in/rank0/ema.pt": save_zip({"w": tensor([1])})})
+    with pytest.raises(xcompat.Refused, match=r"left-out  rank0.ema\.pt"):
+        xcompat.convert("in", "out", to="zip")
+
+
+def test_the_steps_of_a_run_are_not_taken_for_ranks():
+    save_ranks(three_ranks(), "step{0}/rank{0}.pt")
+    with pytest.raises(xcompat.UsageError, match="it has step0, step1, step2"):
+        joined()
