@@ -7,10 +7,8 @@ from typing import Sequence
 
 from xcompat._util.text import inline, nearest
 from xcompat.errors import CannotConvert, UsageError
-from xcompat.formats.folders.archived_models import may_hold_weights, with_shards_joined
+from xcompat.formats.folders.archived_models import how_to_choose, may_hold_weights, with_shards_joined
 from xcompat.formats.folders.archives import Member
-
-_LISTED = 20
 
 
 def choose_member(members: Sequence[Member], weights: str | bool, subject: str) -> tuple[Member, str | bool]:
@@ -18,13 +16,11 @@ def choose_member(members: Sequence[Member], weights: str | bool, subject: str) 
     whole = with_shards_joined(members)
     likely = list(filter(may_hold_weights, whole))
     members = [*whole, *(member for member in members if member.parts)]
-    choices = inline(", ".join(member.name for member in (likely or members)[:_LISTED]))
     if not weights:
-        raise CannotConvert(
-            f"{subject} is an archive of checkpoints, and xcompat does not rewrite it",
-            f"unpack it and convert those; or take a state dict out with --weights MEMBER, from: {choices}",
-        )
-    fix = f"choose with --weights MEMBER, from: {choices}"
+        action = "unpack it and convert those; or take a state dict out with --weights MEMBER"
+        cause = f"{subject} is an archive of checkpoints, and xcompat does not rewrite it"
+        raise CannotConvert(cause, how_to_choose(likely or members, action))
+    fix = how_to_choose(likely or members, "choose with --weights MEMBER")
     if isinstance(weights, str):
         place = re.sub(r"^\./", "", weights.strip())
         fitting = [item for item in members if f"{place}.".startswith((f"{item.name}.", f"{item.name}["))]

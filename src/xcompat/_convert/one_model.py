@@ -115,8 +115,11 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     require_sound_values(original, goal, request.reshapes, source.subject)
     checkpoint = _reshaped(source, goal, request, changes, notes)
     require_joined(checkpoint)
-    if request.weights and names_sharded_tensors(original) and _is_one_rank(checkpoint):
-        notes.append("these weights are only one rank's part: name the folder of all the ranks to join them")
+    if request.reshapes and names_sharded_tensors(original) and _is_one_rank(checkpoint):
+        what, fix = "these weights are only one rank's part", "name the folder of all the ranks to join them"
+        if request.to_safetensors and not goal.allows(ReasonCode.UNSUPPORTED_TENSOR):
+            raise Refused(f"{source.subject}: {what}", fix)
+        notes.append(f"{what}: {fix}")
     edits, unused = request.edits.apply(checkpoint)
     dropped = [] if request.to_safetensors else sorted(checkpoint.metadata.keys() - {"format"})
     if dropped:

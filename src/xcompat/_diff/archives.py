@@ -9,16 +9,13 @@ from typing import NamedTuple
 from xcompat._diff.checkpoints import Comparison, compare_leaves, leaves_of
 from xcompat._diff.leaves import Leaf
 from xcompat._diff.other_files import compare_by_place
-from xcompat._util.text import inline
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.formats import checksums
 from xcompat.formats.folders import archives, names
-from xcompat.formats.folders.archived_models import may_hold_weights, with_shards_joined
+from xcompat.formats.folders.archived_models import how_to_choose, may_hold_weights, with_shards_joined
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob, open_source
 from xcompat.judging import naming
-
-_LISTED = 20
 
 
 class Archive(NamedTuple):
@@ -26,21 +23,18 @@ class Archive(NamedTuple):
 
     path: str
     checkpoints: dict[str, dict[str, Leaf]]
-    models: list[str]
-    """The checkpoints that may hold weights."""
     others: dict[str, Blob]
+    models: dict[str, archives.Member]
+    """The checkpoints that may hold weights, or else all of them."""
 
     def model(self) -> tuple[dict[str, Leaf], list[str]]:
         """Return the checkpoint that `convert --weights` would take, and the names of the other members."""
-        choices = self.models or list(self.checkpoints)
-        if len(choices) != 1:
+        name, *rivals = self.models
+        if rivals or name not in self.checkpoints:
             cause = f"{paths.shown(self.path)} is an archive, and has no single checkpoint to compare"
-            fix = "take one out with `xcompat convert --weights MEMBER`"
-            raise UsageError(
-                cause, inline(f"{fix}, from: {', '.join((choices or [*self.others])[:_LISTED])}")
-            )
-        rest = [name for name in (*self.checkpoints, *self.others) if name != choices[0]]
-        return self.checkpoints[choices[0]], rest
+            action = "take one out with `xcompat convert --weights MEMBER`"
+            raise UsageError(cause, how_to_choose(list(self.models.values()), action))
+        return self.checkpoints[name], [other for other in (*self.checkpoints, *self.others) if other != name]
 
 
 def read_archive(path: str, stack: contextlib.ExitStack) -> Archive | None:
@@ -49,19 +43,19 @@ def read_archive(path: str, stack: contextlib.ExitStack) -> Archive | None:
     stack.enter_context(stream or contextlib.nullcontext())
     try:
         members, files = archives.contents(source, stack)
-        whole = [one for one in with_shards_joined(members) if not one.checkpoint.format.is_exported]
-        leaves = list(map(_leaves, whole))
+        whole = with_shards_joined(members)
+        leaves = {one.name: _leaves(one) for one in whole if not one.checkpoint.format.is_exported}
     except (NotACheckpoint, LimitError) as error:
         raise naming(path, error) from None
     if not members:
         return None
     top = posixpath.commonprefix(list(files)).rfind("/") + 1
-    read = {member.name for member in (*whole, *(one for one in members if one.parts))}
+    read = {*leaves, *(one.name for one in members if one.parts)}
     return Archive(
         path,
-        {member.name[top:]: own for member, own in zip(whole, leaves)},
-        [member.name[top:] for member in whole if may_hold_weights(member)],
+        {name[top:]: own for name, own in leaves.items()},
         {name[top:]: blob for name, blob in files.items() if name not in read},
+        {one.name[top:]: one for one in list(filter(may_hold_weights, whole)) or whole},
     )
 
 

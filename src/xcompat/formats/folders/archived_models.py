@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import Sequence
 
+from xcompat._util.text import inline
 from xcompat.errors import NotACheckpoint
 from xcompat.formats.drafts import holding
 from xcompat.formats.folders import names
 from xcompat.formats.folders.archives import Member, in_member
 from xcompat.formats.folders.artifact import shard_entries
+from xcompat.formats.model.dtensors import names_sharded_tensors
 from xcompat.formats.model.nodes import Dict, Value
+
+_LISTED = 20
 
 
 def with_shards_joined(members: Sequence[Member]) -> list[Member]:
@@ -37,3 +41,10 @@ def may_hold_weights(member: Member) -> bool:
     is_optimizer = set(format.keys(checkpoint)) == {"state", "param_groups"}
     is_state = is_optimizer or names.is_training_state(member.name.rpartition("/")[2])
     return bool(checkpoint.storages or checkpoint.nested) and not is_state
+
+
+def how_to_choose(members: Sequence[Member], action: str) -> str:
+    """Return the fix for an archive in which one of `members` must be chosen. `action` takes its name."""
+    if any(names_sharded_tensors(member.checkpoint) for member in members):
+        return "unpack it and name the folder, so that the files of its ranks are joined"
+    return inline(f"{action}, from: {', '.join(member.name for member in members[:_LISTED])}")

@@ -177,7 +177,9 @@ def _model_in(folder: str) -> str:
     inner = [name for name in sorted(listings[folder]) if paths.is_folder(paths.join(folder, name))]
     fix = "name the file, or the folder that holds it"
     if inner:
-        fix += f" (it has {', '.join(inner[:8])}); ranks are joined in folders named rank0, rank1 and so on"
+        fix += f" (it has {', '.join(inner[:8])})"
+    if inner[1:]:
+        fix += "; if each rank has a folder, call them rank0, rank1 and so on"
     raise UsageError(f"there are no weights directly in {folder}", inline(fix))
 
 

@@ -112,12 +112,15 @@ def saved_by(checkpoint: Checkpoint) -> Ranks | None:
 def without_all_ranks(ranks: Mapping[str, Ranks], listings: Mapping[str, Iterable[str]]) -> dict[str, str]:
     """Say which ranks are missing, for one file of each kind. `ranks` has the paths of the sharded files."""
     found = {}
-    by_folder: dict[str, dict[str, str]] = {}
-    for path in ranks:
-        by_folder.setdefault(paths.folder_of(path), {})[paths.name_of(path)] = path
-    for folder, by_name in by_folder.items():
-        for group in filter(_is_numbered, _groups(listings[folder]).values()):
-            own = [by_name[name] for name in group if name in by_name]
+    by_top: dict[str, dict[str, str]] = {}
+    for folder in dict.fromkeys(map(paths.folder_of, ranks)):
+        is_inner = re.search(_RANK, paths.name_of(folder))
+        top, inner = (paths.folder_of(folder), paths.name_of(folder)) if is_inner else (folder, "")
+        files = {os.path.join(inner, name): paths.join(folder, name) for name in listings[folder]}
+        by_top.setdefault(top, {}).update(files)
+    for by_name in by_top.values():
+        for group in filter(_is_numbered, _groups(by_name).values()):
+            own = [by_name[name] for name in group if by_name[name] in ranks]
             missing = _missing_ranks([ranks[path] for path in own], len(group))
             if missing:
                 found[own[0]] = f"it {missing}"

@@ -9,7 +9,19 @@ import sys
 import pytest
 
 import xcompat
-from support.checkpoints import Made, Name, Storage, flipped, load, pickled, put, save_zip, tensor, values
+from support.checkpoints import (
+    Made,
+    Name,
+    Storage,
+    flipped,
+    load,
+    pickled,
+    put,
+    save_zip,
+    tensor,
+    values,
+    zipped,
+)
 from support.objects import dtensor, placement
 from support.releases import safetensors_from
 
@@ -314,9 +326,11 @@ def test_ranks_with_a_folder_each_are_joined(tmp_path, name):
     for other in ("out.pt", "flat"):
         result = xcompat.diff("in", other)
         assert (result.equal, result.compared) == (True, 3)
+    assert "missing-file" not in str(xcompat.check("in", "x86-2.13").to_json())
     (tmp_path / "in" / name.format(1)).rename(tmp_path / "in" / (name.format(1) + ".old"))
     with pytest.raises(xcompat.NotACheckpoint, match="from rank 1"):
         joined()
+    assert "from rank 1" in str(xcompat.check("in", "x86-2.13").to_json())
 
 
 def test_other_weights_in_the_folder_of_a_rank_stay_behind_only_with_consent(tmp_path):
@@ -330,3 +344,14 @@ def test_the_steps_of_a_run_are_not_taken_for_ranks():
     save_ranks(three_ranks(), "step{0}/rank{0}.pt")
     with pytest.raises(xcompat.UsageError, match="it has step0, step1, step2"):
         joined()
+
+
+def test_one_rank_or_an_archive_of_ranks_points_to_the_join(tmp_path):
+    files = {f"rank{rank}.pt": save_zip(state["model"]) for rank, state in enumerate(three_ranks())}
+    put(tmp_path, {**files, "ranks.zip": zipped(files)})
+    with pytest.raises(xcompat.Refused, match="name the folder of all the ranks"):
+        xcompat.convert("rank0.pt", "out.safetensors")
+    with pytest.raises(xcompat.UsageError, match="unpack it and name the folder"):
+        xcompat.convert("ranks.zip", "out.pt", weights=True)
+    with pytest.raises(xcompat.UsageError, match="unpack it and name the folder"):
+        xcompat.diff("ranks.zip", "rank0.pt")
