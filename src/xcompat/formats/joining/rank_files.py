@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import re
 from typing import Iterable, Mapping, Sequence
@@ -113,14 +114,17 @@ def without_all_ranks(ranks: Mapping[str, Ranks], listings: Mapping[str, Iterabl
     """Say which ranks are missing, for one file of each kind. `ranks` has the paths of the sharded files."""
     found = {}
     by_top: dict[str, dict[str, str]] = {}
-    for folder in dict.fromkeys(map(paths.folder_of, ranks)):
+    beside: dict[str, dict[str, list[str]]] = {}
+    for path in ranks:
+        folder = paths.folder_of(path)
         is_inner = re.search(_RANK, paths.name_of(folder))
         top, inner = (paths.folder_of(folder), paths.name_of(folder)) if is_inner else (folder, "")
-        files = {os.path.join(inner, name): paths.join(folder, name) for name in listings[folder]}
-        by_top.setdefault(top, {}).update(files)
-    for by_name in by_top.values():
-        for group in filter(_is_numbered, _groups(by_name).values()):
-            own = [by_name[name] for name in group if by_name[name] in ranks]
+        by_top.setdefault(top, {})[os.path.join(inner, paths.name_of(path))] = path
+        if inner not in beside.setdefault(top, {}):
+            beside[top][inner] = [os.path.join(inner, name) for name in listings[folder]]
+    for top, by_name in by_top.items():
+        for group in filter(_is_numbered, _groups(itertools.chain(*beside[top].values())).values()):
+            own = [by_name[name] for name in group if name in by_name]
             missing = _missing_ranks([ranks[path] for path in own], len(group))
             if missing:
                 found[own[0]] = f"it {missing}"

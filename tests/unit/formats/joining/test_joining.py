@@ -330,7 +330,7 @@ def test_ranks_with_a_folder_each_are_joined(tmp_path, name):
     (tmp_path / "in" / name.format(1)).rename(tmp_path / "in" / (name.format(1) + ".old"))
     with pytest.raises(xcompat.NotACheckpoint, match="from rank 1"):
         joined()
-    assert "from rank 1" in str(xcompat.check("in", "x86-2.13").to_json())
+    assert "from rank 1" in str(xcompat.check("in//", "x86-2.13").to_json())
 
 
 def test_other_weights_in_the_folder_of_a_rank_stay_behind_only_with_consent(tmp_path):
