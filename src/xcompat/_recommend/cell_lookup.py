@@ -47,7 +47,7 @@ class CellLookup:
             # A payload that the writer cannot write is not a loss, unless the payload is essential.
             fine = (Outcome.OK,) if payload.essential else (Outcome.OK, Outcome.UNWRITABLE)
             for name, writer in self._writers.items():
-                setting = _setting(self._evidence, payload.name, containers[name])
+                setting = setting_for(self._evidence, payload.name, containers[name])
                 if not setting:
                     continue
                 is_lite = self._evidence.settings[setting].is_lite
@@ -64,9 +64,12 @@ class CellLookup:
         missed = {miss.payload for miss in misses}
 
         def is_read(payload: str, writer: str) -> bool:
-            setting = _setting(self._evidence, payload, containers[writer])
-            advisers = self._advisers.values()
-            return any(adviser.works(self._writers[writer], payload, Fix(setting)) for adviser in advisers)
+            setting = setting_for(self._evidence, payload, containers[writer])
+            return any(
+                (payload, setting) in self._passing[writer, target]
+                or adviser.works(self._writers[writer], payload, Fix(setting))
+                for target, adviser in self._advisers.items()
+            )
 
         payloads = (item for item in self._evidence.payloads.values() if item.name not in missed)
         return tuple(item for item in payloads if any(is_read(item.name, name) for name in self._writers))
@@ -79,8 +82,8 @@ class CellLookup:
                 continue
             line = self._evidence.line(build.name, build.readers[-1])
             for payload in self._evidence.payloads:
-                setting = _setting(self._evidence, payload, containers[name])
-                other = _setting(self._evidence, payload, _OTHER_CONTAINER[containers[name]])
+                setting = setting_for(self._evidence, payload, containers[name])
+                other = setting_for(self._evidence, payload, _OTHER_CONTAINER[containers[name]])
                 result, avoided = line.get((payload, setting)), line.get((payload, other))
                 if result and result.outcome.fails and avoided and avoided.outcome is Outcome.OK:
                     yield Miss(name, payload, setting, "", result)
@@ -118,7 +121,7 @@ class CellLookup:
         container = _OTHER_CONTAINER.get(self._evidence.settings[miss.setting].container)
         if not container or not miss.result.outcome.fails:
             return False
-        return self._works(miss, Fix(_setting(self._evidence, miss.payload, container)))
+        return self._works(miss, Fix(setting_for(self._evidence, miss.payload, container)))
 
     def _works(self, miss: Miss, fix: Fix) -> bool:
         return self._advisers[miss.target].works(self._writers[miss.writer], miss.payload, fix)
@@ -143,7 +146,7 @@ class CellLookup:
 
 
 @functools.lru_cache(maxsize=4096)
-def _setting(evidence: Evidence, payload: str, container: str) -> str:
+def setting_for(evidence: Evidence, payload: str, container: str) -> str:
     """Return the setting that saves `payload` in `container`, or "". TorchScript has its own container."""
     for name in evidence.payloads[payload].settings:
         if evidence.settings[name].container in (container, "torchscript"):

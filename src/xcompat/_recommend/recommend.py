@@ -8,10 +8,11 @@ from typing import Any, Iterator, Mapping, NamedTuple, Sequence
 from xcompat._recommend.cell_lookup import CellLookup, Miss
 from xcompat._recommend.recommendation import Recommendation
 from xcompat._recommend.torchscript import export_writers, recommend_export
-from xcompat._recommend.writers import bases_of, reads_only_scripts, usual_writers
+from xcompat._recommend.writers import bases_of, reads_only_scripts, runs_xcompat, usual_writers
+from xcompat.advice.cells import best_ways, choose_way, harm
 from xcompat.advice.remedies import CONTAINER_FLAG, xcompat_save_call
 from xcompat.errors import EvidenceError, Exit
-from xcompat.evidence.basis import Basis, basis_of, measured_targets
+from xcompat.evidence.basis import Basis, measured_targets
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.legacy_support import legacy_warning
 from xcompat.evidence.model import Evidence
@@ -21,8 +22,6 @@ from xcompat.targets.alternatives import Alternatives, find_alternatives
 from xcompat.targets.names import Target
 from xcompat.targets.runs import as_ranges
 from xcompat.targets.selection import read_selection
-
-_OLDEST_PYTHON = (3, 7)
 
 
 class Choice(NamedTuple):
@@ -83,7 +82,7 @@ def recommend(
         found = _alternatives(chosen, writers if writer else None, essentials, evidence)
         answer = answer._replace(alternatives=found)
     exported = _writers_of(("exported_constants", "exported_linear"), "pt2", answer.writers, known, evidence)
-    has_safetensors = any(_writers_of(("safetensors_state_dict",), "safetensors", writers, known, evidence))
+    has_safetensors = loads_safetensors(writers, known, evidence)
     return answer._replace(safetensors=has_safetensors, pt2_writers=tuple(exported))
 
 
@@ -91,22 +90,21 @@ def _with_xcompat_save(
     answer: Recommendation, known: Mapping[str, Basis], evidence: Evidence
 ) -> Recommendation:
     """Add the call of `xcompat.save`, or what to do if even that cannot serve all the targets."""
-    if not all(map(_runs_xcompat, answer.writers.values())) or (answer.exports and answer.save_call):
+    if not all(map(runs_xcompat, answer.writers.values())) or (answer.exports and answer.save_call):
         return answer
 
     @functools.lru_cache(maxsize=None)
-    def loadable(target: Target) -> frozenset[object]:
-        """Return the layouts that the target loads, and the builds whose TorchScript it loads."""
+    def loadable(target: Target, is_scripted: bool) -> frozenset[object]:
+        """Return the builds whose TorchScript the target loads, or else the layouts that it loads."""
+        if is_scripted:
+            return frozenset(export_writers(bases_of([target], evidence), evidence))
         from xcompat._recommend.layouts import loadable_layouts
 
-        basis = basis_of(target, evidence)
-        scripts = export_writers({str(target): basis}, evidence) if answer.script_targets else ()
-        return frozenset(
-            (*scripts, *(() if reads_only_scripts(basis) else loadable_layouts(target, evidence)))
-        )
+        return loadable_layouts(target, evidence)
 
     def works(some: Sequence[Target]) -> bool:
-        return bool(frozenset.intersection(*map(loadable, some)))
+        is_scripted = any(map(reads_only_scripts, bases_of(some, evidence).values()))
+        return bool(frozenset.intersection(*(loadable(target, is_scripted) for target in some)))
 
     targets = [basis.target for basis in known.values()]
     # Wherever a call of `torch.save` works, `xcompat.save` can write the same file.
@@ -117,8 +115,9 @@ def _with_xcompat_save(
     return answer
 
 
-def _runs_xcompat(writer: Basis) -> bool:
-    return not reads_only_scripts(writer) and (writer.target.python or _OLDEST_PYTHON) >= _OLDEST_PYTHON
+def loads_safetensors(writers: Mapping[str, Basis], targets: Mapping[str, Basis], evidence: Evidence) -> bool:
+    """Whether all the targets load a state dict that one of the writers saves in safetensors."""
+    return any(_writers_of(("safetensors_state_dict",), "safetensors", writers, targets, evidence))
 
 
 def _inferred_pairs(
@@ -176,8 +175,14 @@ def _recommend_save(
         is_ruled_out = bool(tried) and all(any(m.result.outcome.fails for m in misses) for _, misses in tried)
         return answer._replace(losses=losses, exit_code=Exit.FAILS if is_ruled_out else Exit.UNKNOWN)
     payloads = evidence.payloads.values()
-    measured = [(choice, list(lookup.misses(choice.containers, payloads))) for choice in working]
-    choice, misses = min(measured, key=lambda pair: harm(pair[1]))
+    measured = [list(lookup.misses(choice.containers, payloads)) for choice in working]
+    harms = (
+        {at: harm(m.result.outcome for m in misses if m.target == name) for at, misses in enumerate(measured)}
+        for name in targets
+    )
+    least_harmful, quietest = (set.intersection(*sets) for sets in zip(*map(best_ways, harms)))
+    best = choose_way(range(len(working)), least_harmful, quietest)
+    choice, misses = working[best], measured[best]
     if choice.kwargs.get(CONTAINER_FLAG):
         # Only two old versions need a flag to write a zip. Unless the user has one, answer for the others.
         zipping = {name: basis for name, basis in answer.writers.items() if _writes_zip_by_default(basis)}
@@ -221,8 +226,3 @@ def choices(writers: Mapping[str, Basis]) -> Iterator[Choice]:
         is_offered = all(container in offer for options in offers.values() for offer in options)
         if is_offered and containers not in seen:
             yield Choice({CONTAINER_FLAG: container == "zip"}, containers)
-
-
-def harm(misses: list[Miss]) -> tuple[int, int]:
-    """Sort key: silent failures rank worst, and then the number of failures counts."""
-    return sum(miss.result.outcome in (Outcome.WRONG, Outcome.FLAKY) for miss in misses), len(misses)

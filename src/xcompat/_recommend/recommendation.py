@@ -100,7 +100,7 @@ class Recommendation(NamedTuple):
         if self.exports:
             if not self.writers or any(loss.payload.essential for loss in self.losses):
                 return None
-            return remedies.format_call("lite" if self.is_lite else "torchscript")
+            return remedies.export_call(self.is_lite)
         return None if self.save_kwargs is None else remedies.torch_save_call(self.save_kwargs)
 
     @property

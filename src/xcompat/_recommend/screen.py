@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import textwrap
-from typing import Callable, Iterable, Iterator, NamedTuple, Sequence
+from typing import Callable, Iterable, Iterator, NamedTuple, Sequence, Tuple
 
 from xcompat._recommend.recommendation import Loss, Recommendation
 from xcompat._recommend.topics import by_topic, phrase
 from xcompat._util.shell import command_line
 from xcompat.advice import remedies
 from xcompat.errors import Exit
-from xcompat.evidence.schema import Outcome, Payload
+from xcompat.evidence.schema import Outcome
 from xcompat.targets.names import dotted
 from xcompat.targets.runs import as_ranges, in_words
 
 MAX_LINES = 24
 WIDTH = 100
 BEST = "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
-EXPORT = "export the model on"
-LOWER = "export it here, and lower the file"
+NO_TORCH_SETTING = "With torch alone, no setting"
+NOT_KNOWN = "No way to save is known to work on these targets."
+ONLY_TORCHSCRIPT = "Only TorchScript works here."
+SAFETENSORS = "For weights alone, safetensors works there too, and cannot run code."
 GROUPS = "write one file for each group of targets"
 VERBS = {
     Outcome.WRONG: "loads with WRONG VALUES",
@@ -34,13 +36,16 @@ _MOST_GROUPS = 5
 _LABEL_WIDTH = 15
 _JOINER = "\xa0"
 
+WayOut = Tuple[str, Tuple[str, ...]]
+"""An instruction, and its lines to paste."""
+
 
 def screen(answer: Recommendation) -> str:
     """Render the answer in at most `MAX_LINES` lines, with the best way first."""
     if answer.save_call:
         parts = [_with_xcompat(answer), _exported(answer) if answer.exports else _with_torch(answer)]
     elif answer.xcompat_call:
-        parts = [_with_xcompat(answer), _why_not("With torch alone, no setting", answer)]
+        parts = [_with_xcompat(answer), _why_not(NO_TORCH_SETTING, answer)]
     elif answer.exit_code is Exit.FAILS:
         parts = [_ways_out(answer), _why_not("No setting", answer)]
     else:
@@ -58,17 +63,21 @@ def _with_xcompat(answer: Recommendation) -> Iterator[str]:
     yield BEST
     yield f"  {answer.xcompat_call}"
     if answer.save_call:
-        yield from _row(
-            "Also carries", _named(answer, lambda loss: loss.fixed_by_save and not _is_writers_error(loss)), 1
-        )
+        carried = _namer(answer)(lambda loss: loss.fixed_by_save and not _is_writers_error(loss))
+        yield from _row("Also carries", carried, 1)
 
 
 def _is_xcompat_better(answer: Recommendation) -> bool:
-    return bool(answer.xcompat_call and (not answer.save_call or _shown_losses(answer)))
+    return bool(answer.xcompat_call and (not answer.save_call or shown_losses(answer)))
+
+
+def torch_title(is_second_best: bool) -> str:
+    """Introduce the call of `torch.save`."""
+    return "With torch alone" if is_second_best else "Save with torch alone"
 
 
 def _with_torch(answer: Recommendation) -> Iterator[str]:
-    title = "With torch alone" if _is_xcompat_better(answer) else "Save with torch alone"
+    title = torch_title(_is_xcompat_better(answer))
     versions = dict.fromkeys(
         dotted(answer.writers[name].target.version) for name in answer.writers_without_flag
     )
@@ -80,7 +89,7 @@ def _with_torch(answer: Recommendation) -> Iterator[str]:
 
 
 def _exported(answer: Recommendation) -> Iterator[str]:
-    yield from _wrapped(f"Only TorchScript works here. Export the model on {in_words(answer.writers)}:", 2)
+    yield from _wrapped(f"{ONLY_TORCHSCRIPT} Export the model on {in_words(answer.writers)}:", 2)
     yield f"  {answer.save_call}"
     yield from _rows(answer)
 
@@ -107,14 +116,15 @@ def rows(answer: Recommendation) -> list[Row]:
 
     losses = (loss for loss in answer.losses if _is_asked(loss, answer) and not _is_writers_error(loss))
     at_risk = by_topic(loss.payload for loss in losses)
-    failing = {loss.payload for loss in _shown_losses(answer) if loss.outcome.fails}
+    failing = {loss.payload for loss in shown_losses(answer) if loss.outcome.fails}
+    named = _namer(answer)
     return [
         Row("Safe for", [topic for topic in by_topic(answer.safe) if topic not in at_risk], 2),
-        Row("Fails for", _named(answer, fails), 2),
-        Row("WRONG VALUES", _named(answer, lambda loss: loss.outcome is Outcome.WRONG), 2, "for "),
-        Row("Needs trust", _named(answer, lambda loss: loss.needs_trust), 1, "(weights_only=False) for "),
-        Row("Unknown for", _named(answer, lambda loss: loss.payload not in failing), 1),
-        Row("The writer", _named(answer, fails_on_writer_only), 1, "itself cannot read back "),
+        Row("Fails for", named(fails), 2),
+        Row("WRONG VALUES", named(lambda loss: loss.outcome is Outcome.WRONG), 2, "for "),
+        Row("Needs trust", named(lambda loss: loss.needs_trust), 1, "(weights_only=False) for "),
+        Row("Unknown for", named(lambda loss: loss.payload not in failing), 1),
+        Row("The writer", named(fails_on_writer_only), 1, "itself cannot read back "),
     ]
 
 
@@ -133,19 +143,24 @@ def _is_asked(loss: Loss, answer: Recommendation) -> bool:
     return answer.exports or loss.setting != "torchscript"
 
 
-def _shown_losses(answer: Recommendation) -> list[Loss]:
+def shown_losses(answer: Recommendation) -> list[Loss]:
+    """Return the losses that the advised way to save has on the likely writers."""
     writers = set(answer.likely_writers)
     return [
         loss for loss in answer.losses if _is_asked(loss, answer) and not writers.isdisjoint(loss.writers)
     ]
 
 
-def _named(answer: Recommendation, fits: Callable[[Loss], bool]) -> list[str]:
-    """Name the topics of the shown losses that fit."""
-    tried: list[Payload] = [*answer.safe, *(loss.payload for loss in answer.losses)]
-    totals = by_topic(tried)
-    found = by_topic(loss.payload for loss in _shown_losses(answer) if fits(loss))
-    return [phrase(topic, payloads, len(totals[topic])) for topic, payloads in found.items()]
+def _namer(answer: Recommendation) -> Callable[[Callable[[Loss], bool]], list[str]]:
+    """Return a function that names the topics of the shown losses that fit a condition."""
+    totals = by_topic([*answer.safe, *(loss.payload for loss in answer.losses)])
+    shown = shown_losses(answer)
+
+    def named(fits: Callable[[Loss], bool]) -> list[str]:
+        found = by_topic(loss.payload for loss in shown if fits(loss))
+        return [phrase(topic, payloads, len(totals[topic])) for topic, payloads in found.items()]
+
+    return named
 
 
 def _row(label: str, items: Sequence[str], lines: int, lead: str = "") -> list[str]:
@@ -169,29 +184,47 @@ def _ways_out(answer: Recommendation) -> Iterator[str]:
         yield from (f"       {call}" for call in calls)
 
 
-def ways_out(answer: Recommendation) -> Iterator[tuple[str, list[str]]]:
-    """Yield each thing to do when no one file serves all targets, with its lines to paste."""
+def ways_out(answer: Recommendation) -> Iterator[WayOut]:
+    """Yield each thing to do when no one file serves all targets."""
     names, found = list(answer.targets), answer.xcompat_alternatives
     if answer.export_writers:
-        call = remedies.format_call("lite" if answer.is_lite else "torchscript")
-        yield f"{EXPORT} {in_words(answer.export_writers)}", [call]
+        yield export_fix(answer.export_writers, answer.is_lite)
     if answer.can_lower:
-        command = remedies.CONVERT.replace(remedies.ANY_TARGETS, _as_argument(names))
-        yield LOWER, [f"{command} --lower-bytecode" if answer.is_lite else command]
+        yield lower_fix(_as_argument(names), answer.is_lite)
     if found.with_trust:
         changed = in_words(old for old, new in zip(names, found.with_trust) if old != new)
-        yield f"on {changed}, {remedies.TRUST}", [remedies.xcompat_save_call(as_ranges(found.with_trust))]
+        yield trust_fix(changed, as_ranges(found.with_trust))
     if found.groups:
         groups = found.groups[:_MOST_GROUPS]
         left = [name for name in names if not any(name in group for group in groups)]
-        calls = [_group_call(answer, group, number) for number, group in enumerate(groups, 1)]
+        calls = tuple(
+            group_call(as_ranges(group), str(number), any(name in answer.script_targets for name in group))
+            for number, group in enumerate(groups, 1)
+        )
         yield f"{GROUPS}, leaving out {in_words(left)}" if left else GROUPS, calls
 
 
-def _group_call(answer: Recommendation, group: Sequence[str], number: int) -> str:
-    if any(name in answer.script_targets for name in group):
-        return f"xcompat recommend --targets {_as_argument(group)}"
-    return remedies.xcompat_save_call(as_ranges(group), f"path{number}")
+def export_fix(writers: Iterable[str], is_lite: bool) -> WayOut:
+    """Advise to export on other builds."""
+    return f"export the model on {in_words(writers)}", (remedies.export_call(is_lite),)
+
+
+def lower_fix(targets: str, is_lite: bool) -> WayOut:
+    """Advise to make TorchScript older with `convert`."""
+    command = remedies.CONVERT.replace(remedies.ANY_TARGETS, targets)
+    return "export it here, and lower the file", (f"{command} --lower-bytecode" if is_lite else command,)
+
+
+def trust_fix(untrusting: str, targets: str) -> WayOut:
+    """Advise to pass `weights_only=False` on `untrusting`, which are `+trusted` in `targets`."""
+    return f"on {untrusting}, {remedies.TRUST}", (remedies.xcompat_save_call(targets),)
+
+
+def group_call(targets: str, number: str, is_scripted: bool) -> str:
+    """Return the line for one group of targets that share a file."""
+    if is_scripted:
+        return f"xcompat recommend --targets {command_line([targets])}"
+    return remedies.xcompat_save_call(targets, f"path{number}")
 
 
 def _why_not(subject: str, answer: Recommendation) -> Iterator[str]:
@@ -213,11 +246,16 @@ def _obstacles(answer: Recommendation) -> Iterator[str]:
         if outcome is Outcome.UNWRITABLE:
             writers = {name for loss in answer.losses if loss.outcome is outcome for name in loss.writers}
             where = f"on {in_words(name for name in answer.writers if name in writers)}"
-        yield from _wrapped(f"{_FILES.get(setting, setting)} {VERBS[outcome]} {where}", 1, "  ")
+        yield from _wrapped(f"{obstacle(setting, outcome)} {where}", 1, "  ")
+
+
+def obstacle(setting: str, outcome: Outcome) -> str:
+    """Say what becomes of a file, as in `a zip file is refused`."""
+    return f"{_FILES.get(setting, setting)} {VERBS[outcome]}"
 
 
 def _unknown(answer: Recommendation) -> Iterator[str]:
-    yield "No way to save is known to work on these targets."
+    yield NOT_KNOWN
     yield from _obstacles(answer)
     bases = (*answer.targets.values(), *answer.writers.values())
     usual = "measure what is missing with `xcompat matrix`, and pass the result with --evidence"
@@ -232,9 +270,9 @@ def _closing(answer: Recommendation) -> Iterator[str]:
     can_save = answer.save_call or answer.xcompat_call
     if can_save:
         yield from _wrapped(_loading(answer), 2)
-    sentences = list(_grounds(answer))
+    sentences = list(grounds(answer))
     if answer.safetensors:
-        sentences.append("For weights alone, safetensors works there too, and cannot run code.")
+        sentences.append(SAFETENSORS)
     is_full = bool(answer.save_call) and all(row.items for row in rows(answer))
     yield from _wrapped(" ".join(sentences), 2 if is_full else 3)
     if answer.open_ranges:
@@ -254,7 +292,7 @@ def _loading(answer: Recommendation) -> str:
     return f"Load with {'; '.join(f'{call} on {in_words(names)}' for call, names in by_call.items())}."
 
 
-def _grounds(answer: Recommendation) -> Iterator[str]:
+def grounds(answer: Recommendation) -> Iterator[str]:
     """Say what was measured and what is inferred, with the weaker grounds first."""
     bases = {**answer.targets, **(answer.writers if answer.is_writer_named else {})}
     inferred = [name for name, basis in bases.items() if basis.kind == "inferred"]

@@ -11,6 +11,8 @@ from xcompat.evidence.schema import Outcome, Payload
 from xcompat.targets.names import Target, parse_target, sort_key
 from xcompat.targets.platforms import REFERENCE
 
+_OLDEST_PYTHON = (3, 7)
+
 
 def bases_of(targets: Iterable[Target], evidence: Evidence) -> dict[str, Basis]:
     """Return the basis of each target, by its name."""
@@ -21,6 +23,11 @@ def reads_only_scripts(basis: Basis) -> bool:
     """Whether the target loads only TorchScript. A build that writes no container is C++ only."""
     builds = (*basis.versions, *(basis.architecture or ()))
     return basis.target.lite or not all(build.containers for build in builds)
+
+
+def runs_xcompat(writer: Basis) -> bool:
+    """Whether `xcompat.save` can run on a writer."""
+    return not reads_only_scripts(writer) and (writer.target.python or _OLDEST_PYTHON) >= _OLDEST_PYTHON
 
 
 def x86_builds(evidence: Evidence) -> set[str]:

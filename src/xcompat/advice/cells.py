@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from typing import NamedTuple
+from typing import Container, Iterable, Mapping, NamedTuple, Sequence, TypeVar
 
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.inference import Predictor
@@ -25,6 +25,10 @@ MEASURED_REMEDIES = frozenset(
 )
 """The reasons whose usual remedy is another setting, or trust. The matrix tries those remedies, so for one
 of its cells `Adviser.fixes` replaces the usual words."""
+
+_SILENT = (Outcome.WRONG, Outcome.FLAKY)
+
+_Way = TypeVar("_Way")
 
 
 class Fix(NamedTuple):
@@ -71,6 +75,44 @@ class Adviser:
             if first:
                 found.append(first)
         return found
+
+
+def harm(outcomes: Iterable[Outcome]) -> tuple[int, int]:
+    """Sort key: silent failures rank worst, and then the number of files that do not work counts."""
+    misses = [outcome for outcome in outcomes if outcome is not Outcome.OK]
+    return sum(outcome in _SILENT for outcome in misses), len(misses)
+
+
+def best_ways(harms: Mapping[_Way, tuple[int, int]]) -> tuple[set[_Way], set[_Way]]:
+    """Return the ways with the least `harm` on one target, and those with the fewest silent failures."""
+    least = min(harms.values(), default=(0, 0))
+    return {way for way in harms if harms[way] == least}, {way for way in harms if harms[way][0] == least[0]}
+
+
+def choose_way(working: Sequence[_Way], least_harmful: Container[_Way], quietest: Container[_Way]) -> _Way:
+    """Choose among the ways that work, the simplest first, by the `best_ways` that all the targets share.
+
+    So a flag is never advised for one target if it makes another one fail in silence more often.
+    """
+    return min(working, key=lambda way: (way not in least_harmful, way not in quietest))
+
+
+def best_setting(outcomes: Mapping[tuple[str, str], Outcome], advised: str) -> str:
+    """Choose the least harmful setting, from the outcomes by payload and setting. It is "" if none works.
+
+    A tie goes to `advised`. A setting gains nothing from a payload that it was not tried on: that payload
+    counts as not working, and as a silent failure if it is one with any setting.
+    """
+    untried = {payload: Outcome.UNMEASURED for payload, _ in outcomes}
+    untried.update((payload, outcome) for (payload, _), outcome in outcomes.items() if outcome in _SILENT)
+
+    def rank(setting: str) -> tuple[tuple[int, int], bool]:
+        own = {payload: outcomes.get((payload, setting), Outcome.UNMEASURED) for payload in untried}
+        assumed = (untried[name] if found is Outcome.UNMEASURED else found for name, found in own.items())
+        return harm(assumed), setting != advised
+
+    working = dict.fromkeys(setting for (_, setting), outcome in outcomes.items() if outcome is Outcome.OK)
+    return min(working, key=rank, default="")
 
 
 @functools.lru_cache(maxsize=4096)

@@ -60,6 +60,11 @@ def format_call(container: str) -> str:
     return _OTHER_CALLS[container]
 
 
+def export_call(is_lite: bool) -> str:
+    """Return the line that exports TorchScript, with bytecode if the lite interpreter must read it."""
+    return format_call("lite" if is_lite else "torchscript")
+
+
 def setting_call(setting: Setting, default_container: str = "") -> str:
     """Return the line that saves with `setting`. The writer's default container needs no flag."""
     if setting.is_repair:

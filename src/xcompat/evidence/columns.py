@@ -17,6 +17,8 @@ _ABSENT = -1
 
 def pack_column(column: Mapping[Row, Result]) -> dict[str, Any]:
     """Encode a column as a JSON document."""
+    if isinstance(column, PackedColumn):
+        return column.document()
     cells = list(column.items())
     results = sorted({result for _, result in cells})
     numbers = {result: number for number, result in enumerate(results)}
@@ -60,6 +62,10 @@ class PackedColumn(Mapping[Row, Result]):
         return sum(
             len(numbers) - numbers.count(str(_ABSENT)) for numbers in map(str.split, self._lines.values())
         )
+
+    def document(self) -> dict[str, Any]:
+        """Return the stored form again, without decoding it."""
+        return {"results": self._results, "files": self._files, "writers": self._lines}
 
     def line(self, writer: str) -> Line:
         if writer not in self._lines:

@@ -42,6 +42,7 @@ class Evidence:
         self.column_sources = columns
         self.profile_sources = profiles
         self._columns: dict[str, Column] = {}
+        self._lines: dict[str, Mapping[str, Line]] = {}
         self._profiles: dict[tuple[str, str], Section] = {}
 
     @property
@@ -78,12 +79,17 @@ class Evidence:
         column = self.column(reader)
         if isinstance(column, PackedColumn):
             return column.line(writer)
-        return {row[1:]: result for row, result in column.items() if row.writer == writer}
+        if reader not in self._lines:
+            lines: dict[str, dict[tuple[str, ...], Result]] = {}
+            for row, result in column.items():
+                lines.setdefault(row.writer, {})[row[1:]] = result
+            self._lines[reader] = lines
+        return self._lines[reader].get(writer, {})
 
     def result(self, row: Row, reader: str) -> Result:
         """Return the result of one cell. If it is unmeasured, its message says why."""
         column = self._columns[reader] if reader in self._columns else self.column(reader)
-        return column.get(row) or self._unmeasured(row.writer, reader)
+        return column.get(row) or self.unmeasured(row.writer, reader)
 
     def cells(self) -> Iterator[Cell]:
         """Yield every cell, including the unmeasured ones."""
@@ -109,7 +115,8 @@ class Evidence:
             {key: item for key, item in self.profile_sources.items() if key[1] != section}
         )
 
-    def _unmeasured(self, writer: str, reader: str) -> Result:
+    def unmeasured(self, writer: str, reader: str) -> Result:
+        """Return the result of a pair's cells that were not recorded."""
         for name in (environment_of(reader), writer):
             environment = self.environments.get(name)
             if environment and environment.problem:

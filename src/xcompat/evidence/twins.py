@@ -8,11 +8,11 @@ twin where both were measured: with the nearest older partner, and with the near
 from __future__ import annotations
 
 import functools
-from typing import Callable, Iterable, Sequence
+from typing import Callable, Iterable, Sequence, Tuple
 
 from xcompat.evidence.basis import twins_of
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import Outcome, Provenance, Result, Row, environment_of
+from xcompat.evidence.schema import FAILURES, Outcome, Provenance, Result, Row, environment_of
 from xcompat.targets.names import parse_target
 from xcompat.targets.platforms import REFERENCE
 
@@ -21,8 +21,14 @@ _NO_BASIS = Result(_UNMEASURED, "no measurement applies to this target")
 _DISAGREE = Result(_UNMEASURED, "the measured versions on either side disagree")
 _UNLIKE_TWIN = Result(_UNMEASURED, "this pair was not measured, and one of them differs from its x86 twin")
 NO_COMPARISON = Result(_UNMEASURED, "nothing shows what the architecture does to this file")
+_READ = (_OK, *FAILURES)
 
+_File = Tuple[str, ...]
+"""A payload and a setting."""
 _Sides = Sequence[Sequence[Provenance]]
+_Pair = Tuple[str, str]
+_Comparisons = Sequence[Sequence[Tuple[_Pair, _Pair]]]
+"""On each side, the nearest partner first: the pair of the build and that partner, and that of its twin."""
 
 
 class FilledCells:
@@ -30,53 +36,79 @@ class FilledCells:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
+        self._line = functools.lru_cache(maxsize=None)(evidence.line)
         self._twin = functools.lru_cache(maxsize=None)(self._find_twin)
         self._readers_of = functools.lru_cache(maxsize=None)(self._find_readers)
         self._writers_for = functools.lru_cache(maxsize=None)(self._find_writers)
+        self._inference = functools.lru_cache(maxsize=256)(self._find_inference)
         self.have_met = functools.lru_cache(maxsize=None)(self._have_met)
 
     def result(self, row: Row, reader: str) -> Result:
         """Return the measured result of a cell, or else the inferred one."""
         result = self._evidence.result(row, reader)
-        if result.outcome is not _UNMEASURED or not self._can_infer(row, reader):
+        if result.outcome is not _UNMEASURED:
             return result
-        on_writer = self._evidence.result(row, row.writer)
-        if on_writer.outcome is _UNWRITABLE:
-            return on_writer
-        writer_twin, reader_twin = self._twin(row.writer), self._twin(environment_of(reader))
-        if writer_twin:
-            inferred = self._from_twin_writer(row, reader, writer_twin)
-        elif reader_twin:
-            inferred = self._from_twin_reader(row, reader, reader_twin)
-        else:
-            inferred = None
-        return inferred or result
+        infer = self._inference(row.writer, reader)
+        return (infer and infer(row[1:])) or result
 
-    def _can_infer(self, row: Row, reader: str) -> bool:
-        builds = map(self._evidence.environments.get, (row.writer, environment_of(reader)))
-        setting = self._evidence.settings.get(row.setting)
-        # A repaired file is made for one reader, so the twin reads another file.
-        return all(build and build.measured for build in builds) and bool(setting and not setting.is_repair)
+    def _find_inference(self, writer: str, reader: str) -> Callable[[_File], Result | None] | None:
+        """Return the function that infers the cells of a pair, or None unless both builds were measured."""
+        builds = map(self._evidence.environments.get, (writer, environment_of(reader)))
+        if not all(build and build.measured for build in builds):
+            return None
+        from_twin = self._from_twin_writer(writer, reader) or self._from_twin_reader(writer, reader)
 
-    def _from_twin_writer(self, row: Row, reader: str, twin: Provenance) -> Result | None:
-        twin_row = row._replace(writer=twin.name)
+        @functools.lru_cache(maxsize=None)
+        def infer(file: _File) -> Result | None:
+            setting = self._evidence.settings.get(file[1])
+            # A repaired file is made for one reader, so the twin reads another file.
+            if not setting or setting.is_repair:
+                return None
+            on_writer = self._line(writer, writer).get(file)
+            if on_writer and on_writer.outcome is _UNWRITABLE:
+                return on_writer
+            return from_twin(file) if from_twin else None
 
-        def compare(other: Provenance) -> tuple[Result, Result]:
-            name = self._same_mode(reader, other)
-            return self._evidence.result(row, name), self._evidence.result(twin_row, name)
+        return infer
 
-        sides = self._readers_of(row.writer, environment_of(reader))
-        return _corrected(self.result(twin_row, reader), sides, compare)
+    def _from_twin_writer(self, writer: str, reader: str) -> Callable[[_File], Result | None] | None:
+        twin = self._twin(writer)
+        if twin is None:
+            return None
+        sides = [
+            [((writer, name), (twin.name, name)) for name in (self._same_mode(reader, item) for item in side)]
+            for side in self._readers_of(writer, environment_of(reader))
+        ]
+        return lambda file: self._corrected(self.result(Row(twin.name, *file), reader), sides, file)
 
-    def _from_twin_reader(self, row: Row, reader: str, twin: Provenance) -> Result | None:
+    def _from_twin_reader(self, writer: str, reader: str) -> Callable[[_File], Result | None] | None:
+        twin = self._twin(environment_of(reader))
+        if twin is None:
+            return None
         twin_reader = self._same_mode(reader, twin)
+        sides = [
+            [((item.name, reader), (item.name, twin_reader)) for item in side]
+            for side in self._writers_for(environment_of(reader), writer)
+        ]
+        return lambda file: self._corrected(self._line(writer, twin_reader).get(file), sides, file)
 
-        def compare(other: Provenance) -> tuple[Result, Result]:
-            file = row._replace(writer=other.name)
-            return self._evidence.result(file, reader), self._evidence.result(file, twin_reader)
+    def _corrected(self, on_twin: Result | None, sides: _Comparisons, file: _File) -> Result | None:
+        """Correct the twin's result by what the build did where its twin did the same.
 
-        sides = self._writers_for(environment_of(reader), row.writer)
-        return _corrected(self._evidence.result(row, twin_reader), sides, compare)
+        Returns None if the twin's result is no guide.
+        """
+        if on_twin is None or on_twin.outcome not in _READ:
+            return None
+        works, seen = on_twin.outcome is _OK, []
+        for side in sides:
+            for own_pair, twin_pair in side:
+                own, twin = self._line(*own_pair).get(file), self._line(*twin_pair).get(file)
+                if own and twin and own.outcome in _READ and twin.outcome in ((_OK,) if works else FAILURES):
+                    seen.append(own)
+                    break
+        if works:
+            return agreed(seen) if seen else NO_COMPARISON
+        return _UNLIKE_TWIN if any(result.outcome is _OK for result in seen) else on_twin
 
     def _same_mode(self, reader: str, build: Provenance) -> str:
         """Name the reader of `build` that uses `weights_only` if `reader` does, as far as it can."""
@@ -132,25 +164,3 @@ def _by_distance(builds: Sequence[Provenance], name: str) -> _Sides:
     version = parse_target(name).version
     older = [item for item in reversed(builds) if parse_target(item.name).version <= version]
     return older, [item for item in builds if parse_target(item.name).version >= version]
-
-
-def _corrected(
-    on_twin: Result, sides: _Sides, compare: Callable[[Provenance], tuple[Result, Result]]
-) -> Result | None:
-    """Correct the twin's result by what the build did where its twin did the same.
-
-    `compare` gives the results of the build and of its twin with one partner. Returns None if the twin's
-    result is no guide.
-    """
-    if not (on_twin.outcome is _OK or on_twin.outcome.fails):
-        return None
-    seen = []
-    for side in sides:
-        for own, twin in map(compare, side):
-            is_alike = twin.outcome.fails if on_twin.outcome.fails else twin.outcome is _OK
-            if is_alike and (own.outcome is _OK or own.outcome.fails):
-                seen.append(own)
-                break
-    if on_twin.outcome.fails:
-        return _UNLIKE_TWIN if any(result.outcome is _OK for result in seen) else on_twin
-    return agreed(seen) if seen else NO_COMPARISON

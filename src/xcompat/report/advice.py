@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
+from xcompat._util.text import printable
 from xcompat.advice import remedies
 from xcompat.advice.cells import CONVERT_SETTING, MEASURED_REMEDIES, Adviser, Fix
 from xcompat.evidence.basis import Basis
@@ -12,7 +14,8 @@ from xcompat.evidence.causes import Cause
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
 from xcompat.reason_codes import ReasonCode
-from xcompat.report.causes import CauseFinder
+from xcompat.report.causes import CauseFinder, as_heading
+from xcompat.report.table import CellTable, Numbering
 
 
 class CellAdvice(NamedTuple):
@@ -31,7 +34,50 @@ class _Cell(NamedTuple):
     """None unless the cell fails."""
 
 
-class ReaderAdvice:
+def failures(
+    table: CellTable, bases: Mapping[str, Basis], columns: Mapping[str, Sequence[int]]
+) -> dict[str, Any]:
+    """Index each failed cell's cause and advice by reader and file, with the writers that share them."""
+    evidence, size = table.evidence, len(table.files)
+    finder = CauseFinder(evidence)
+    causes: Numbering[tuple[str, str]] = Numbering()
+    advice: Numbering[CellAdvice] = Numbering()
+    writer_sets: Numbering[tuple[int, ...]] = Numbering()
+    fails = [result.outcome.fails for result in table.results]
+    payloads = [payload for payload, _ in table.files]
+    spans = {
+        name: slice(payloads.index(name), payloads.index(name) + payloads.count(name)) for name in payloads
+    }
+    index = {}
+    for reader, basis in bases.items():
+        trusting = f"{reader}+trusted" if f"{reader}+trusted" in columns else reader
+        adviser = _ReaderAdvice(basis, reader, trusting, finder, evidence)
+        found: dict[int, dict[tuple[int, int], list[int]]] = {}
+        for at, writer in enumerate(table.writers):
+            if writer not in bases:
+                continue
+            own, behind = (columns[name][at * size : (at + 1) * size] for name in (reader, trusting))
+            plain, trusted = (list(map(table.results.__getitem__, pair)) for pair in (own, behind))
+            for payload in dict.fromkeys(compress(payloads, map(fails.__getitem__, own))):
+                span = spans[payload]
+                cells = adviser.of_payload(bases[writer], payload, plain[span], trusted[span])
+                for file, cell in enumerate(cells, span.start):
+                    if cell:
+                        numbers = (causes.number(cell[0][:2]), advice.number(cell[1]))
+                        found.setdefault(file, {}).setdefault(numbers, []).append(at)
+        index[reader] = {
+            file: [[*numbers, writer_sets.number(tuple(writers))] for numbers, writers in entries.items()]
+            for file, entries in found.items()
+        }
+    return {
+        "causes": [[code, printable(message), as_heading(message)] for code, message in causes],
+        "advice": [[item.fixes, printable(item.by_hand), printable(item.note)] for item in advice],
+        "writerSets": writer_sets,
+        "failures": index,
+    }
+
+
+class _ReaderAdvice:
     """Advises on the failed cells of one reader. Cells whose payload fares alike share their advice."""
 
     def __init__(
@@ -41,7 +87,7 @@ class ReaderAdvice:
         self._adviser = Adviser(basis, evidence)
         self._is_measured = basis.kind == "measured"
         self._name, self._trusting, self._finder, self._evidence = name, trusting, finder, evidence
-        self._known: dict[object, list[CellAdvice | None]] = {}
+        self._known: dict[object, list[tuple[Cause, CellAdvice] | None]] = {}
 
     def of_payload(
         self, writer: Basis, payload: str, plain: Sequence[Result], trusted: Sequence[Result]
@@ -50,24 +96,22 @@ class ReaderAdvice:
 
         `plain` are its results on this reader, and `trusted` those on the trusting one.
         """
-        build = writer.versions[0]
-        rows = [Row(build.name, payload, name) for name in self._evidence.payloads[payload].settings]
-        cells = self._cells(rows, self._name, plain)
-        behind = cells if self._trusting == self._name else self._cells(rows, self._trusting, trusted)
-        fate = ((cell.result.outcome, cell.cause) for cell in (*cells.values(), *behind.values()))
-        key = (build.containers, payload, *fate)
+        build, settings = writer.versions[0], self._evidence.payloads[payload].settings
+        causes = behind = self._finder.causes(build.name, payload, self._name, plain)
+        if self._trusting != self._name:
+            behind = self._finder.causes(build.name, payload, self._trusting, trusted)
+        outcomes = [result.outcome for result in (*plain, *trusted)]
+        key = (build.containers, payload, *outcomes, *causes, *behind)
         if key not in self._known:
-            self._known[key] = [self._advise(writer, row, cells, behind) for row in rows]
-        found = zip(cells.values(), self._known[key])
-        return [(cell.cause, advice) if cell.cause and advice else None for cell, advice in found]
-
-    def _cells(self, rows: Sequence[Row], reader: str, results: Sequence[Result]) -> dict[str, _Cell]:
-        return {
-            row.setting: _Cell(
-                result, self._finder.cause(row, reader, result) if result.outcome.fails else None
+            cells, others = (
+                dict(zip(settings, map(_Cell, *each))) for each in ((plain, causes), (trusted, behind))
             )
-            for row, result in zip(rows, results)
-        }
+            rows = [Row(build.name, payload, setting) for setting in settings]
+            advice = [self._advise(writer, row, cells, others) for row in rows]
+            self._known[key] = [
+                (cause, item) if cause and item else None for cause, item in zip(causes, advice)
+            ]
+        return self._known[key]
 
     def _advise(
         self, writer: Basis, row: Row, cells: Mapping[str, _Cell], trusted: Mapping[str, _Cell]

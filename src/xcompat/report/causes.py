@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from xcompat._explain.explain import explain_message
@@ -15,7 +15,7 @@ from xcompat._util.text import one_line
 from xcompat.advice.remedies import as_torchscript
 from xcompat.evidence.causes import Cause, causes_of
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import Outcome, Result, Row
+from xcompat.evidence.schema import FAILURES, Outcome, Result, Row
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import parse_target
 
@@ -56,6 +56,13 @@ class CauseFinder:
         if seen.code is not ReasonCode.SEEN_IN_MATRIX:
             return Cause(seen.code, seen.cause, seen.fix)
         return Cause("", result.message or str(result.outcome), "")
+
+    def causes(self, writer: str, payload: str, reader: str, results: Sequence[Result]) -> list[Cause | None]:
+        """Return the cause of the result of each of a payload's settings, or None where it does not fail."""
+        return [
+            self.cause(Row(writer, payload, setting), reader, result) if result.outcome in FAILURES else None
+            for setting, result in zip(self._evidence.payloads[payload].settings, results)
+        ]
 
     def _read(self, reader: str) -> dict[tuple[str, ...], dict[str, Cause]]:
         found: dict[tuple[str, ...], dict[str, Cause]] = {}

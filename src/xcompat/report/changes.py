@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -168,25 +169,33 @@ def _changed_cells(old: Evidence, new: Evidence, missing: dict[str, str]) -> Ite
     rewritten = {
         name for name, item in new.payloads.items() if old.payloads.get(name, item).digest != item.digest
     }
-    # A payload or setting that was dropped on purpose has no row, and so does not count as lost.
-    rows = new.rows()
-    for reader in new.readers:
-        earlier, later = old.column(reader), new.column(reader)
-        for row in rows if earlier != later else ():
-            before, after = earlier.get(row), later.get(row) or new.result(row, reader)
-            if before is None or before.outcome in (after.outcome, Outcome.UNMEASURED):
+    for row, reader, before, after in _other_outcomes(old, new):
+        if after.outcome is Outcome.UNMEASURED:
+            if row.writer in missing or environment_of(reader) in missing:
                 continue
-            if after.outcome is Outcome.UNMEASURED:
-                if row.writer in missing or environment_of(reader) in missing:
-                    continue
-                kind = ChangeKind.LOST
-            elif row.payload in rewritten:
-                kind = ChangeKind.CHANGED
-            elif _is_worse(before.outcome, after.outcome):
-                kind = ChangeKind.REGRESSION
-            else:
-                kind = ChangeKind.FIXED if after.outcome is Outcome.OK else ChangeKind.CHANGED
-            yield CellChange(kind, row, reader, before.outcome, after, _rebuilt(old, new, row, reader, after))
+            kind = ChangeKind.LOST
+        elif row.payload in rewritten:
+            kind = ChangeKind.CHANGED
+        elif _is_worse(before, after.outcome):
+            kind = ChangeKind.REGRESSION
+        else:
+            kind = ChangeKind.FIXED if after.outcome is Outcome.OK else ChangeKind.CHANGED
+        yield CellChange(kind, row, reader, before, after, _rebuilt(old, new, row, reader, after))
+
+
+def _other_outcomes(old: Evidence, new: Evidence) -> Iterator[tuple[Row, str, Outcome, Result]]:
+    """Yield each cell that `old` measured and that has another outcome in `new`, with both."""
+    # A payload or setting that was dropped on purpose has no file, and so does not count as lost.
+    files = [(payload.name, setting) for payload in new.payloads.values() for setting in payload.settings]
+    for reader, writer in itertools.product(new.readers, new.writers):
+        earlier, later = old.line(writer, reader), new.line(writer, reader)
+        if not earlier or earlier == later:
+            continue
+        absent = new.unmeasured(writer, reader)
+        for file in files:
+            before, after = earlier.get(file), later.get(file) or absent
+            if before and before.outcome not in (after.outcome, Outcome.UNMEASURED):
+                yield Row(writer, *file), reader, before.outcome, after
 
 
 def _rebuilt(old: Evidence, new: Evidence, row: Row, reader: str, after: Result) -> str:

@@ -1,12 +1,12 @@
-"""One HTML file that needs no network: the cells as JSON, and the script that draws them."""
+"""One HTML file that needs no network: the cells as gzipped JSON, and the script that draws them."""
 
 from __future__ import annotations
 
 import base64
+import gzip
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,12 @@ from xcompat.advice.remedies import setting_call
 from xcompat.evidence.basis import Basis, basis_of
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome
-from xcompat.report.advice import CellAdvice, ReaderAdvice
-from xcompat.report.answers import answers
-from xcompat.report.causes import CauseFinder, as_heading
+from xcompat.report.advice import failures
+from xcompat.report.answers import Answers
 from xcompat.report.changes import ChangeKind, Changes
 from xcompat.report.model import Report
 from xcompat.report.model_folders import folder_summary
+from xcompat.report.stars import Stars
 from xcompat.report.summary import headline, other_changes, size_of, title_of
 from xcompat.report.table import CellTable, Numbering, heading, reader_order
 from xcompat.targets.names import parse_target
@@ -35,13 +35,13 @@ _SCRIPTS = ("base", "question", "matrix", "detail", "sections", "changes", "mode
 
 def render(report: Report) -> str:
     style = _asset("page.css")
-    script = '"use strict";\n' + "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     parts = {
         # Nothing but this script and this style can run or load, whatever a message holds.
         "policy": f"default-src 'none'; img-src data:; style-src {_hash(style)}; script-src {_hash(script)}",
         "style": style,
         "script": script,
-        "data": json.dumps(_document(report), separators=(",", ":")).replace("<", "\\u003c"),
+        "data": _packed(document(report)),
     }
     return re.sub(r"\{\{(\w+)\}\}", lambda match: parts[match[1]], _asset("page.html"))
 
@@ -54,7 +54,13 @@ def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _document(report: Report) -> dict[str, Any]:
+def _packed(data: object) -> str:
+    text = json.dumps(data, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()
+
+
+def document(report: Report) -> dict[str, Any]:
+    """Return all that the page's script shows."""
     table, evidence = report.table, report.table.evidence
     columns = dict(table.columns)
     inferred, unknown = {}, {}
@@ -83,6 +89,13 @@ def _document(report: Report) -> dict[str, Any]:
         [vectors.number(tuple(columns[name][at * size : (at + 1) * size])) for name in readers]
         for at in range(len(table.writers))
     ]
+    answers, stars = Answers(evidence, savers, bases), Stars(table)
+    # A star depends only on the pair's results, and on what `recommend` advises for it.
+    starred: Numbering[tuple[int, str]] = Numbering()
+    pair_stars = [
+        [starred.number((vector, answers.container(writer, name))) for name, vector in zip(readers, line)]
+        for writer, line in zip(table.writers, pairs)
+    ]
     conflicts = [
         [*item.row, item.reader, str(item.kept.outcome), str(item.other.outcome)]
         for item in report.conflicts[:MAX_LISTED]
@@ -108,53 +121,17 @@ def _document(report: Report) -> dict[str, Any]:
         },
         "vectors": vectors,
         "pairs": pairs,
-        **_advice(table, bases, columns),
-        "answers": answers(table, savers, bases, columns),
+        **failures(table, bases, columns),
+        "answers": answers.to_json(),
+        "stars": {
+            "choices": stars.choices,
+            "pairs": pair_stars,
+            "settings": [stars.of_pair(vectors[vector], advised) for vector, advised in starred],
+        },
         "changes": report.changes and _changes(report.changes, table),
         "conflicts": {"count": len(report.conflicts), "cells": conflicts},
         "history": [run._asdict() for run in report.history],
         "modelFolders": report.model_folders and folder_summary(report.model_folders),
-    }
-
-
-def _advice(
-    table: CellTable, bases: Mapping[str, Basis], columns: Mapping[str, Sequence[int]]
-) -> dict[str, Any]:
-    """Index each failed cell's cause and advice by reader and file, with the writers that share them."""
-    evidence, size = table.evidence, len(table.files)
-    finder = CauseFinder(evidence)
-    causes: Numbering[tuple[str, str]] = Numbering()
-    advice: Numbering[CellAdvice] = Numbering()
-    writer_sets: Numbering[tuple[int, ...]] = Numbering()
-    failing = {number for number, result in enumerate(table.results) if result.outcome.fails}
-    index = {}
-    for reader, basis in bases.items():
-        trusting = f"{reader}+trusted" if f"{reader}+trusted" in columns else reader
-        adviser = ReaderAdvice(basis, reader, trusting, finder, evidence)
-        found: dict[int, dict[tuple[int, int], list[int]]] = {}
-        for at, writer in enumerate(table.writers):
-            place = 0
-            for payload in evidence.payloads.values():
-                span = slice(at * size + place, at * size + place + len(payload.settings))
-                if writer in bases and not failing.isdisjoint(columns[reader][span]):
-                    plain, trusted = (
-                        [table.results[n] for n in columns[name][span]] for name in (reader, trusting)
-                    )
-                    cells = adviser.of_payload(bases[writer], payload.name, plain, trusted)
-                    for file, cell in enumerate(cells, place):
-                        if cell:
-                            numbers = (causes.number(cell[0][:2]), advice.number(cell[1]))
-                            found.setdefault(file, {}).setdefault(numbers, []).append(at)
-                place += len(payload.settings)
-        index[reader] = {
-            file: [[*numbers, writer_sets.number(tuple(writers))] for numbers, writers in entries.items()]
-            for file, entries in found.items()
-        }
-    return {
-        "causes": [[code, printable(message), as_heading(message)] for code, message in causes],
-        "advice": [[item.fixes, printable(item.by_hand), printable(item.note)] for item in advice],
-        "writerSets": writer_sets,
-        "failures": index,
     }
 
 

@@ -159,7 +159,11 @@ class CellTable:
         return outcomes
 
     def _column(self, reader: str) -> list[int]:
-        recorded = self.evidence.column(reader)
-        return [
-            self.results.number(recorded.get(row) or self.evidence.result(row, reader)) for row in self.rows
-        ]
+        column: list[int] = []
+        for writer in self.writers:
+            results = list(map(self.evidence.line(writer, reader).get, self.files))
+            # A line has few distinct results, and all its absent cells have the same reason.
+            absent = self.evidence.unmeasured(writer, reader)
+            numbers = {result: self.results.number(result or absent) for result in dict.fromkeys(results)}
+            column += map(numbers.__getitem__, results)
+        return column

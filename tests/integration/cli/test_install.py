@@ -1,5 +1,7 @@
 """xcompat as users get it: from a wheel, an sdist, a git URL or the zipapp, away from the checkout."""
 
+import base64
+import gzip
 import json
 import os
 import subprocess
@@ -150,7 +152,8 @@ def test_the_lab_extra_runs_the_matrix(sources, environment, tmp_path, work):
     run(tmp_path / "venv/bin/xcompat", "matrix", *small, cwd=work)
     cells = outcomes(work / "xcompat-out")
     assert [cells["x86-1.6", "state_dict", name, OLDEST] for name in ("zip", "legacy")] == ["error", "ok"]
-    assert "x86-1.6" in (work / "xcompat-out/index.html").read_text()
+    packed = (work / "xcompat-out/index.html").read_text().partition('id="data">')[2].partition("<")[0]
+    assert b"x86-1.6" in gzip.decompress(base64.b64decode(packed))
 
 
 def test_the_zipapp_on_a_bare_oldest_python(zipapp, python_of, work):

@@ -1,8 +1,5 @@
 """The page's advice never contradicts the cells beside it."""
 
-import json
-import re
-
 from support.matrices import shipped_part
 from xcompat.advice import remedies
 from xcompat.evidence.schema import Outcome, Row
@@ -13,10 +10,9 @@ from xcompat.report.table import CellTable
 
 def test_each_failed_cell_has_the_fixes_that_work_and_no_other():
     evidence = shipped_part(["x86-1.3", "x86-2.13", "s390x-1.13"])
-    text = page.render(Report(CellTable(evidence), targets=()))
-    data = json.loads(re.search(r'id="data">(.*?)</script>', text, re.DOTALL)[1])
+    data = page.document(Report(CellTable(evidence), targets=()))
     advised = {
-        (Row(evidence.writers[writer], *data["files"][int(place)]), reader): data["advice"][advice]
+        (Row(evidence.writers[writer], *data["files"][place]), reader): data["advice"][advice]
         for reader, files in data["failures"].items()
         for place, entries in files.items()
         for _, advice, writers in entries

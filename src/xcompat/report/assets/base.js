@@ -1,7 +1,8 @@
 // Holds the data and the view (kept in the URL), and counts cells.
 // Text reaches the page only through `el`, as text nodes.
-const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
+const packed = Uint8Array.from(atob(byId("data").textContent), (character) => character.charCodeAt(0));
+const data = await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).json();
 
 // Every list shows the most harmful outcomes first.
 const OUTCOMES = {

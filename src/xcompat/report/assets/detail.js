@@ -78,16 +78,9 @@ function outcomeSection(outcome, places, writer, reader) {
   return [heading, ...articles];
 }
 
-// For all payloads, the setting that the question advises. For chosen ones, the one with which most of them work.
-function bestSetting(writer, reader) {
-  const advised = advisedSetting(writer, reader);
-  if (view.payload === "all") return advised;
-  const tallies = [...new Set([advised, ...settings])].map((setting) => [setting, count(resultsOf(writer, reader), chosenFiles(writer, setting))]);
-  return tallies.filter(([, tally]) => tally.ok).sort(([, one], [, other]) => one.wrong - other.wrong || other.ok - one.ok)[0]?.[0];
-}
-
 function otherSettings(writer, reader) {
-  const best = bestSetting(writer, reader);
+  const { choices, pairs, settings: starred } = data.stars;
+  const best = starred[pairs[writer.index][reader.index]][choices.indexOf(view.payload)];
   const rows = settings.flatMap((setting) => {
     const places = chosenFiles(writer, setting);
     const tally = count(resultsOf(writer, reader), places);

@@ -4,6 +4,7 @@ const CONTROLS = [...FILTERS, "save", "old", "new"];
 const option = (value, text = value) => el("option", { value }, text);
 let drawnFilters = "";
 let drawnUpgrade = "";
+let drawnAddress = null;
 let opener = null;
 
 function fillFilters() {
@@ -23,6 +24,8 @@ function fillFilters() {
 }
 
 function draw() {
+  if (location.hash === drawnAddress) return;
+  drawnAddress = location.hash;
   const asked = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const last = { ...view };
   for (const key of Object.keys(DEFAULTS)) view[key] = asked.get(key) ?? DEFAULTS[key];
@@ -94,8 +97,15 @@ drawModelFolders();
 drawHistory();
 drawProvenance();
 draw();
+document.querySelector("main").removeAttribute("aria-busy");
 
 addEventListener("hashchange", draw);
+addEventListener("click", (event) => {
+  const changes = event.target.closest("a")?.dataset.changes;
+  if (!changes || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  go(JSON.parse(changes));
+});
 for (const key of CONTROLS) byId(key).addEventListener("change", (event) => go({ [key]: event.target.value }));
 byId("load").addEventListener("change", ({ target }) => {
   const names = new Set([...askedReaders(), target.value]);

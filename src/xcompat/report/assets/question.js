@@ -1,104 +1,53 @@
-// The opening question. Python has listed each pair's ways to save and what each reader loads, in the words
-// of `recommend`. For several readers, this keeps what all of them have.
+// The opening question. Python has stated the facts of each pair, and the answer for each set of facts that
+// readers can have in common. This intersects the facts, looks the answer up, and fills in the names.
 const { answers } = data;
-const askedReaders = () => (view.load ? view.load.split(",") : []);
-const waysOf = (writer, name) => answers.ways[answers.pairs[writer.name][name][0]];
-const shared = (names, key) => answers.readers[names[0]][key].filter((item) => names.every((name) => answers.readers[name][key].includes(item)));
-const needScripts = (names) => names.some((name) => answers.readers[name].scriptsOnly);
-const shareAFile = (names) => shared(names, needScripts(names) ? "exporters" : "layouts").length > 0;
-const withTrust = (name) => (answers.readers[`${name}+trusted`] ? `${name}+trusted` : name);
-const xcompatCall = (names) => answers.words.xcompat.replace("TARGETS", names.join(","));
-const candidates = (writer, names) => names.map((name) => (needScripts(names) ? [waysOf(writer, name).export] : waysOf(writer, name).torch));
+const askedReaders = () => [...new Set(view.load ? view.load.split(",") : [])];
+const factsOf = (writer, name) => answers.factSets[answers.pairs[writer][name].facts];
+const answerOf = (writer, names) =>
+  answers.common[names.map((name) => factsOf(writer, name)).reduce((some, others) => some.filter((fact) => others.includes(fact)))];
 
-// The least harmful way that works on all the readers, as one entry for each of them. Null if there is none.
-function sharedWay(writer, names) {
-  const lists = candidates(writer, names);
-  const working = lists[0].map((_, at) => lists.map((ways) => ways[at])).filter((ways) => ways.every((way) => way.works));
-  const harm = (ways) => ways.reduce((sum, way) => sum + way.harm, 0);
-  return working.sort((one, other) => harm(one) - harm(other))[0] ?? null;
-}
-
-function isRuledOut(writer, names) {
-  const lists = candidates(writer, names);
-  return lists[0].every((_, at) => lists.some((ways) => ways[at].works === false));
-}
-
-// The readers with +trusted added only where `works` needs it. Null if trust does not help.
-function trustedWhereNeeded(names, works) {
-  const trusting = names.map(withTrust);
-  if (!works(trusting)) return null;
-  names.forEach((name, at) => {
-    if (works(trusting.with(at, name))) trusting[at] = name;
-  });
-  return trusting;
-}
-
-function waysOut(writer, names) {
-  const ways = [];
-  if (needScripts(names) && shareAFile(names)) {
-    ways.push([answers.exportOn[shared(names, "exporters").join(",")], [answers.words.export]]);
-    const canLower = names.every((name) => answers.pairs[writer.name][name][2]);
-    if (canLower) ways.push([answers.words.lower, [answers.words.convert.replace("TARGETS", names.join(","))]]);
-    return ways;
-  }
-  const trusting = trustedWhereNeeded(names, shareAFile);
-  if (trusting) ways.push([`on ${names.filter((name, at) => name !== trusting[at]).join(", ")}, ${answers.words.trust}`, [xcompatCall(trusting)]]);
+// Each reader joins the first group with which it can share a file.
+function groupsOf(writer, names) {
   const groups = [];
-  for (const name of names.filter((item) => shareAFile([item]))) {
-    const group = groups.find((members) => shareAFile([...members, name]));
+  for (const name of names.filter((item) => answerOf(writer, [item]).group_call)) {
+    const group = groups.find((members) => answerOf(writer, [...members, name]).group_call);
     if (group) group.push(name);
     else groups.push([name]);
   }
-  const call = (group, at) => (needScripts(group) ? `xcompat recommend --targets ${group.join(",")}` : xcompatCall(group).replace("path", `path${at + 1}`));
-  if (groups.length > 1) ways.push([answers.words.groups, groups.map(call)]);
-  return ways;
+  return groups;
 }
 
-function perReader(writer, names, ways) {
-  return names.map((name, at) => {
-    const { load, loadScript } = answers.readers[name];
-    const cell = viewLink({ ...GRID_DEFAULTS, writer: writer.name, reader: name, setting: settingOf(ways[at].call, writer) }, name);
-    const lines = ways[at].rows.map(([label, text]) => el("p", {}, el("b", {}, `${label} `), text));
-    return el("article", {}, el("p", {}, "Load on ", cell, " with ", el("code", {}, needScripts(names) ? loadScript : load)), lines);
-  });
+function stepParts(step, writer, names) {
+  const untrusting = step.trust_for === null ? [] : names.filter((name) => !factsOf(writer, name).includes(step.trust_for));
+  const targets = names.map((name) => (untrusting.includes(name) ? `${name}+trusted` : name));
+  const calls = step.is_for_groups
+    ? groupsOf(writer, names).map((group, at) => answerOf(writer, group).group_call.replace("NUMBER", at + 1).replace("TARGETS", group.join(",")))
+    : step.calls.map((call) => call.replace("TARGETS", targets.join(",")));
+  if (step.is_for_groups && !calls.length) return [];
+  const text = step.text.replace("UNTRUSTING", untrusting.join(", ")).replace("TARGETS", names.join(" and "));
+  return [el("p", { class: "step" }, text), ...calls.map((call) => el("pre", {}, call))];
 }
 
-function answerFor(writer, names) {
-  const code = (text) => el("pre", {}, text);
-  const ways = sharedWay(writer, names);
-  const isKnown = Boolean(ways) || isRuledOut(writer, names);
-  const isFlawless = ways?.every((way) => way.rows.every(([label]) => label === "Safe for"));
-  const canSave = !needScripts(names) && (Boolean(ways) || shareAFile(names));
-  const parts = canSave && !isFlawless ? [el("p", {}, answers.words.best), code(xcompatCall(names))] : [];
-  if (ways) {
-    const title = needScripts(names) ? "Only TorchScript works here. Export the model:" : "With torch alone:";
-    parts.push(el("p", {}, title), code(ways[0].call), ways[0].warning && el("p", {}, `Note that ${ways[0].warning}.`));
-    parts.push(...perReader(writer, names, ways));
-  } else if (!isKnown) {
-    parts.push(el("p", {}, "With torch alone, no setting is known to work: too little was measured."));
-  } else if (canSave) {
-    const trusting = trustedWhereNeeded(names, (some) => sharedWay(writer, some));
-    const changed = names.filter((name, at) => trusting && name !== trusting[at]);
-    parts.push(el("p", {}, "With torch alone, no setting works", trusting ? `, unless on ${changed.join(", ")} you ${answers.words.trust}.` : "."));
-  } else {
-    parts.push(el("p", {}, el("b", {}, `No one file from ${writer.name} loads on ${names.join(" and ")}.`)));
-    waysOut(writer, names).forEach(([text, calls], at) => parts.push(el("p", {}, `${at ? "Or" : "Fix"}: ${text}`), ...calls.map(code)));
-  }
-  const grounds = names.flatMap((name) => {
-    const { inferred } = readers.find((item) => item.name === name);
-    const hasMet = answers.pairs[writer.name][name][1];
-    return [inferred && `${name} is ${inferred}. `, !hasMet && `${writer.name} and ${name} never met in the lab, so their answer is inferred from the x86 builds of the same versions. `];
-  });
-  const command = `xcompat recommend --from ${writer.name} --targets ${names.join(",")}`;
-  return [...parts, el("p", { class: "quiet" }, grounds, "In a terminal: ", el("code", {}, command))];
+function readerArticle({ container, can_save }, writer, name) {
+  const { lines, obstacles, grounds } = answers.pairs[writer][name];
+  const cell = viewLink({ ...GRID_DEFAULTS, writer, reader: name, setting: settings.includes(container) ? container : DEFAULTS.setting }, name);
+  const loader = answers.loaders[name][container === "torchscript" ? container : "pickle"];
+  const rows = container
+    ? answers.texts[lines[container]].map(([label, text]) => el("p", {}, el("b", {}, `${label} `), text))
+    : answers.texts[obstacles].map((text) => el("p", { class: "quiet" }, text));
+  const title = can_save ? ["Load on ", cell, " with ", el("code", {}, loader)] : [cell];
+  return el("article", {}, el("p", {}, title), rows, answers.texts[grounds] && el("p", { class: "quiet" }, answers.texts[grounds]));
 }
 
-const settingOf = (call, writer) => settings.find((setting) => codeOf(setting, writer) === call) ?? DEFAULTS.setting;
-
-// The setting that the answer advises for one pair, or "".
-function advisedSetting(writer, reader) {
-  const ways = answers.pairs[writer.name]?.[reader.name] && sharedWay(writer, [reader.name]);
-  return ways ? settingOf(ways[0].call, writer) : "";
+function answerParts(writer, names) {
+  const answer = answerOf(writer, names);
+  const command = `xcompat recommend --from ${writer} --targets ${names.join(",")}`;
+  return [
+    ...answer.steps.flatMap((step) => stepParts(step, writer, names)),
+    ...names.map((name) => readerArticle(answer, writer, name)),
+    answer.closing && el("p", { class: "step" }, answer.closing),
+    el("p", { class: "quiet" }, "In a terminal: ", el("code", {}, command)),
+  ];
 }
 
 function drawAnswer() {
@@ -113,9 +62,8 @@ function drawAnswer() {
   });
   byId("asked").replaceChildren(...chips);
   byId("load").options[0].text = names.length ? "add another…" : "choose…";
-  const writer = writers.find((item) => item.name === view.save);
-  if (!writer || !names.length) return byId("answer").replaceChildren();
-  const unmeasured = [!answers.pairs[writer.name] && writer.name, ...names.filter((name) => !answers.readers[name])].filter(Boolean);
-  const parts = unmeasured.length ? [el("p", {}, `This run did not measure ${unmeasured.join(", ")}.`)] : answerFor(writer, names);
+  if (!view.save || !names.length) return byId("answer").replaceChildren();
+  const unmeasured = [!answers.pairs[view.save] && view.save, ...names.filter((name) => !answers.loaders[name])].filter(Boolean);
+  const parts = unmeasured.length ? [el("p", {}, `This run did not measure ${unmeasured.join(", ")}.`)] : answerParts(view.save, names);
   byId("answer").replaceChildren(el("div", {}, parts));
 }
