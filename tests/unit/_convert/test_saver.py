@@ -41,6 +41,10 @@ def test_a_refusal_says_the_ways_out():
         xcompat.saver("x86-1.3,x86-2.16")
     assert "x86-1.3,x86-2.16+trusted" in raised.value.fix
     assert raised.value.groups == [["x86-1.3"], ["x86-2.16"]]
+    _, cause, for_all, for_one = str(raised.value).splitlines()
+    assert cause.startswith("  on x86-1.3: zip-container")
+    assert for_all.startswith("  fix: load it with weights_only=False on x86-2.16")
+    assert for_one.startswith("  for x86-1.3 alone: save it with _use_new_zipfile_serialization=False")
 
 
 def test_a_target_that_is_not_measured_gives_a_warning():

@@ -5,7 +5,8 @@ from __future__ import annotations
 from xcompat._convert.live.save_choice import SaveChoice
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.planner import Plan, best_plan, refusal
-from xcompat._convert.results import describe, list_reasons
+from xcompat._convert.results import Refused, describe, list_reasons
+from xcompat._util.text import inline
 from xcompat.engine.findings import Severity
 from xcompat.formats.io.planned_file import PlannedFile
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -23,8 +24,29 @@ def require_plan(sample: Checkpoint, settings: Settings) -> list[str]:
     goal = Goal.of(settings)
     plan = best_plan(sample, goal)
     if not plan.satisfies(goal):
-        raise refusal("even a float tensor", plan, goal, sample)
+        error = refusal("even a float tensor", plan, goal, sample)
+        raise _with_common_fix_first(error) if error.fix and plan.failures(goal) else error
     return _listed("it is unknown if every target reads what will be saved", plan, Severity.UNKNOWN)
+
+
+def _with_common_fix_first(error: Refused) -> Refused:
+    """Move each target's own fix below the one that suits all targets, since it may break the others."""
+    causes: dict[str, list[str]] = {}
+    own_fixes: dict[str, list[str]] = {}
+    for name, verdict in error.verdicts.items():
+        for reason in verdict.reasons:
+            if reason.severity is Severity.FAILS:
+                causes.setdefault(describe(reason), []).append(name)
+                own_fixes.setdefault(reason.way_out if reason.convertible else reason.fix, []).append(name)
+    lines = [f"no one file gives even a float tensor to {', '.join(error.verdicts)}"]
+    lines += [f"  on {', '.join(names)}: {cause}" for cause, names in causes.items()]
+    fixes = [
+        error.fix,
+        *(f"  for {', '.join(names)} alone: {fix}" for fix, names in own_fixes.items() if fix),
+    ]
+    reordered = Refused("\n".join(map(inline, lines)), "\n".join(map(inline, fixes)))
+    reordered.verdicts, reordered.losses, reordered.groups = error.verdicts, error.losses, error.groups
+    return reordered
 
 
 def plan_repairs(
