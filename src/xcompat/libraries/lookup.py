@@ -70,6 +70,16 @@ class Lookup:
             if "class" in (self._installation.summary(module) or {}).get("names", {}).get(name, ()):
                 yield module
 
+    def unmet_imports(self, module: str) -> Iterator[tuple[str, str]]:
+        """Yield the absent packages that a module or its parents always import, each with the importer."""
+        installation = self._installation
+        for importer in (module.rsplit(".", depth)[0] for depth in range(module.count(".") + 1)):
+            for package in self._module(importer).summary.get("requires", ()):
+                # A lock names only distributions, such as pyyaml for yaml.
+                is_named = any(installation.distribution(package) in name for name in installation.versions)
+                if not (is_named or self._is_outside(package) or package in installation.packages()):
+                    yield package, importer
+
     def _base(self, child: Found, base: str) -> Found:
         first = base.partition(".")[0]
         if first not in (self._installation.summary(child.module) or {})["names"] and hasattr(

@@ -6,6 +6,7 @@ import ast
 import re
 from typing import Any, Sequence
 
+from xcompat.libraries.containers import demands_of, keys_made, keys_read
 from xcompat.libraries.restoring import demands_on_state
 from xcompat.libraries.syntax import NOT_LITERAL, dotted, literal, mangled, parameters, signature, text_of
 
@@ -77,6 +78,9 @@ class _Method:
         """The attributes that are read, by whether every call reads them."""
         self._inner: dict[bool, dict[str, int]] = {True: {}, False: {}}
         self._deep: dict[str, int] = {}
+        self._demands: list[list[Any]] = []
+        self._hands_over = 0
+        """The line on which `self` is passed to an object that it holds."""
         self._held: set[str] = set()
         """The local variables that hold a part of `self`."""
         self._stores: set[str] = set()
@@ -91,6 +95,7 @@ class _Method:
 
     def summary(self) -> dict[str, Any]:
         sets = self._block(self._function.body, is_certain=True)
+        looked_at = self._tests | self._type_tests | self._stores
 
         def unguarded(reads: dict[str, int]) -> dict[str, int]:
             return {name: line for name, line in reads.items() if self._guarded.isdisjoint(name.split("."))}
@@ -105,6 +110,10 @@ class _Method:
             "inner reads": unguarded(self._inner[True]),
             "inner may read": unguarded(self._inner[False]),
             "deep reads": unguarded(self._deep),
+            "item demands": [item for item in self._demands if item[0][0] not in looked_at],
+            "keys made": keys_made(self._function, self._own) if self._function.name == "__init__" else {},
+            "keys read": keys_read(self._function),
+            "hands over": self._hands_over,
             "tests": sorted(self._tests),
             "type tests": sorted(self._type_tests),
             "helpers": sorted(self._helpers - {"", "property", "staticmethod", "classmethod"}),
@@ -138,7 +147,8 @@ class _Method:
     def _visit(self, top: ast.AST, is_certain: bool) -> set[str]:
         """Visit a simple statement or an expression, and return the attributes that it sets."""
         sets: set[str] = set()
-        pending = [(top, is_certain)]
+        is_only_annotation = isinstance(top, ast.AnnAssign) and not top.value
+        pending = [] if is_only_annotation else [(top, is_certain)]
         for node, is_reached in pending:
             sets |= self._note(node, is_reached)
             is_choice = isinstance(node, (ast.IfExp, ast.BoolOp, ast.Lambda))
@@ -155,6 +165,7 @@ class _Method:
             return self._attribute(node, is_certain)
         if isinstance(node, ast.Call):
             return self._call(node, is_certain)
+        self._demands += demands_of(node, self._own, is_certain)
         if isinstance(node, ast.Name) and "_" in node.id and isinstance(node.ctx, ast.Load):
             self._functions.add(node.id)
         elif isinstance(node, ast.AugAssign) and self._own(node.target) not in ("", *self._stores):
@@ -200,6 +211,9 @@ class _Method:
         self._use(node.func, CALLED, is_certain)
         self._calls_super |= name == "super" or name.endswith((".__init__", f".{self._function.name}"))
         texts = [text for text in map(text_of, node.args[:2]) if text]
+        arguments = (*node.args, *(keyword.value for keyword in node.keywords))
+        if any(map(self._is_self, arguments)) and self._is_part(node.func):
+            self._hands_over = node.lineno
         if name in _TYPE_TESTS and self._own(first):
             self._type_tests.add(self._own(first))
         if name == "hasattr" or (name == "getattr" and len(node.args) > 2):

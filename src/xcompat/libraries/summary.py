@@ -29,7 +29,7 @@ def summarise(source: bytes, module: str, is_package: bool) -> Summary:
     except (SyntaxError, ValueError, RecursionError):
         return {"names": {}, "dynamic": True}
     package = module if is_package else module.rpartition(".")[0]
-    summary: Summary = {"names": {}, "stars": []}
+    summary: Summary = {"names": {}, "stars": [], "requires": _required(tree)}
     for statement in _statements(tree.body):
         for name, entry in _definitions(statement, package):
             if name == "*":
@@ -43,6 +43,13 @@ def summarise(source: bytes, module: str, is_package: bool) -> Summary:
         "shims": re.search(_SHIMS, text),
     }
     return {**summary, **{flag: True for flag, found in flags.items() if found}}
+
+
+def _required(tree: ast.Module) -> list[str]:
+    """List the top-level packages that importing the module always imports."""
+    names = [alias.name for item in tree.body if isinstance(item, ast.Import) for alias in item.names]
+    names += [item.module or "" for item in tree.body if isinstance(item, ast.ImportFrom) and not item.level]
+    return sorted({name.partition(".")[0] for name in names})
 
 
 def _answers_any_name(tree: ast.Module) -> bool:

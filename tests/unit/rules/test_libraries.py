@@ -22,6 +22,39 @@ SOURCES = {
     "lib/one.py": "class Twice: pass",
     "lib/two.py": "class Twice: pass",
     "lib/moved.py": "def __getattr__(name):\n    raise ImportError(name)",
+    "lib/needy/__init__.py": "import json, torch, absent",
+    "lib/needy/inner.py": "class Thing: pass",
+    "lib/optional.py": "try:\n    import absent\nexcept ImportError:\n    pass\nclass Thing: pass",
+    "lib/blocks.py": """
+        from torch import nn
+        class Delegating(nn.Module):
+            def __init__(self):
+                self.norm = None
+                self.later: int
+            def forward(self, x):
+                return self.processor(self, x, self.later)
+        class Pairs(nn.Module):
+            def forward(self, x):
+                for index, (first, second) in enumerate(self.layers):
+                    x = second(first(x))
+                return self.head[1](self.norm(x))
+        class Flagged:
+            def __init__(self):
+                self.flags = dict(mode=1, optional=2, unread=3)
+            def apply(self, flags):
+                return flags["mode"], "optional" in flags and flags["optional"]
+        class Augmentation(nn.Module):
+            def __init__(self):
+                self.generator = None
+            def forward(self, x):
+                return self.apply(x, self.generator(x) if self.generator else {})
+        class Noise(Augmentation):
+            def __init__(self):
+                super().__init__()
+                self.generator = Flagged()
+        class Proxy:
+            def __getattr__(self, name): pass
+    """,
     "lib/layers.py": """
         from torch import nn
         def scaled_product(module, x):
@@ -141,6 +174,22 @@ def stack(inner="", last=""):
     return module("lib.layers.Stack", layers=[attention(inner)], last=attention(last))
 
 
+def layer(name, *inner):
+    """A module of torch, which holds the layers `inner`."""
+    return module(f"torch.nn.modules.{name}", _modules={str(at): item for at, item in enumerate(inner)})
+
+
+def pairs(length=2, **changes):
+    one = layer("linear.Identity")
+    layers = layer("container.ModuleList", layer("container.ModuleList", *[one] * length))
+    inner = {"layers": layers, "head": layer("container.Sequential", one, one), "norm": one}
+    return module("lib.blocks.Pairs", _modules={**inner, **changes})
+
+
+def bound(path, method):
+    return Made("builtins.getattr", instance(path), method)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("libraries")
@@ -190,6 +239,20 @@ CASES = {
     "what __setstate__ makes through __init__": (instance("lib.layers.Rebuilt", {"size": 1}), "ok"),
     "one that is set by name": (instance("lib.layers.Counting", {"sum": 1}), "unknown missing-attribute"),
     "None where that is tested": (attention(flags=None), "ok"),
+    "what an object that it calls may read": (module("lib.blocks.Delegating"), "unknown missing-attribute"),
+    "one that is only annotated": (module("lib.blocks.Delegating", norm=None), "ok"),
+    "a dict with the keys that are read": (instance("lib.blocks.Flagged", {"flags": {"mode": 1}}), "ok"),
+    "a dict without one": (instance("lib.blocks.Flagged", {"flags": {"other": 1}}), "unknown state-form"),
+    "None where a base leaves it": (module("lib.blocks.Augmentation", generator=None), "ok"),
+    "None where an object is made": (module("lib.blocks.Noise", generator=None), "unknown state-form"),
+    "an unused option that is off": (attention(causal=False, mode="", size=8, _private=True), "ok"),
+    "one that is on": (attention(causal=True), "unknown state-form"),
+    "an unused parameter": (attention(_parameters={"gain": 1}), "unknown state-form"),
+    "a bound method": (bound("lib.blocks.Flagged", "apply"), "ok"),
+    "one that is gone": (bound("lib.Starred", "apply"), "fails missing-global"),
+    "one that __getattr__ may give": (bound("lib.blocks.Proxy", "apply"), "unknown missing-global"),
+    "a package that imports an absent one": (instance("lib.needy.inner.Thing"), "unknown unknown-global"),
+    "one that can do without it": (instance("lib.optional.Thing"), "ok"),
     "a state that fits": (instance("lib.layers.Packed", {"name": 1, "parts": {"a": (1, b"abc")}}), "ok"),
     "a state without a key": (instance("lib.layers.Packed", {"size": 1}), "unknown state-form"),
     "an older value": (
@@ -238,12 +301,29 @@ def test_a_layer_with_weights_that_the_class_never_runs_is_named(folder):
     )
 
 
+@pytest.mark.parametrize(
+    ("value", "problem"),
+    [
+        (pairs(), ""),
+        (pairs(length=3), "needs its layers[...] to have 2 items"),
+        (pairs(head=layer("container.Sequential", layer("linear.Identity"))), "its head to have the key 1"),
+        (pairs(head=layer("linear.Identity")), "has a single layer as its head"),
+        (pairs(norm=layer("container.ModuleList")), "has a list of layers as its norm"),
+    ],
+    ids=["fitting", "longer rows", "a shorter head", "a head that is one layer", "a list that is called"],
+)
+def test_the_layers_of_torch_must_be_arranged_as_the_class_uses_them(folder, value, problem):
+    messages = [reason.message for reason in judged(value, folder).obstacles if "Pairs" in reason.message]
+    assert [problem in message for message in messages] == ([True] if problem else [])
+
+
 def test_an_ok_says_what_it_did_not_see(folder):
     assert "what its methods compute" in " ".join(judged(instance("lib.Starred"), folder).assumptions)
 
 
 def test_provides_speaks_only_for_a_package_that_the_environment_lacks(folder):
     assert judged(instance("other.Thing"), folder, provides="other").verdict == "ok"
+    assert judged(instance("lib.needy.inner.Thing"), folder, provides="absent").verdict == "ok"
     assert judged(instance("lib.things.Gone"), folder, provides="lib").verdict == "fails"
 
 

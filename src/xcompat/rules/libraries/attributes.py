@@ -10,16 +10,18 @@ from typing import Collection, Iterator, Mapping, NamedTuple
 
 from xcompat.formats.model.nodes import Value
 from xcompat.formats.model.state_dicts import fields
-from xcompat.formats.model.values import as_mapping
+from xcompat.formats.model.values import entries_of_state
 from xcompat.libraries.lookup import Found, Kind, Lookup
 from xcompat.libraries.methods import CALLED, COMPUTED
 from xcompat.libraries.summary import Summary
 
 # These run when the object is made or restored, and not when it is used.
 _NOT_USES = ("__init__", "__post_init__", "__new__", "__getstate__", "__setstate__", "__reduce__", "__del__")
-_PLAIN_BASES = ("nn.Module", "nn.modules.module.Module", "builtins.object", "abc.ABC")
+_PLAIN_BASES = ("nn.Module", "nn.modules.module.Module", "loss._Loss", "builtins.object", "abc.ABC")
 # Through these, a class adds or runs layers without naming them.
 _ANY_LAYER = (COMPUTED, "add_module", "register_module", "_modules", "children", "named_children")
+# torch's bases set the first two. The third hides a method of every module, so it is a label from outside.
+_OF_MODULES = ("training", "reduction", "type")
 
 
 class Read(NamedTuple):
@@ -45,26 +47,40 @@ class Method(NamedTuple):
 
 def held_values(value: Value) -> dict[str, Value]:
     """Return an instance's attributes, with a module's parameters, buffers and layers."""
-    state = fields(value)
-    tables = (as_mapping(state.get(name)) for name in ("_parameters", "_buffers", "_modules"))
     return {
-        **state,
-        **{key: item for table in tables if table for key, item in table.entries if type(key) is str},
+        **fields(value),
+        **_table(value, "_parameters"),
+        **_table(value, "_buffers"),
+        **_table(value, "_modules"),
     }
 
 
-def layers_with_weights(value: Value) -> tuple[str, ...]:
-    """Name the layers of a module that have parameters of their own."""
-    layers = as_mapping(fields(value).get("_modules"))
-    tables = [
-        (name, as_mapping(fields(layer).get("_parameters")))
-        for name, layer in (layers.entries if layers else ())
-    ]
-    return tuple(
-        name
-        for name, table in tables
-        if type(name) is str and table and any(item for _, item in table.entries)
+def active_parts(value: Value) -> tuple[tuple[str, str], ...]:
+    """List what should shape a module's output: its weights, layers with weights, and options that are on.
+
+    Each comes with what it is. Integers are left out, since most are sizes that are kept for reference.
+    """
+    state = fields(value)
+    options = [name for name, item in state.items() if item and type(item) in (bool, float, str)]
+    return (
+        *((name, "a parameter {}") for name, item in _table(value, "_parameters").items() if item),
+        *(
+            (name, "a layer {} with weights")
+            for name, item in _table(value, "_modules").items()
+            if _has_weights(item)
+        ),
+        *((name, "the option {}") for name in options if name[:1] != "_" and name not in _OF_MODULES),
     )
+
+
+def _table(module: Value, name: str) -> dict[str, Value]:
+    return entries_of_state(fields(module).get(name))
+
+
+def _has_weights(layer: Value) -> bool:
+    """Whether a layer, or one directly inside it, has parameters."""
+    layers = (layer, *_table(layer, "_modules").values())
+    return any(any(_table(item, "_parameters").values()) for item in layers)
 
 
 class ClassNeeds:
@@ -132,17 +148,21 @@ class ClassNeeds:
         """Yield the attributes that an instance with these should have, lacks, and needs in use."""
         absent, used = self._expected(set(held)), self.used()
         reads = [read for key in ("reads", "may read") for method in used for read in method.reads(key)]
+        # An object that is handed the instance may read any of its attributes.
+        for method in (method for method in used if "hands over" in method.summary):
+            where = f"{method.path} hands it to another object on line {method.summary['hands over']}"
+            reads += [Read(name, where) for name in sorted(absent)]
         for read in (*reads, *_as_reads(self.asked), *_as_reads(self._fields)):
             if read.attribute in absent:
                 absent.remove(read.attribute)
                 yield read
 
-    def ignored(self, layers: Collection[str]) -> list[str]:
-        """Return those of a module's `layers` that neither its class nor an object around it names."""
+    def ignored(self, parts: Collection[str]) -> list[str]:
+        """Return those of a module's `parts` that neither its class nor an object around it names."""
         is_all_seen = all(
             item.kind is Kind.CLASS or item.path.endswith(_PLAIN_BASES) for item in self.ancestry
         )
-        if not (layers and is_all_seen and "forward" in self.methods):
+        if not (parts and is_all_seen and self.is_module and "forward" in self.methods):
             return []
         keys = ("sets", "may set", "reads", "may read")
         named = {
@@ -153,7 +173,7 @@ class ClassNeeds:
         }
         if named.intersection(_ANY_LAYER):
             return []
-        return [name for name in layers if name not in {*named, *self.asked, *self.provided}]
+        return [name for name in parts if name not in {*named, *self.asked, *self.provided}]
 
     def skipped_defaults(self, held: Collection[str], of_modules: Collection[str]) -> Iterator[Read]:
         """Yield what a module lacks because its class keeps `Module.__setstate__` from filling it in."""

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Iterator, Mapping
 
-from xcompat.formats.model.nodes import Dict, FrozenSet, List, Set, Tuple, Value
+from xcompat.formats.model.nodes import Call, Dict, FrozenSet, List, Set, Tuple, Value
 from xcompat.formats.model.state_dicts import is_module
+from xcompat.formats.model.tensors import is_tensor
 from xcompat.libraries.lookup import Kind
 from xcompat.libraries.methods import CALLED, INDEXED
 from xcompat.rules.libraries.attributes import ClassNeeds, Method, Read
@@ -19,6 +20,9 @@ NONE, NUMBER, TEXT, SEQUENCE, MAPPING, SET, MODULE = (
     "set",
     "module",
 )
+TENSOR, LAYER, LAYERS = "tensor", "single layer", "list of layers"
+# The only uses that are known to fail for these kinds.
+_REFUSED = {TENSOR: CALLED, LAYERS: CALLED, LAYER: INDEXED}
 _KINDS = {
     type(None): NONE,
     bool: NUMBER,
@@ -43,13 +47,17 @@ _NAMES = {NONE: "None", TEXT: "text", MAPPING: "a dict", SEQUENCE: "a list or a 
 
 
 def kind_of(value: Value) -> str:
-    """Return the kind of a plain value or a module. For any other object it is ""."""
-    return _KINDS.get(type(value)) or (MODULE if is_module(value) else "")
+    """Return the kind of a plain value, a tensor or a module. For any other object it is ""."""
+    if type(value) is not Call or not is_module(value):
+        return _KINDS.get(type(value)) or (TENSOR if is_tensor(value) else "")
+    if value.path.startswith("torch.nn.modules.container."):
+        return MODULE if value.path.endswith(".Sequential") else LAYERS
+    return LAYER if value.path.startswith("torch.nn.modules.") else MODULE
 
 
 def described(kind: str) -> str:
     """Name a kind for a message."""
-    return _NAMES.get(kind) or f"a {kind.partition(' ')[0].replace('()', '')}"
+    return _NAMES.get(kind) or f"a {kind.replace(' argument', '').replace('()', '')}"
 
 
 def misfits(needs: ClassNeeds, kinds: Mapping[str, str]) -> Iterator[Read]:
@@ -58,7 +66,7 @@ def misfits(needs: ClassNeeds, kinds: Mapping[str, str]) -> Iterator[Read]:
     tested = {name for method in used for name in method.summary.get("tests", ())}
     # A class that looks at an attribute's type is ready for several, and None often stands for "not yet".
     settled = needs.provided.union(*(method.summary.get("type tests", ()) for method in used))
-    optional = tested | needs.set_later()
+    optional = needs.set_later()
     open_kinds = {
         name: kind
         for name, kind in kinds.items()
@@ -72,13 +80,15 @@ def misfits(needs: ClassNeeds, kinds: Mapping[str, str]) -> Iterator[Read]:
                 name, use = read.attribute.split(".")
                 kind = open_kinds.get(name, "")
                 is_certain = key == "inner reads" and method.path in always
+                is_certain &= kind != NONE or name not in tested
                 # A branch may never be taken, so only a value that the class would not make counts there.
                 is_foreign = (
-                    kind != NONE
+                    kind in _TYPES
+                    and kind != NONE
                     and name not in tested
                     and all(kind != item for item, _ in made.get(name, ()))
                 )
-                if kind in _TYPES and not _allows(kind, use) and (is_certain or is_foreign):
+                if kind and not _allows(kind, use) and (is_certain or is_foreign):
                     del open_kinds[name]
                     yield Read(name, f"{read.where} in a way that {described(kind)} does not allow")
     read_anywhere = {
@@ -86,6 +96,12 @@ def misfits(needs: ClassNeeds, kinds: Mapping[str, str]) -> Iterator[Read]:
         *(read.attribute for method in used for read in method.reads("reads", "may read")),
     }
     for name in sorted(read_anywhere.intersection(open_kinds, made)):
+        # A class that tests for None is ready for it, unless it always makes an object there.
+        is_made = any(
+            kind.endswith("()") and name in method.summary.get("sets", ()) for kind, method in made[name]
+        )
+        if open_kinds[name] == NONE and name in tested and not is_made:
+            continue
         if all(_excludes(needs, kind, method, open_kinds[name]) for kind, method in made[name]):
             kind, method = made[name][0]
             yield Read(name, f"{method.path} makes it {described(kind)}")
@@ -94,13 +110,18 @@ def misfits(needs: ClassNeeds, kinds: Mapping[str, str]) -> Iterator[Read]:
 def _made(needs: ClassNeeds) -> dict[str, list[tuple[str, Method]]]:
     """For each attribute, list the kind that each method gives it."""
     made: dict[str, list[tuple[str, Method]]] = {}
-    for method in (method for chain in needs.methods.values() for method in chain):
-        for name in (*method.summary.get("sets", ()), *method.summary.get("may set", ())):
-            made.setdefault(name, []).append((method.summary.get("kinds", {}).get(name, ""), method))
+    for chain in needs.methods.values():
+        replaced: set[str] = set()  # What a class always sets replaces what its bases did.
+        for method in chain:
+            for name in {*method.summary.get("sets", ()), *method.summary.get("may set", ())} - replaced:
+                made.setdefault(name, []).append((method.summary.get("kinds", {}).get(name, ""), method))
+            replaced.update(method.summary.get("sets", ()))
     return made
 
 
 def _allows(kind: str, use: str) -> bool:
+    if kind not in _TYPES:
+        return use != _REFUSED.get(kind)
     if use in (CALLED, INDEXED):
         return use == INDEXED and kind not in (NONE, NUMBER)
     return any(hasattr(builtin, use) for builtin in _TYPES[kind])
@@ -108,6 +129,9 @@ def _allows(kind: str, use: str) -> bool:
 
 def _excludes(needs: ClassNeeds, made: str, method: Method, held: str) -> bool:
     """Whether a value of the kind `held` cannot stand for what `method` makes."""
+    if held == TENSOR:
+        return False  # It stands for a number or a sequence.
+    held = MODULE if held in (LAYER, LAYERS) else held
     if made == "number argument":
         return held == MODULE
     if made.endswith("()"):

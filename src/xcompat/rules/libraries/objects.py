@@ -6,7 +6,7 @@ What is certain fails, and what is only likely is `unknown`.
 from __future__ import annotations
 
 import itertools
-from typing import Iterator, Sequence
+from typing import Iterator, Sequence, Tuple
 
 from xcompat.engine.file_index import FileIndex
 from xcompat.engine.findings import Assumption, Finding, Remedy, Severity, condition, uncertain
@@ -14,6 +14,7 @@ from xcompat.engine.readers import Reader
 from xcompat.formats.model.nodes import NEW, REDUCE, Call, Global
 from xcompat.formats.model.state_dicts import fields
 from xcompat.formats.model.traversal import Place
+from xcompat.formats.model.values import class_of
 from xcompat.libraries.installation import Installation, Unseen
 from xcompat.libraries.lookup import Found, Kind, Lookup
 from xcompat.profiles.sections import MODULES
@@ -22,10 +23,12 @@ from xcompat.rules.common.edits import each, rename
 from xcompat.rules.common.name_lookup import has
 from xcompat.rules.common.recorded_versions import recorded_version
 from xcompat.rules.libraries import kinds, neighbours, state_forms
-from xcompat.rules.libraries.attributes import ClassNeeds, held_values, layers_with_weights
+from xcompat.rules.libraries.attributes import ClassNeeds, active_parts, held_values
 from xcompat.rules.objects import side_effects
 from xcompat.rules.objects.imports import is_library
 from xcompat.rules.state.class_profiles import BASE_CLASS, class_profiles_of
+
+Pairs = Tuple[Tuple[str, str], ...]
 
 _TRY = "run `xcompat check --verify --smoke MODULE:FUNCTION` to try it there"
 
@@ -39,12 +42,7 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding | Assumption]:
         if is_library(name.module) and not side_effects.may_act(file, name):
             yield from map(_with_remedy, judge.name(name, places, file.calls.get(path, [])))
     for place in file.calls.get(side_effects.GETATTR, ()):
-        holder, member = (*place.node.args, None, None)[:2]
-        if type(holder) is not Global or type(member) is not str or not is_library(holder.module):
-            continue
-        if judge.lookup.find(holder.module, holder.name).kind is Kind.CLASS:
-            method = Global(holder.module, f"{holder.name}.{member}")
-            yield from map(_with_remedy, judge.name(method, [place], []))
+        yield from map(_with_remedy, judge.member(place))
 
 
 def _with_remedy(item: Finding | Assumption) -> Finding | Assumption:
@@ -90,6 +88,11 @@ class _Judge:
                 message = f"in {library}, {name.path} is another name for {found.path}"
                 yield uncertain(ReasonCode.OPAQUE_OBJECT, message, _TRY, place)
             return
+        for absent, importer in self.lookup.unmet_imports(name.module):
+            if not self.file.is_provided(absent):
+                message = f"in {library}, {importer} imports {absent}, which the environment does not have"
+                fix = f"install it; or, if it gets there another way, pass --provides {absent}"
+                yield uncertain(ReasonCode.UNKNOWN_GLOBAL, message, fix, place, subject=absent)
         if self._matches(package):
             yield Assumption(f"{library} reads what the same version saved")
             return
@@ -113,6 +116,19 @@ class _Judge:
         unseen = "what its methods compute was not compared"
         yield Assumption(f"{library} was judged by its source: {unseen}")
         yield condition(f"{library} computes what the writer's version did")
+
+    def member(self, place: Place) -> Iterator[Finding | Assumption]:
+        """Judge a lookup on a class, or on an object, which is how a bound method is pickled."""
+        holder, member = (*place.node.args, None, None)[:2]
+        owner = holder if type(holder) is Global else class_of(holder)
+        if not owner or type(member) is not str or not is_library(owner.module) or member in fields(holder):
+            return
+        if self.lookup.find(owner.module, owner.name).kind is Kind.CLASS:
+            has_hook = self.lookup.find(owner.module, f"{owner.name}.__getattr__").kind is Kind.VALUE
+            for item in self.name(Global(owner.module, f"{owner.name}.{member}"), [place], []):
+                if isinstance(item, Finding) and has_hook and owner is not holder:
+                    item = item._replace(severity=Severity.UNKNOWN)
+                yield item
 
     def _library(self, package: str) -> str:
         return f"{package} {self.installation.version(package) or 'in this environment'}"
@@ -177,25 +193,27 @@ class _Judge:
         self, library: str, first: Found, needs: ClassNeeds, calls: list[Place]
     ) -> Iterator[Finding]:
         fix = self._fix(first.module.partition(".")[0])
-        groups: dict[tuple[tuple[tuple[str, str], ...], tuple[str, ...]], list[Place]] = {}
+        groups: dict[tuple[Pairs, Pairs], list[Place]] = {}
+        items = state_forms.ItemNeeds(needs)
         for place in calls:
-            node, problem = place.node, state_forms.misfit(needs, place.node)
+            node = place.node
+            problem = state_forms.misfit(needs, node) or (_skips_init(node) and items.misfit(node))
             if problem:
                 message = f"this {first.name} was saved in another form; in {library}, {problem}"
                 yield uncertain(ReasonCode.STATE_FORM, message, fix, place, subject=first.path)
             # A call of the class runs `__init__`, and a state of another form goes to the class's own code.
             elif _skips_init(node) and (fields(node) or not node.states):
                 held = tuple((name, kinds.kind_of(value)) for name, value in held_values(node).items())
-                groups.setdefault((held, layers_with_weights(node)), []).append(place)
-        for (held, layers), places in groups.items():
-            for code, lack, where in self._problems(needs, dict(held), layers):
+                groups.setdefault((held, active_parts(node)), []).append(place)
+        for (held, parts), places in groups.items():
+            for code, lack, where in self._problems(needs, dict(held), dict(parts)):
                 message = f"this {first.name} {lack}; in {library}, {where}"
                 yield uncertain(code, message, fix, places[0], subject=first.path)._replace(
                     places=len(places)
                 )
 
     def _problems(
-        self, needs: ClassNeeds, held: dict[str, str], layers: Sequence[str]
+        self, needs: ClassNeeds, held: dict[str, str], parts: dict[str, str]
     ) -> Iterator[tuple[ReasonCode, str, str]]:
         """Yield what is wrong with an instance whose attributes have these kinds, and where that shows."""
         base = class_profiles_of(self.reader.evidence).get(self.reader.environment.name, MODULES, BASE_CLASS)
@@ -209,8 +227,8 @@ class _Judge:
             )
         for name, where in itertools.islice(kinds.misfits(needs, held), 1):
             yield ReasonCode.STATE_FORM, f"has {kinds.described(held[name])} as its {name}", where
-        for name in needs.ignored(layers)[:1]:
-            yield ReasonCode.STATE_FORM, f"has a layer {name} with weights", "the class never runs that layer"
+        for name in needs.ignored(parts)[:1]:
+            yield ReasonCode.STATE_FORM, f"has {parts[name].format(name)}", "the class never uses it"
 
 
 def _skips_init(node: Call) -> bool:

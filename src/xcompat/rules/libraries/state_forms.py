@@ -1,14 +1,14 @@
-"""Finds a state that the target's class cannot take, because the class now saves itself in another form."""
+"""Finds a state that the target's class cannot take, because the class now keeps it in another form."""
 
 from __future__ import annotations
 
 from typing import Any, Iterator, Sequence
 
 from xcompat.formats.model.nodes import Call, Collection, LargeBytes, List, Node, Tuple, Value
-from xcompat.formats.model.values import as_bytes, as_mapping, large_bytes
+from xcompat.formats.model.values import as_bytes, as_mapping, fields, large_bytes
 from xcompat.libraries.lookup import Kind
 from xcompat.libraries.restoring import KEY, LENGTH
-from xcompat.rules.libraries.attributes import ClassNeeds
+from xcompat.rules.libraries.attributes import ClassNeeds, held_values
 
 _MOST_ITEMS = 100
 """How many of a container's values are looked at."""
@@ -21,8 +21,7 @@ def misfit(needs: ClassNeeds, node: Call) -> str:
     for method in needs.methods.get("__setstate__", [])[:1]:
         for path, what, wanted, line in method.summary.get("demands", ()):
             if not all(_meets(value, what, wanted) for value in _values_at(node.state, path)):
-                place = "".join("[...]" if key is None else f"[{key!r}]" for key in path)
-                return f"{method.path} needs state{place} to {_wording(what, wanted)} on line {line}"
+                return f"{method.path} needs state{_shown(path)} to {_wording(what, wanted)} on line {line}"
         return ""
     is_all_seen = all(item.kind is Kind.CLASS or item.path == "builtins.object" for item in needs.ancestry)
     is_pair = type(node.state) is Tuple and len(node.state.items) == 2
@@ -30,6 +29,59 @@ def misfit(needs: ClassNeeds, node: Call) -> str:
     if is_all_seen and any(part and _type_of(part) not in ("", "dict") for part in parts):
         return "the class has no __setstate__, so the state must be a dict"
     return ""
+
+
+class ItemNeeds:
+    """What the methods of a class take from the lists and dicts that an instance holds."""
+
+    def __init__(self, needs: ClassNeeds) -> None:
+        used = needs.used()
+        self._demands = [
+            (method, demand)
+            for method in used
+            for demand in method.summary.get("item demands", ())
+            if demand[0][0] not in needs.provided
+        ]
+        read = {read.attribute: read.where for method in used for read in method.reads("keys read")}
+        self._keys = [
+            (name, key, read[key])
+            for method in needs.makers("reads")
+            for name, keys in method.summary.get("keys made", {}).items()
+            for key in keys
+            if key in read and needs.provided.isdisjoint((name, key))
+        ]
+
+    def misfit(self, node: Call) -> str:
+        """Say why using this object would raise, or return ""."""
+        held = held_values(node) if self._demands or self._keys else {}
+        for method, ((name, *path), what, wanted, line) in self._demands:
+            value = _plain(held.get(name))
+            is_loop_over_keys = path and as_mapping(value)
+            if not is_loop_over_keys and not all(
+                _meets(item, what, wanted) for item in _values_at(value, path)
+            ):
+                return (
+                    f"{method.path} needs its {name}{_shown(path)} to {_wording(what, wanted)} on line {line}"
+                )
+        for name, key, where in self._keys:
+            if as_mapping(held.get(name)) and not _meets(held[name], KEY, key):
+                return f"the class gives its {name} the key {key!r} too, and {where}"
+        return ""
+
+
+def _shown(path: Sequence[Any]) -> str:
+    return "".join("[...]" if key is None else f"[{key!r}]" for key in path)
+
+
+def _plain(value: Value) -> Value:
+    """Return the layers of a container of torch as a list or a dict, and any other value as it is."""
+    path = value.path if type(value) is Call else ""
+    layers = (
+        as_mapping(fields(value).get("_modules")) if path.startswith("torch.nn.modules.container.") else None
+    )
+    if layers and path.endswith((".ModuleList", ".Sequential")):
+        return List([layer for _, layer in layers.entries])
+    return layers if layers and path.endswith(".ModuleDict") else value
 
 
 def _wording(what: str, wanted: object) -> str:
@@ -40,6 +92,7 @@ def _wording(what: str, wanted: object) -> str:
 
 def _values_at(value: Value, path: Sequence[Any]) -> Iterator[Value]:
     """Yield the values that a path leads to. One that leads nowhere yields none."""
+    value = _plain(value)
     if not path:
         yield value
         return
