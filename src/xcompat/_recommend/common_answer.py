@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any, Iterator, NamedTuple
 
 from xcompat._recommend import screen
-from xcompat._recommend.pairs import EXPORT, Fact, Kind, Way
+from xcompat._recommend.pairs import EXPORT, PICKLE, Fact, Kind, Way
 from xcompat.advice import remedies
 from xcompat.advice.cells import choose_way
 from xcompat.advice.remedies import ANY_TARGETS
@@ -31,6 +31,8 @@ class Step(NamedTuple):
 
 class CommonAnswer(NamedTuple):
     steps: tuple[Step, ...]
+    family: str
+    """Whether the answer is about pickles or about TorchScript."""
     container: str
     """What torch alone should write, or "" if no way is advised."""
     can_save: bool
@@ -46,7 +48,8 @@ def common_answer(facts: frozenset[Fact]) -> CommonAnswer:
     can_share = _subjects(facts, Kind.LOADS_EXPORTS_OF if is_scripted else Kind.LOADS_LAYOUT)
     group_call = screen.group_call(ANY_TARGETS, "NUMBER", is_scripted) if can_share else ""
     closing = screen.SAFETENSORS if Fact(Kind.LOADS_SAFETENSORS) in facts else ""
-    return CommonAnswer(tuple(steps), way.container if way else "", can_save, group_call, closing)
+    family = EXPORT.container if is_scripted else PICKLE
+    return CommonAnswer(tuple(steps), family, way.container if way else "", can_save, group_call, closing)
 
 
 def _subjects(facts: frozenset[Fact], kind: Kind, with_trust: bool = False) -> list[Any]:

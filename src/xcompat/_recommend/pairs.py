@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import enum
 import functools
-from typing import Any, Callable, Mapping, NamedTuple, Tuple
+from typing import Any, Callable, Iterable, Mapping, NamedTuple, Tuple
 
 from xcompat._recommend import screen
 from xcompat._recommend.cell_lookup import CellLookup, Miss, setting_for
@@ -61,6 +61,8 @@ class Way(NamedTuple):
 
 
 EXPORT = Way(-1, "torchscript")
+PICKLE = "pickle"
+"""The family of the files of `torch.save`. The other family is `EXPORT.container`."""
 
 
 class Fact(NamedTuple):
@@ -76,8 +78,8 @@ class Pair(NamedTuple):
     facts: frozenset[Fact]
     lines: Mapping[str, Lines]
     """For each container that works, what it is safe for and what not."""
-    obstacles: tuple[str, ...]
-    """What rules out each of the other containers of `torch.save`."""
+    obstacles: Mapping[str, tuple[str, ...]]
+    """For `pickle` and for `torchscript`, a sentence on each such file that does not work."""
 
 
 class Pairs:
@@ -119,7 +121,7 @@ class Pairs:
             or (exporters and loads_once_lowered(writer, target, exporters[0], evidence)),
         }
         every = saved.facts.union(exported.facts, facts, (Fact(kind) for kind in holds if holds[kind]))
-        return Pair(every, {**saved.lines, **exported.lines}, saved.obstacles)
+        return Pair(every, {**saved.lines, **exported.lines}, {**saved.obstacles, **exported.obstacles})
 
     def _shared(
         self, describe: Callable[[Recommendation], Pair], writer: Basis, target: Basis, files: _Files
@@ -175,17 +177,20 @@ class Pairs:
                     facts.add(Fact(Kind.FLAWLESS, way))
         kinds = (Kind.WORKS, Kind.LEAST_HARM, Kind.FEWEST_SILENT_FAILURES)
         facts.update(Fact(kind, way) for kind, ways in zip(kinds, (harms, *best_ways(harms))) for way in ways)
-        found = dict.fromkeys(screen.obstacle(miss.setting, miss.result.outcome) for miss in obstacles)
-        return Pair(frozenset(facts), lines, tuple(found))
+        found = (screen.obstacle(miss.setting, miss.result.outcome) for miss in obstacles)
+        return Pair(frozenset(facts), lines, {PICKLE: _sentences("With torch.save, ", found)})
 
     def _exported(self, blank: Recommendation) -> Pair:
         answer = recommend_export(blank, blank.targets, self._evidence)
-        if answer.exit_code is Exit.FAILS:
-            return Pair(frozenset(), {}, ())
-        possible = frozenset([Fact(Kind.NOT_RULED_OUT, EXPORT)])
-        if answer.exit_code is not Exit.OK:
-            return Pair(possible, {}, ())
-        return Pair(possible | {Fact(Kind.WORKS, EXPORT)}, {EXPORT.container: _lines(answer)}, ())
+        possible = frozenset([] if answer.exit_code is Exit.FAILS else [Fact(Kind.NOT_RULED_OUT, EXPORT)])
+        if answer.exit_code is Exit.OK:
+            return Pair(possible | {Fact(Kind.WORKS, EXPORT)}, {EXPORT.container: _lines(answer)}, {})
+        found = (screen.obstacle(loss.setting, loss.outcome) for loss in answer.losses)
+        return Pair(possible, {}, {EXPORT.container: _sentences("From this writer, ", found)})
+
+
+def _sentences(start: str, endings: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{start}{ending}." for ending in dict.fromkeys(endings))
 
 
 def blank_answer(writer: Basis, target: Basis, evidence: Evidence) -> Recommendation:

@@ -63,14 +63,17 @@ def failures(
                 cells = adviser.of_payload(bases[writer], payload, plain[span], trusted[span])
                 for file, cell in enumerate(cells, span.start):
                     if cell:
-                        numbers = (causes.number(cell[0][:2]), advice.number(cell[1]))
+                        numbers = (
+                            causes.number((cell[0].code, as_heading(cell[0].message))),
+                            advice.number(cell[1]),
+                        )
                         found.setdefault(file, {}).setdefault(numbers, []).append(at)
         index[reader] = {
             file: [[*numbers, writer_sets.number(tuple(writers))] for numbers, writers in entries.items()]
             for file, entries in found.items()
         }
     return {
-        "causes": [[code, printable(message), as_heading(message)] for code, message in causes],
+        "causes": causes,
         "advice": [[item.fixes, printable(item.by_hand), printable(item.note)] for item in advice],
         "writerSets": writer_sets,
         "failures": index,

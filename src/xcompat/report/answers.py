@@ -7,7 +7,7 @@ from typing import Any
 
 from xcompat._recommend import screen
 from xcompat._recommend.common_answer import common_answer
-from xcompat._recommend.pairs import Fact, Pairs, blank_answer
+from xcompat._recommend.pairs import EXPORT, PICKLE, Fact, Pairs, blank_answer
 from xcompat.evidence.basis import Basis
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.model import Evidence
@@ -45,7 +45,7 @@ class Answers:
             return {
                 "facts": fact_sets.number(keys[pair.facts]),
                 "lines": {container: texts.number(lines) for container, lines in pair.lines.items()},
-                "obstacles": texts.number(pair.obstacles),
+                "obstacles": {family: texts.number(found) for family, found in pair.obstacles.items()},
                 "grounds": texts.number(self._grounds(writer, reader)),
             }
 
@@ -72,7 +72,7 @@ class Answers:
 
     def _loaders(self, reader: Basis) -> dict[str, str]:
         blank, name = blank_answer(reader, reader, self._evidence), str(reader.target)
-        return {"pickle": blank.loader(name), "torchscript": blank._replace(exports=True).loader(name)}
+        return {PICKLE: blank.loader(name), EXPORT.container: blank._replace(exports=True).loader(name)}
 
     def _grounds(self, writer: str, reader: str) -> str:
         """Say what is inferred about a pair, or nothing if it was measured."""

@@ -45,7 +45,7 @@ def extended(history: Sequence[RunSummary], table: CellTable, changes: Changes |
     digest = hashlib.sha256(json.dumps([environments, table.files]).encode())
     for column in table.columns.values():
         digest.update(bytes(map(codes.__getitem__, column)))
-    totals = table.totals()
+    totals = table.totals
     run = RunSummary(
         date=table.evidence.date,
         digest=digest.hexdigest()[:16],

@@ -10,10 +10,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from xcompat._recommend.writers import bases_of
 from xcompat._util.text import printable
 from xcompat._version import __version__
 from xcompat.advice.remedies import setting_call
-from xcompat.evidence.basis import Basis, basis_of
+from xcompat.evidence.basis import Basis
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.schema import Outcome
 from xcompat.report.advice import failures
@@ -62,26 +63,24 @@ def _packed(data: object) -> str:
 def document(report: Report) -> dict[str, Any]:
     """Return all that the page's script shows."""
     table, evidence = report.table, report.table.evidence
-    columns = dict(table.columns)
-    inferred, unknown = {}, {}
-    for target in report.targets:
-        basis = basis_of(target, evidence)
-        if basis.kind == "inferred" and str(target) not in columns:
-            columns[str(target)] = list(
-                map(table.results.number, map(Predictor(basis, evidence).result, table.rows))
-            )
-            inferred[str(target)] = basis
-        elif basis.kind is None:
-            unknown[str(target)] = basis.why
-    readers = sorted(columns, key=reader_order)
-    measured = {
-        name: item for item in evidence.environments.values() if item.measured for name in item.readers
-    }
     bases = {
-        **{name: Basis(parse_target(name), "measured", (item,)) for name, item in measured.items()},
-        **inferred,
+        name: Basis(parse_target(name), "measured", (item,))
+        for item in evidence.environments.values()
+        if item.measured
+        for name in item.readers
     }
-    savers = {name: bases[name] for name in table.writers if name in bases and measured[name].containers}
+    savers = {
+        name: bases[name] for name in table.writers if name in bases and bases[name].versions[0].containers
+    }
+    asked = bases_of(report.targets, evidence)
+    inferred = {
+        name: item for name, item in asked.items() if item.kind == "inferred" and name not in table.columns
+    }
+    bases.update(inferred)
+    columns = dict(table.columns)
+    for name, basis in inferred.items():
+        columns[name] = list(map(table.results.number, map(Predictor(basis, evidence).result, table.rows)))
+    readers = sorted(columns, key=reader_order)
     size = len(table.files)
     # Neighbouring versions mostly behave alike, so many pairs share one vector of results.
     vectors: Numbering[tuple[int, ...]] = Numbering()
@@ -111,14 +110,16 @@ def document(report: Report) -> dict[str, Any]:
         "files": table.files,
         "results": [[outcomes.index(item.outcome), printable(item.message)] for item in table.results],
         "refusals": sorted(table.refusals),
-        "unknownTargets": unknown,
+        "unknownTargets": {name: item.why for name, item in asked.items() if not item.kind},
         "settings": {
             name: {
                 "container": item.container,
                 "calls": {how: setting_call(item, how) for how in ("", "zip", "legacy")},
             }
             for name, item in evidence.settings.items()
+            if name in table.settings
         },
+        "totals": table.totals,
         "vectors": vectors,
         "pairs": pairs,
         **failures(table, bases, columns),

@@ -14,7 +14,7 @@ class Stars:
     """Finds the setting that gets the star. The choices are `all`, each family, and each payload."""
 
     def __init__(self, table: CellTable) -> None:
-        self._table = table
+        self._files = table.files
         self._outcomes = [result.outcome for result in table.results]
         self._places: dict[str, list[int]] = {}
         for place, (payload, _) in enumerate(table.files):
@@ -34,5 +34,5 @@ class Stars:
         return (advised if advised in own else "", *own)
 
     def _best_for(self, choice: str, advised: str, *outcomes: Outcome) -> str:
-        files = map(self._table.files.__getitem__, self._places[choice])
+        files = map(self._files.__getitem__, self._places[choice])
         return best_setting(dict(zip(files, outcomes)), advised)

@@ -126,7 +126,7 @@ def _cell_name(row: Row, reader: str) -> str:
 
 def summary_json(report: Report) -> dict[str, Any]:
     """Return the totals, with every conflict and every change."""
-    evidence, changes, totals = report.table.evidence, report.changes, report.table.totals()
+    evidence, changes, totals = report.table.evidence, report.changes, report.table.totals
     return {
         "date": evidence.date,
         "outcomes": {str(outcome): totals[outcome] for outcome in Outcome},

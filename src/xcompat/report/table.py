@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
@@ -97,27 +98,17 @@ class CellTable:
         self.results: Numbering[Result] = Numbering()
         """Each distinct result once. A column holds, for each of `rows`, an index into this."""
         self._xcompat_settings = {item.name for item in evidence.settings.values() if item.is_repair}
-        self._starts = {writer: index * len(self.files) for index, writer in enumerate(self.writers)}
         self.columns = {reader: self._column(reader) for reader in self.readers}
         self.refusals = self._refusals()
         """The `unwritable` results that are xcompat's refusals, and not a feature that the writer lacks."""
 
-    def pair(self, writer: str, reader: str) -> list[int]:
-        """Return the result numbers of `files` as `writer` wrote them and `reader` read them."""
-        start = self._starts[writer]
-        return self.columns[reader][start : start + len(self.files)]
-
-    def setting_of(self, writer: str, setting: str) -> str:
-        if setting != DEFAULT:
-            return setting
-        return next(iter(self.evidence.environments[writer].containers), "zip")
-
-    def tallies(self, writer: str, setting: str) -> list[OutcomeCounts]:
+    def _tallies(self, writer: str, setting: str) -> list[OutcomeCounts]:
         """Count the outcomes of `writer`'s files with `setting`, for each reader."""
-        wanted = self.setting_of(writer, setting)
-        indices = [index for index, (_, name) in enumerate(self.files) if name == wanted]
-        pairs = (self.pair(writer, reader) for reader in self.readers)
-        return [self._tally([pair[index] for index in indices]) for pair in pairs]
+        if setting == DEFAULT:
+            setting = next(iter(self.evidence.environments[writer].containers), "zip")
+        start = self.writers.index(writer) * len(self.files)
+        places = [place for place, (_, name) in enumerate(self.files, start) if name == setting]
+        return [self._tally([column[place] for place in places]) for column in self.columns.values()]
 
     def measured_part(self, setting: str) -> tuple[list[str], dict[str, list[OutcomeCounts]]]:
         """Return the readers, and each writer's counts on them.
@@ -128,14 +119,16 @@ class CellTable:
         writers = [
             name for name, item in self.evidence.environments.items() if item.containers or item.problem
         ]
-        rows = {writer: self.tallies(writer, setting) for writer in writers}
+        rows = {writer: self._tallies(writer, setting) for writer in writers}
         if setting not in self._xcompat_settings:
             return self.readers, rows
         kept = [any(tally.read for tally in column) for column in zip(*rows.values())]
         rows = {name: list(compress(row, kept)) for name, row in rows.items() if any(t.read for t in row)}
         return list(compress(self.readers, kept)), rows
 
+    @functools.cached_property
     def totals(self) -> Counter[Outcome]:
+        """How many cells have each outcome."""
         return sum(map(self._outcomes, self.columns.values()), Counter())
 
     def _tally(self, numbers: list[int]) -> OutcomeCounts:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import textwrap
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from xcompat._util.text import counted, one_line
 from xcompat.evidence.schema import Outcome
@@ -27,18 +28,25 @@ _SHORT_LEGEND = (
 )
 
 
+class _Grid(NamedTuple):
+    title: str
+    readers: list[str]
+    rows: dict[str, list[OutcomeCounts]]
+    unable: list[str]
+    """The writers that wrote nothing with this setting. They share one line below the grid."""
+
+
 def render(table: CellTable, width: int | None = None) -> str:
     """Render one grid for each setting, with a legend and the totals."""
     width = width or shutil.get_terminal_size((120, 24)).columns
-    grids = {title: table.measured_part(name) for name, title in SETTINGS.items() if name in table.settings}
-    lines = [line for title, (readers, rows) in grids.items() for line in _full(title, rows, readers)]
-    legend: tuple[str, ...] = _FULL_LEGEND
-    if any(len(line) > width for line in lines if not line.startswith(("cannot", "after"))):
-        lines = [
-            line for title, (readers, rows) in grids.items() for line in _short(title, rows, readers, width)
-        ]
-        legend = _SHORT_LEGEND
-    lines += [*legend, ""] if grids else []
+    grids = [_grid(table, setting) for setting in SETTINGS if setting in table.settings]
+    is_roomy = all(len(line) <= width for grid in grids for line in _full(grid))
+    lines = []
+    for grid in grids:
+        lines += [grid.title, *(_full(grid) if is_roomy else _short(grid, width))]
+        lines += [f"cannot write it: {', '.join(grid.unable)}", ""] if grid.unable else [""]
+    if grids:
+        lines += [*(_FULL_LEGEND if is_roomy else _SHORT_LEGEND), ""]
     lines.append(totals_line(table))
     for environment in table.evidence.environments.values():
         if environment.problem:
@@ -49,7 +57,7 @@ def render(table: CellTable, width: int | None = None) -> str:
 
 def totals_line(table: CellTable) -> str:
     """Count the cells by outcome, in one line."""
-    totals = table.totals()
+    totals = table.totals
     parts = ", ".join(f"{totals[outcome]:,} {outcome}" for outcome in Outcome if totals[outcome])
     return f"{counted(totals.total(), 'cell')}: {parts}" if parts else "no cells"
 
@@ -69,41 +77,33 @@ def _short_cell(tally: OutcomeCounts) -> str:
     return f"{tally.ok}{suffix or ' '}"
 
 
-def _unable(rows: dict[str, list[OutcomeCounts]]) -> list[str]:
-    """Return the writers that wrote nothing with this setting. They share one line below the grid."""
-    return [
+def _grid(table: CellTable, setting: str) -> _Grid:
+    readers, rows = table.measured_part(setting)
+    unable = [
         writer
         for writer, tallies in rows.items()
         if any(tally.unwritable for tally in tallies) and not any(t.read or t.unmeasured for t in tallies)
     ]
+    shown = {writer: tallies for writer, tallies in rows.items() if writer not in unable}
+    return _Grid(SETTINGS[setting], readers, shown, unable)
 
 
-def _footer(rows: dict[str, list[OutcomeCounts]]) -> list[str]:
-    unable = _unable(rows)
-    return [f"cannot write it: {', '.join(unable)}", ""] if unable else [""]
-
-
-def _full(title: str, rows: dict[str, list[OutcomeCounts]], readers: list[str]) -> Iterator[str]:
-    unable = _unable(rows)
-    lines = [["writer \\ reader", *readers]]
-    lines += [[writer, *map(full_cell, tallies)] for writer, tallies in rows.items() if writer not in unable]
+def _full(grid: _Grid) -> Iterator[str]:
+    lines = [["writer \\ reader", *grid.readers]]
+    lines += [[writer, *map(full_cell, tallies)] for writer, tallies in grid.rows.items()]
     widths = [max(map(len, column)) for column in zip(*lines)]
-    yield title
     for line in lines:
         yield "  ".join(map(str.ljust, line, widths)).rstrip()
-    yield from _footer(rows)
 
 
-def _short(title: str, rows: dict[str, list[OutcomeCounts]], readers: list[str], width: int) -> Iterator[str]:
+def _short(grid: _Grid, width: int) -> Iterator[str]:
     """Yield a grid with short cells, cut into blocks of at most `width` characters."""
-    unable = _unable(rows)
-    shown = {writer: tallies for writer, tallies in rows.items() if writer not in unable}
+    readers, shown = grid.readers, grid.rows
     labels = ["", "writer \\ reader", "", *shown]
     totals = [str(max(tally.read for tally in tallies) or "?") for tallies in shown.values()]
     written = ["", "of", "", *totals]
     label_width = max(map(len, labels))
     margin = [f"{label:<{label_width}} {count:>3} |" for label, count in zip(labels, written)]
-    yield title
     block = margin
     for index, reader in enumerate(readers):
         group, version, modifiers = heading(reader)
@@ -118,7 +118,6 @@ def _short(title: str, rows: dict[str, list[OutcomeCounts]], readers: list[str],
         top = f"{block[0]:<{start}} {group}" if is_first else block[0]
         block = [top, *(line.ljust(start) + text.rjust(size) for line, text in zip(block[1:], column))]
     yield from _trimmed(block, margin)
-    yield from _footer(rows)
 
 
 def _trimmed(block: list[str], margin: list[str]) -> list[str]:

@@ -145,14 +145,14 @@ def test_a_regression_a_missing_environment_a_conflict_and_several_nights(show):
     assert "big-endian" in tab.inner_text("#provenance-body")
     tab.locator("#changes-body summary", has_text="WRONG VALUES").click()
     tab.locator("#changes-body details a").first.click()
-    assert "Now wrong; it was ok on 2026-01-02: tensor (zip)" in tab.inner_text("#worse")
+    assert "Now wrong; it was ok on 2026-01-02: tensor" in tab.inner_text("#worse")
     assert tab.input_value("#save") == "x86-1.3"
 
 
 def test_a_panel_names_only_the_worse_files_in_view_and_its_links_keep_the_focus(show):
     tab = show("payload=tensor&writer=x86-1.13&reader=x86-1.3")
-    assert "tensor (zip)" in tab.inner_text("#worse")
-    assert "module (zip)" not in tab.inner_text("#worse")
+    assert "tensor" in tab.inner_text("#worse")
+    assert "module" not in tab.inner_text("#worse")
     tab.locator("#worse a", has_text="1 file of other").press("Enter")
     assert "module (zip)" in tab.inner_text("#worse")
     assert tab.evaluate("document.activeElement.id") == "close"
@@ -166,6 +166,7 @@ def test_a_link_in_the_table_of_settings_keeps_the_question_and_no_closed_panel(
         tab.select_option("#load", name)
     tab.locator("#settings-body a", has_text="legacy").click()
     assert address(tab) == "setting=legacy&save=x86-1.13&load=x86-1.3,s390x-1.13"
+    assert tab.evaluate("document.activeElement.id") == "setting"
     tab.locator("#asked button").first.click()
     assert address(tab).endswith("&load=s390x-1.13")
 

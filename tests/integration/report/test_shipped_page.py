@@ -70,11 +70,13 @@ def test_the_question_is_answered_as_recommend_does(shipped, evidence, writer):
 
     tab = shipped()
     for names in (*CHOSEN_READERS.split(), *drawn):
-        calls, steps, articles = texts_at(
-            tab, f"save={writer}&load={names}", ["#answer pre", "#answer .step", "#answer article"]
+        calls, steps, articles, named = texts_at(
+            tab,
+            f"save={writer}&load={names}",
+            ["#answer pre", "#answer .step", "#answer article", "#answer a"],
         )
         advice, said = recommend(names, writer=writer, evidence=evidence), " ".join(steps)
-        printed = re.findall(r"(?m)^ +((?:xcompat|torch)[. ].*)$", screen(advice))
+        printed = re.findall(r"(?m)^ {2,7}((?:xcompat|torch)[. ].*)$", screen(advice))
         assert calls == [re.sub(r"x86>=[^,\"' ]+", listed, line).replace("'", "") for line in printed], names
         assert ("Note that" in said) == bool(advice.warning), names
         assert advice.warning in said
@@ -89,7 +91,9 @@ def test_the_question_is_answered_as_recommend_does(shipped, evidence, writer):
         ), names
         if advice.export_writers:
             assert all(instruction in said for instruction, _ in ways_out(advice)), names
-        for name, article in zip(advice.targets, articles, strict=True):
+        about = dict(zip(named, articles, strict=True))
+        for name in advice.targets:
+            article = about.get(name, "")
             assert (advice.loader(name) in article) == bool(advice.save_call or advice.xcompat_call), names
             assert ("was not measured" in article) == ((writer, name) in advice.inferred_pairs), names
         if advice.save_call and len(articles) == 1:
@@ -127,8 +131,10 @@ def test_the_numbers_of_every_family_are_those_of_the_evidence(shipped, evidence
 
 
 def test_the_cause_is_the_rules_and_the_fix_was_measured(shipped):
+    tab = shipped()
+
     def panel(view):
-        return shipped(view).inner_text("#detail article")
+        return texts_at(tab, view, ["#detail article"])[0][0]
 
     detail = panel("payload=adamw&writer=x86-2.13&reader=x86-1.3")
     assert "(zip-container)" in detail
@@ -142,6 +148,19 @@ def test_the_cause_is_the_rules_and_the_fix_was_measured(shipped):
         "payload=linear&writer=x86-2.13&reader=x86-2.13"
     )
     assert "on torch 2.14 or older" in panel("payload=linear&writer=x86-2.16&reader=libtorch-2.14")
+
+
+def test_a_panel_leads_with_the_error_of_the_most_files(shipped):
+    lists = shipped("writer=x86-2.13&reader=x86-1.3").locator("#detail .error .names")
+    sizes = lists.evaluate_all("(nodes) => nodes.map((node) => node.children.length)")
+    assert sizes == sorted(sizes, reverse=True)
+    assert sizes[0] > sizes[-1]
+
+
+def test_an_answer_about_torchscript_says_what_is_in_its_way(shipped):
+    said = shipped("save=x86-2.16&load=libtorch-2.14").inner_text("#answer article")
+    assert "TorchScript cannot be written" in said
+    assert "zip" not in said
 
 
 def test_the_star_follows_the_chosen_payload(shipped):
@@ -189,6 +208,7 @@ def test_the_matrix_of_model_folders(shipped):
     assert shipped("").inner_text("#folder-causes") == ""
     tab = shipped(view, width=360)
     listed = tab.locator("#folder-causes .names").all_text_contents()
+    assert tab.get_attribute("#models-body [aria-pressed=true]", "value") == f"{newest},{oldest}"
     assert sorted(", ".join(listed).split(", ")) == sorted(broken)
     repaired = sum(item.conversion.value == "repaired" for item in cells if item.payload in broken)
     assert f"with convert: {repaired} repaired" in tab.inner_text("#folder-causes > p")
@@ -202,6 +222,8 @@ def test_the_labels_stay_in_view_and_closing_a_panel_keeps_the_place(shipped):
         tab.keyboard.press(key)
     assert tab.locator("#matrix thead").bounding_box()["y"] >= -1
     assert tab.locator("#matrix thead span").first.bounding_box()["x"] > 60
+    focused, frame = (tab.locator(selector).bounding_box() for selector in (":focus", "#frame"))
+    assert focused["x"] + focused["width"] <= frame["x"] + frame["width"] + 1
     tab.keyboard.press("Enter")
     scrolled = "[scrollY, document.getElementById('frame').scrollTop]"
     place = tab.evaluate(scrolled)

@@ -98,7 +98,7 @@ def test_the_picture_marks_wrong_and_unmeasured_cells(mixed):
 def test_one_failure_in_a_thousand_is_not_a_hundred_percent():
     payloads = [Payload(f"p{number}", "f", "", "d", ("zip",)) for number in range(1000)]
     evidence = matrix(["x86-1.6"], only({("x86-1.6", "p0", "zip", "x86-1.6"): WRONG}), payloads)
-    assert CellTable(evidence).tallies("x86-1.6", "zip")[0].percent == 99
+    assert CellTable(evidence).measured_part("zip")[1]["x86-1.6"][0].percent == 99
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -21,7 +21,7 @@ const outcomeOf = data.results.map((result) => data.outcomes[result[0]]);
 // The evidence calls these unwritable. They count against the setting, as failures do.
 for (const result of data.refusals) outcomeOf[result] = "refused";
 const payloads = new Map(data.payloads.map(([name, family, description]) => [name, { family, description }]));
-const settings = [...new Set(data.files.map((file) => file[1]))];
+const settings = Object.keys(data.settings);
 const writers = data.environments.map((item, index) => ({ ...item, index }));
 const readers = data.readers.map((item, index) => ({ ...item, index }));
 
@@ -31,6 +31,18 @@ function el(tag, properties = {}, ...children) {
   node.append(...children.flat().filter((child) => child !== null && child !== false && child !== ""));
   return node;
 }
+
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (groups.has(key)) groups.get(key).push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+const largestFirst = (groups) => [...groups].sort(([, one], [, other]) => other.length - one.length);
 
 const numberFormat = new Intl.NumberFormat("en");
 const number = (count) => numberFormat.format(count);
@@ -64,8 +76,8 @@ const codeOf = (setting, writer, reader) =>
 // The cause and the advice that Python gave for a failed cell.
 function failureOf(place, writer, reader) {
   const [cause, advice] = data.failures[reader.name][place].find(([, , set]) => data.writerSets[set].includes(writer.index));
-  const [[code, message, heading], [fixes, byHand, note]] = [data.causes[cause], data.advice[advice]];
-  return { code, message, heading, fixes, byHand, note };
+  const [[code, message], [fixes, byHand, note]] = [data.causes[cause], data.advice[advice]];
+  return { code, message, fixes, byHand, note };
 }
 
 // A build that has no torch.save, such as libtorch, is a reader only.
@@ -82,19 +94,27 @@ function shownSetting() {
 }
 
 // The indices in `data.files` of the chosen payloads, as `writer` saves them with `setting`.
+const chosenBefore = new Map();
 function chosenFiles(writer, setting = shownSetting()) {
-  const wanted = setting === "default" ? plainSetting(writer) : setting;
-  const places = [];
-  const plainest = new Map();
-  data.files.forEach(([payload, name], place) => {
-    if (!payloadChosen(payload)) return;
-    // The repairs are measured on a few pairs only, so "all" leaves them out.
-    if (wanted === "all" ? !isRepair(name) : name === wanted) places.push(place);
-    const isCloser = data.settings[name].container === wanted && data.settings[data.files[plainest.get(payload)]?.[1]]?.container !== wanted;
-    if (name === wanted || isCloser || !plainest.has(payload)) plainest.set(payload, place);
-  });
+  const key = `${view.payload} ${setting} ${plainSetting(writer)}`;
+  if (!chosenBefore.has(key)) chosenBefore.set(key, findFiles(setting, plainSetting(writer)));
+  return chosenBefore.get(key);
+}
+
+function findFiles(setting, container) {
+  const chosen = [...data.files.keys()].filter((place) => payloadChosen(data.files[place][0]));
+  const settingAt = (place) => data.files[place][1];
+  // The repairs are measured on a few pairs only, so "all" leaves them out.
+  if (setting === "all") return chosen.filter((place) => !isRepair(settingAt(place)));
+  if (setting !== "default") return chosen.filter((place) => settingAt(place) === setting);
+  if (view.payload === "all") return chosen.filter((place) => settingAt(place) === container);
   // A chosen payload that plain torch.save never writes, such as TorchScript, is shown in its own format.
-  return setting === "default" && view.payload !== "all" ? [...plainest.values()] : places;
+  return [...grouped(chosen, (place) => data.files[place][0]).values()].map(
+    (places) =>
+      places.find((place) => settingAt(place) === container) ??
+      places.find((place) => data.settings[settingAt(place)].container === container) ??
+      places[0],
+  );
 }
 
 const emptyTally = () => Object.fromEntries(Object.keys(OUTCOMES).map((outcome) => [outcome, 0]));

@@ -7,7 +7,7 @@ function cellLink(writer, payload, setting, reader) {
 }
 
 function cutNote(listed, total) {
-  return listed < total ? el("p", { class: "quiet" }, `The first ${number(listed)} are listed; xcompat report --json lists all.`) : "";
+  return listed < total ? el("p", { class: "quiet" }, `The first ${number(listed)} are listed. In a terminal, --json lists all.`) : "";
 }
 
 // One cause. Its cells are built when it is opened.
@@ -50,39 +50,30 @@ function drawChanges() {
 function drawUpgrade() {
   const [old, next] = [view.old, view.new].map((name) => readers.find((item) => item.name === name));
   if (!old || !next) return byId("upgrade-body").replaceChildren();
-  const groups = new Map();
   const trusting = readers.find((item) => item.name === `${next.name}+trusted`);
-  let [working, unknown, unknownBefore, broken, wrong, withTrust] = [0, 0, 0, 0, 0, 0];
-  for (const writer of writers) {
-    const [before, after] = [resultsOf(writer, old), resultsOf(writer, next)];
-    data.files.forEach(([payload, setting], place) => {
-      if (isRepair(setting)) return;
-      const outcome = outcomeOf[after[place]];
-      unknownBefore += outcomeOf[before[place]] === "unmeasured" && FAILURES.includes(outcome);
-      if (outcomeOf[before[place]] !== "ok") return;
-      working += 1;
-      unknown += outcome === "unmeasured";
-      if (!FAILURES.includes(outcome)) return;
-      const cause = failureOf(place, writer, next).heading;
-      if (!groups.has(cause)) groups.set(cause, { cause, count: 0, wrong: 0, cells: [] });
-      const group = groups.get(cause);
-      broken += 1;
-      wrong += outcome === "wrong";
-      if (trusting) withTrust += outcomeOf[resultsOf(writer, trusting)[place]] === "ok";
-      group.count += 1;
-      group.wrong += outcome === "wrong";
-      if (group.cells.length < MOST_LISTED) group.cells.push([writer.name, payload, setting, next.name]);
-    });
-  }
-  const sized = (group) => ({ ...group, size: counted(group.count, "file") + (group.wrong ? `, ${number(group.wrong)} with WRONG VALUES` : "") });
+  const stock = [...data.files.keys()].filter((place) => !isRepair(data.files[place][1]));
+  const files = writers.flatMap((writer) => stock.map((place) => ({ writer, place })));
+  const having = (some, reader, ...outcomes) => some.filter(({ writer, place }) => outcomes.includes(outcomeOf[resultsOf(writer, reader)[place]]));
+  const working = having(files, old, "ok");
+  const broken = having(working, next, ...FAILURES);
+  const wrong = having(broken, next, "wrong").length;
+  const withTrust = trusting ? having(broken, trusting, "ok").length : 0;
+  const unknown = having(working, next, "unmeasured").length;
+  const unknownBefore = having(having(files, old, "unmeasured"), next, ...FAILURES).length;
+  const causes = largestFirst(grouped(broken, ({ writer, place }) => failureOf(place, writer, next).message)).map(([cause, members]) => {
+    const silent = having(members, next, "wrong").length;
+    const size = counted(members.length, "file") + (silent ? `, ${number(silent)} with WRONG VALUES` : "");
+    const cells = members.slice(0, MOST_LISTED).map(({ writer, place }) => [writer.name, ...data.files[place], next.name]);
+    return causeBox({ cause, size, count: members.length, cells });
+  });
   const notes = [old, next].filter((item) => item.inferred).map((item) => `${item.name} is ${item.inferred}.`);
   if (unknown) notes.push(`Not measured on ${next.name}: ${counted(unknown, "file")}.`);
   if (unknownBefore) notes.push(`Failing on ${next.name}, and not measured on ${old.name}: ${counted(unknownBefore, "file")}.`);
   byId("upgrade-body").replaceChildren(
-    el("p", {}, `Files that work on ${old.name} and fail on ${next.name}: ${number(broken)} of ${number(working)}.`),
+    el("p", {}, `Files that work on ${old.name} and fail on ${next.name}: ${number(broken.length)} of ${number(working.length)}.`),
     wrong ? el("p", {}, el("b", {}, `Of those, with WRONG VALUES and no error: ${number(wrong)}.`)) : "",
     withTrust ? el("p", {}, `Of those, working with weights_only=False, if you trust them: ${number(withTrust)}.`) : "",
-    ...[...groups.values()].sort((one, other) => other.count - one.count).map(sized).map(causeBox),
+    ...causes,
     ...notes.map((text) => el("p", { class: "quiet" }, text)),
   );
 }

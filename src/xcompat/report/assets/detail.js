@@ -1,18 +1,18 @@
 // One writer and one reader: each real error, its cause and its fix.
-function fileLabel(place) {
+const MOST_NAMED = 12;
+
+function fileLabel(place, isMixed) {
   const [payload, setting] = data.files[place];
-  return shownSetting() === "all" || ![shownSetting(), "zip", "legacy"].includes(setting) ? `${payload} (${setting})` : payload;
+  return isMixed ? `${payload} (${setting})` : payload;
 }
 
-function names(places) {
-  if (places.length === 1) {
-    return [fileLabel(places[0]), el("span", { class: "quiet" }, `: ${payloads.get(data.files[places[0]][0]).description}`)];
-  }
-  return places.flatMap((place, at) => [
-    at ? ", " : "",
-    el("span", { title: payloads.get(data.files[place][0]).description }, fileLabel(place)),
-  ]);
+function names(places, isMixed) {
+  const description = (place) => payloads.get(data.files[place][0]).description;
+  if (places.length === 1) return [fileLabel(places[0], isMixed), el("span", { class: "quiet" }, `: ${description(places[0])}`)];
+  return places.flatMap((place, at) => [at ? ", " : "", el("span", { title: description(place) }, fileLabel(place, isMixed))]);
 }
+
+const settingsOf = (places) => [...new Set(places.map((place) => data.files[place][1]))];
 
 function withCommands(text) {
   const pieces = text.split(/(xcompat (?:convert|check) FILE .*?--targets \S*[^\s,;])/);
@@ -35,13 +35,13 @@ function adviceFor(place, writer, reader) {
 // Those outside the view are only counted, so that they do not bury the error that was asked for.
 function worseSection(writer, reader, places) {
   const worse = data.changes?.worse[`${writer.name} ${reader.name}`] ?? {};
-  const groups = new Map();
   const shown = places.filter((place) => place in worse);
-  for (const place of shown) {
-    const text = `Now ${outcomeOf[resultsOf(writer, reader)[place]]}; ${data.changes.baselines[worse[place]]}`;
-    groups.set(text, [...(groups.get(text) ?? []), `${data.files[place][0]} (${data.files[place][1]})`]);
-  }
-  const lines = [...groups].map(([text, files]) => el("p", {}, el("b", {}, `${text}: `), files.join(", ")));
+  const changeOf = (place) => `Now ${outcomeOf[resultsOf(writer, reader)[place]]}; ${data.changes.baselines[worse[place]]}`;
+  const lines = largestFirst(grouped(shown, changeOf)).map(([text, files]) => {
+    const listed = names(files, settingsOf(places).length > 1);
+    if (files.length <= MOST_NAMED) return el("p", {}, el("b", {}, `${text}: `), listed);
+    return el("details", {}, el("summary", {}, el("b", {}, `${text}: `), counted(files.length, "file")), listed);
+  });
   const others = Object.keys(worse).length - shown.length;
   if (others) {
     const text = `${counted(others, "file")} of other payloads or settings`;
@@ -53,24 +53,20 @@ function worseSection(writer, reader, places) {
 
 function outcomeSection(outcome, places, writer, reader) {
   const results = resultsOf(writer, reader);
-  const groups = new Map();
-  for (const place of places.filter((place) => outcomeOf[results[place]] === outcome)) {
-    const advice = FAILURES.includes(outcome) && failureOf(place, writer, reader);
-    const key = JSON.stringify([results[place], advice]);
-    groups.set(key, [...(groups.get(key) ?? []), place]);
-  }
-  if (!groups.size) return [];
+  const own = places.filter((place) => outcomeOf[results[place]] === outcome);
+  if (!own.length) return [];
+  const groups = grouped(own, (place) => JSON.stringify([results[place], FAILURES.includes(outcome) && failureOf(place, writer, reader)]));
   const { shade, mark, title } = OUTCOMES[outcome];
-  const size = [...groups.values()].flat().length;
+  const size = own.length;
   const inferred = reader.inferred && outcome !== "unmeasured";
   const heading = inferred
     ? el("h3", {}, swatch(`${shade} inferred`, `~${mark}`), `${title} (${size}, inferred)`)
     : el("h3", {}, swatch(shade, mark), `${title} (${size})`);
-  const articles = [...groups.values()].map((members) =>
+  const articles = largestFirst(groups).map(([, members]) =>
     el(
       "article",
       { class: outcome },
-      el("p", { class: outcome === "ok" ? "" : "names" }, names(members)),
+      el("p", { class: outcome === "ok" ? "" : "names" }, names(members, settingsOf(places).length > 1)),
       data.results[results[members[0]]][1] && el("pre", {}, data.results[results[members[0]]][1]),
       FAILURES.includes(outcome) && adviceFor(members[0], writer, reader),
     ),
@@ -100,7 +96,7 @@ function drawDetail() {
     return;
   }
   const places = chosenFiles(writer);
-  const setting = { default: [...new Set(places.map((place) => data.files[place][1]))].join(" and "), all: "every stock setting" }[shownSetting()];
+  const setting = { default: settingsOf(places).join(" and "), all: "every stock setting" }[shownSetting()];
   byId("detail-title").textContent = `${writer.name} → ${reader.name}`;
   const parts = [el("p", {}, `Saved with ${setting || view.setting}: ${inWords(count(resultsOf(writer, reader), places))}.`)];
   if (reader.inferred) parts.push(el("p", { class: "alert" }, `${reader.name} was not measured. This is ${reader.inferred}.`));

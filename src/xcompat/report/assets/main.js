@@ -78,16 +78,12 @@ function closeDetail(event) {
 }
 
 function drawSummary() {
-  const total = emptyTally();
-  const everyFile = data.files.map((_, place) => place);
-  for (const reader of readers.filter((item) => !item.inferred)) {
-    for (const writer of writers) count(resultsOf(writer, reader), everyFile, total);
-  }
+  const total = { ...emptyTally(), ...data.totals };
   const builds = writers.filter((item) => !item.problem).length;
   const text =
-    `${counted(builds, "real build")} read each other's files: ${counted(read(total) - total.refused, "load")}, ` +
+    `${counted(builds, "real build")} read each other's files: ${counted(read(total), "load")}, ` +
     `of which ${number(total.wrong)} gave wrong values with no error. Measured on ${day(data.date)}.`;
-  byId("summary").append(text, el("span", { id: "unmeasured" }));
+  byId("summary").append(text);
 }
 
 fillFilters();
@@ -104,7 +100,12 @@ addEventListener("click", (event) => {
   const changes = event.target.closest("a")?.dataset.changes;
   if (!changes || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
+  const isBelowTheGrid = byId("settings-body").contains(event.target);
   go(JSON.parse(changes));
+  if (isBelowTheGrid) {
+    byId("filters").scrollIntoView();
+    byId("setting").focus();
+  }
 });
 for (const key of CONTROLS) byId(key).addEventListener("change", (event) => go({ [key]: event.target.value }));
 byId("load").addEventListener("change", ({ target }) => {

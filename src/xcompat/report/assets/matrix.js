@@ -63,10 +63,10 @@ function drawMatrix() {
       const inferred = reader.inferred && read(tally) > 0;
       const worsePlaces = data.changes?.worse[`${writer.name} ${reader.name}`];
       const worse = worsePlaces && places.some((place) => place in worsePlaces);
-      if (tally.wrong) wrongPairs.push([writer, reader, places]);
+      if (tally.wrong) wrongPairs.push([writer, reader, places, tally.wrong]);
       regressed ||= Boolean(worse);
       const faded = view.only === "wrong" && !tally.wrong;
-      const notes = `${inferred ? " (inferred)" : ""}${worse ? " (worse than the last run)" : ""}`;
+      const notes = `${inferred ? " (inferred)" : ""}${worse ? " (got worse)" : ""}`;
       const label = `${writer.name} → ${reader.name}: ${inWords(tally)}${notes}`;
       const classes = ["cell", shade, inferred && "inferred", worse && "regressed", faded && "faded"].filter(Boolean).join(" ");
       const properties = { type: "button", class: classes, tabindex: -1, title: label, "aria-label": label };
@@ -82,8 +82,7 @@ function drawMatrix() {
   matrix.querySelector("button")?.setAttribute("tabindex", 0);
   drawLegend(files, roomy, regressed);
   drawScope(total, files);
-  drawWrongPairs(wrongPairs);
-  byId("unmeasured").textContent = total.unmeasured ? ` Unmeasured in the grid: ${counted(total.unmeasured, "cell")}.` : "";
+  drawWrongPairs(wrongPairs.sort((one, other) => other[3] - one[3]));
 }
 
 function drawWrongPairs(pairs) {
@@ -112,9 +111,12 @@ function drawLegend(files, roomy, regressed) {
   const single = possible.map(([name, { shade, mark }]) => item(name, swatch(shade, mark)));
   const items = files === 1 ? single : counts;
   if (readers.some((reader) => reader.inferred)) items.push(item("inferred, not measured", swatch("all inferred", "~")));
-  if (regressed) items.push(item("worse than the last run", swatch("many regressed", "")));
+  if (regressed) items.push(item("worse than the last run or release", swatch("many regressed", "")));
   byId("legend").replaceChildren(...items);
 }
+
+const hasOwnFormats = () =>
+  shownWriters().some((writer) => settingsOf(chosenFiles(writer)).some((name) => !["zip", "legacy"].includes(data.settings[name].container)));
 
 function drawScope(total, files) {
   const chosen = [...payloads.keys()].filter(payloadChosen).length;
@@ -123,6 +125,8 @@ function drawScope(total, files) {
   if (files) parts.push(`In this view ${inWords(total)}. `);
   if (shownSetting() !== view.setting) {
     parts.push(el("span", { class: "quiet" }, "These payloads are never saved with that setting, so the grid shows their plain ones."));
+  } else if (view.setting === "default" && hasOwnFormats()) {
+    parts.push(el("span", { class: "quiet" }, "A payload that torch.save does not write is shown in its own format."));
   } else if (view.setting !== "all" && files < chosen) {
     const rest = files ? `the other ${chosen - files} are not in this view` : "these cells are unmeasured";
     parts.push(el("span", { class: "quiet" }, `This setting was tried on ${files} of ${counted(chosen, "payload")}: ${rest}.`));
@@ -151,5 +155,6 @@ function moveInMatrix(event) {
   if (!button) return;
   // The labels stick to the frame, so they stay in view only while the whole frame does.
   byId("frame").scrollIntoView({ block: "nearest" });
-  focusCell(button);
+  focusCell(button, { preventScroll: true });
+  button.scrollIntoView({ block: "nearest", inline: "nearest" });
 }

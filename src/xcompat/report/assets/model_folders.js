@@ -9,6 +9,7 @@ function conversionsOf(causes) {
 }
 
 function drawFolderCauses() {
+  for (const button of byId("models-body")?.querySelectorAll("button") ?? []) button.ariaPressed = button.value === view.folders;
   if (!view.folders) return byId("folder-causes")?.replaceChildren();
   const { writer, reader, causes } = folderPair(view.folders);
   const toArticle = (item) =>
@@ -21,7 +22,7 @@ function drawFolderCauses() {
     );
   byId("folder-causes").replaceChildren(
     el("h3", {}, `Written by ${writer}, read by ${reader}`),
-    el("p", {}, causes.length ? `The folders that do not work, with convert: ${conversionsOf(causes)}.` : "Every folder works."),
+    el("p", {}, causes.length ? `Of the folders that do not work, with convert: ${conversionsOf(causes)}.` : "Every folder works."),
     ...causes.map(toArticle),
   );
 }
@@ -33,8 +34,10 @@ function folderCell(pair) {
   const tally = { ...emptyTally(), ok: pair.works, error: pair.raises, wrong: pair.differs };
   const [shade, text, badge] = lookOf(tally, read(tally), true);
   const label = `${pair.writer} → ${pair.reader}: ${inWords(tally)}`;
-  const button = el("button", { type: "button", class: `cell ${shade}`, title: label, "aria-label": label }, el("span", {}, text), badge && el("b", {}, badge));
-  button.addEventListener("click", () => go({ folders: `${pair.writer},${pair.reader}` }));
+  const value = `${pair.writer},${pair.reader}`;
+  const properties = { type: "button", class: `cell ${shade}`, value, title: label, "aria-label": label };
+  const button = el("button", properties, el("span", {}, text), badge && el("b", {}, badge));
+  button.addEventListener("click", () => go({ folders: value }));
   return button;
 }
 

@@ -28,15 +28,16 @@ function stepParts(step, writer, names) {
   return [el("p", { class: "step" }, text), ...calls.map((call) => el("pre", {}, call))];
 }
 
-function readerArticle({ container, can_save }, writer, name) {
+function readerArticle({ family, container, can_save }, writer, name) {
   const { lines, obstacles, grounds } = answers.pairs[writer][name];
-  const cell = viewLink({ ...GRID_DEFAULTS, writer, reader: name, setting: settings.includes(container) ? container : DEFAULTS.setting }, name);
-  const loader = answers.loaders[name][container === "torchscript" ? container : "pickle"];
+  const setting = [container, family].find((item) => settings.includes(item)) ?? DEFAULTS.setting;
+  const cell = viewLink({ ...GRID_DEFAULTS, writer, reader: name, setting }, name);
   const rows = container
     ? answers.texts[lines[container]].map(([label, text]) => el("p", {}, el("b", {}, `${label} `), text))
-    : answers.texts[obstacles].map((text) => el("p", { class: "quiet" }, text));
-  const title = can_save ? ["Load on ", cell, " with ", el("code", {}, loader)] : [cell];
-  return el("article", {}, el("p", {}, title), rows, answers.texts[grounds] && el("p", { class: "quiet" }, answers.texts[grounds]));
+    : (answers.texts[obstacles[family]] ?? []).map((text) => el("p", {}, text));
+  const title = can_save ? ["Load on ", cell, " with ", el("code", {}, answers.loaders[name][family])] : ["On ", cell];
+  const basis = answers.texts[grounds] && el("p", { class: "quiet" }, answers.texts[grounds]);
+  return (can_save || rows.length > 0 || basis) && el("article", {}, el("p", {}, title), rows, basis);
 }
 
 function answerParts(writer, names) {
