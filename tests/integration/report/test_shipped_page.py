@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 
 import pytest
 
@@ -11,7 +12,7 @@ from xcompat._recommend.screen import rows, screen, ways_out
 from xcompat.evidence.basis import select
 from xcompat.evidence.model_folders import Outcome as FolderOutcome
 from xcompat.evidence.model_folders import shipped_folder_matrix
-from xcompat.evidence.schema import Outcome, Row
+from xcompat.evidence.schema import FAILURES, Outcome, Row
 from xcompat.report import page
 from xcompat.report.model import Report
 from xcompat.report.summary import size_of, upgrade_lines
@@ -128,6 +129,19 @@ def test_the_numbers_of_every_family_are_those_of_the_evidence(shipped, evidence
                 )
                 assert (f"{unmeasured} unmeasured" in words) == bool(unmeasured), (family, writer, reader)
         assert len(labels) > 150
+
+
+def test_the_numbers_of_every_setting_are_those_of_the_evidence(shipped, evidence):
+    tab = shipped()
+    readers = [name for name in evidence.readers if name.startswith("x86")]
+    rows = [row for row in evidence.rows() if row.writer.startswith("x86")]
+    for setting in sorted({row.setting for row in rows}):
+        own = (row for row in rows if row.setting == setting)
+        found = Counter(evidence.result(row, reader).outcome for row in own for reader in readers)
+        ((scope,),) = texts_at(tab, f"setting={setting}&from=x86&to=x86", ["#scope"])
+        assert scope.startswith(f"In this view {found[Outcome.OK]:,} of "), setting
+        for outcome in (*FAILURES, Outcome.UNMEASURED):
+            assert (f", {found[outcome]:,} {outcome}" in scope) == bool(found[outcome]), (setting, outcome)
 
 
 def test_the_cause_is_the_rules_and_the_fix_was_measured(shipped):
