@@ -16,6 +16,7 @@ import multiprocessing
 import os
 import re
 import resource
+import shutil
 import signal
 import socket
 import subprocess
@@ -73,7 +74,13 @@ def attempt(action, *arguments, seconds=2):
 
 
 def imported(module, name):
-    return attempt(lambda: getattr(importlib.import_module(module), name), seconds=60)[0]
+    """Return a class, or None. A failed import leaves nothing behind that would let a later one pass."""
+    before = set(sys.modules)
+    found = attempt(lambda: getattr(importlib.import_module(module), name), seconds=60)[0]
+    for added in sys.modules.keys() - before if found is None else ():
+        if added.partition(".")[0] == module.partition(".")[0]:
+            del sys.modules[added]
+    return found
 
 
 def reloaded(path, *how):
@@ -88,7 +95,9 @@ def write(folder, own, names):
     """Save the objects that work in the version that made them, with how to use them and the result."""
     spent, count = 0, 0
     for name in names:
-        cls, path, start = imported(own[name], name), folder / f"{name}.pt", time.process_time()
+        began = time.process_time()
+        cls, path = imported(own[name], name), folder / f"{name}.pt"
+        start = began if cls is None else time.process_time()
         made = attempt(samples.make, cls)[0]
         ways = [] if made is None or attempt(torch.save, made, path)[1] else samples.ways(made)
         way = next((way for way in ways if not attempt(samples.use, made, way, seconds=0.5)[1]), None)
@@ -170,7 +179,8 @@ def measure(folder, distribution, package, day, shared):
     of_old, of_new = classes(old / SITE, package), classes(new / SITE, package)
     names = sorted(of_old.keys() & of_new, key=lambda name: hashlib.sha256(name.encode()).digest())
     for environment in (old, new):
-        (environment / "objects").mkdir(exist_ok=True)
+        shutil.rmtree(environment / "objects", ignore_errors=True)
+        (environment / "objects").mkdir()
     within(old, (write, old / "objects", of_old, names))
     within(new, (write, new / "objects", of_new, names), (read, old / "objects", of_new))
     within(old, (read, new / "objects", of_old))

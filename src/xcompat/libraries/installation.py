@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import os
 import re
-from typing import Iterator, Mapping, Sequence
+from typing import Callable, Iterator, Mapping, Sequence
 
 from xcompat.libraries.describe import files_of
-from xcompat.libraries.summary import COMPILED, Summary, summarise
+from xcompat.libraries.summary import COMPILED, Summary, opening, summarise
 
 NAME_AN_ENVIRONMENT = "name an environment's folder, its python, requirements.txt, a lock file or a snapshot"
 
@@ -35,6 +36,7 @@ class Installation:
         self.conditions: tuple[str, ...] = ()
         """The assumptions that a user could well fail to meet."""
         self._summaries: dict[str, Summary | None] = {}
+        self._openings: dict[str, Summary | None] = {}
 
     def distribution(self, package: str) -> str:
         return self.owners.get(package) or package.lower().replace("_", "-")
@@ -50,6 +52,16 @@ class Installation:
             self._summaries[module] = self._summarise(module) if is_name else None
         return self._summaries[module]
 
+    def requires(self, module: str) -> Sequence[str]:
+        """List the dotted names that a module always imports. It is empty for one that cannot be seen."""
+        with contextlib.suppress(Unseen):
+            return list((self._opening(module) or {}).get("requires", ()))
+        return ()
+
+    def may_have(self, package: str) -> bool:
+        """Whether it has a package, or a distribution such as pyyaml for yaml, which is all a lock names."""
+        return package in self.packages() or any(self.distribution(package) in name for name in self.versions)
+
     def packages(self) -> list[str]:
         """List the top-level packages."""
         return sorted(self.owners)
@@ -57,6 +69,10 @@ class Installation:
     def modules(self, package: str, defining: str = "") -> Iterator[str]:
         """Yield a package's modules. With `defining`, those that cannot hold such a class may be left out."""
         raise NotImplementedError
+
+    def _opening(self, module: str) -> Summary | None:
+        """Summarise at least the part of a module before its first function or class."""
+        return self.summary(module)
 
     def _summarise(self, module: str) -> Summary | None:
         raise NotImplementedError
@@ -83,7 +99,12 @@ class InFolders(Installation):
                 words = name.partition(".")[0].split("/")
                 yield ".".join(words[:-1] if words[-1] == "__init__" else words)
 
-    def _summarise(self, module: str) -> Summary | None:
+    def _opening(self, module: str) -> Summary | None:
+        if module not in self._openings:
+            self._openings[module] = self._summaries.get(module) or self._summarise(module, opening)
+        return self._openings[module]
+
+    def _summarise(self, module: str, part: Callable[[bytes], bytes] = bytes) -> Summary | None:
         is_namespace = False
         for name, places in self.parts(module.partition(".")[0]).items():
             is_namespace |= name.startswith(f"{module}.")
@@ -92,7 +113,7 @@ class InFolders(Installation):
                 stem = os.path.join(root, *module[len(name) :].split(".")[1:])
                 for path in (os.path.join(stem, "__init__.py"), f"{stem}.py"):
                     if os.path.isfile(path):
-                        return summarise(_read(path), module, path.endswith("__init__.py"))
+                        return summarise(part(_read(path)), module, path.endswith("__init__.py"))
                 compiled = [stem] if os.path.isfile(stem) else glob.glob(f"{glob.escape(stem)}.*")
                 if any(path.endswith((".so", ".pyd", ".pyc")) for path in compiled):
                     return COMPILED

@@ -44,6 +44,7 @@ class Lookup:
 
     def __init__(self, installation: Installation, is_outside: Callable[[str], bool]) -> None:
         self._installation, self._is_outside = installation, is_outside
+        self._followed: set[str] = set()
 
     def find(self, module: str, name: str) -> Found:
         """Find what a pickle gets when it imports `module` and takes `name` from it."""
@@ -70,15 +71,21 @@ class Lookup:
             if "class" in (self._installation.summary(module) or {}).get("names", {}).get(name, ()):
                 yield module
 
-    def unmet_imports(self, module: str) -> Iterator[tuple[str, str]]:
-        """Yield the absent packages that a module or its parents always import, each with the importer."""
-        installation = self._installation
-        for importer in (module.rsplit(".", depth)[0] for depth in range(module.count(".") + 1)):
-            for package in self._module(importer).summary.get("requires", ()):
-                # A lock names only distributions, such as pyyaml for yaml.
-                is_named = any(installation.distribution(package) in name for name in installation.versions)
-                if not (is_named or self._is_outside(package) or package in installation.packages()):
-                    yield package, importer
+    def imported_with(self, module: str) -> Iterator[tuple[str, str]]:
+        """Yield the names from other packages that importing a module always imports, each with its importer.
+
+        The module's own package is followed through. A module that was followed before is left out.
+        """
+        package, pending = module.partition(".")[0], [module]
+        for importer in pending:
+            if importer not in self._followed:
+                self._followed.add(importer)
+                pending.append(importer.rpartition(".")[0] or package)
+                for name in self._installation.requires(importer):
+                    if name.partition(".")[0] == package:
+                        pending.append(name)
+                    else:
+                        yield name, importer
 
     def _base(self, child: Found, base: str) -> Found:
         first = base.partition(".")[0]

@@ -147,8 +147,7 @@ class _Method:
     def _visit(self, top: ast.AST, is_certain: bool) -> set[str]:
         """Visit a simple statement or an expression, and return the attributes that it sets."""
         sets: set[str] = set()
-        is_only_annotation = isinstance(top, ast.AnnAssign) and not top.value
-        pending = [] if is_only_annotation else [(top, is_certain)]
+        pending = [(top, is_certain)]
         for node, is_reached in pending:
             sets |= self._note(node, is_reached)
             is_choice = isinstance(node, (ast.IfExp, ast.BoolOp, ast.Lambda))

@@ -6,6 +6,7 @@ A summary is plain JSON, so that a snapshot can hold it. docs/internals/librarie
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 import warnings
 from typing import Any, Dict, Iterator, Sequence
@@ -29,7 +30,7 @@ def summarise(source: bytes, module: str, is_package: bool) -> Summary:
     except (SyntaxError, ValueError, RecursionError):
         return {"names": {}, "dynamic": True}
     package = module if is_package else module.rpartition(".")[0]
-    summary: Summary = {"names": {}, "stars": [], "requires": _required(tree)}
+    summary: Summary = {"names": {}, "stars": [], "requires": _required(tree, package)}
     for statement in _statements(tree.body):
         for name, entry in _definitions(statement, package):
             if name == "*":
@@ -45,11 +46,21 @@ def summarise(source: bytes, module: str, is_package: bool) -> Summary:
     return {**summary, **{flag: True for flag, found in flags.items() if found}}
 
 
-def _required(tree: ast.Module) -> list[str]:
-    """List the top-level packages that importing the module always imports."""
-    names = [alias.name for item in tree.body if isinstance(item, ast.Import) for alias in item.names]
-    names += [item.module or "" for item in tree.body if isinstance(item, ast.ImportFrom) and not item.level]
-    return sorted({name.partition(".")[0] for name in names})
+def opening(source: bytes) -> bytes:
+    """Return a module's source up to its first function or class. That is enough to find its `requires`."""
+    return re.split(rb"(?m)^(?:@|(?:async )?def \w+\(|class \w+[(:])", source, maxsplit=1)[0]
+
+
+def _required(tree: ast.Module, package: str) -> list[str]:
+    """List the dotted names that a module always imports before its first function or class."""
+    first = itertools.takewhile(lambda item: not isinstance(item, (*FUNCTIONS, ast.ClassDef)), tree.body)
+    names = []
+    for item in first:
+        if isinstance(item, ast.Import):
+            names += [alias.name for alias in item.names]
+        elif isinstance(item, ast.ImportFrom):
+            names += [entry["import"] for _, entry in _definitions(item, package)]
+    return names
 
 
 def _answers_any_name(tree: ast.Module) -> bool:

@@ -22,7 +22,9 @@ SOURCES = {
     "lib/one.py": "class Twice: pass",
     "lib/two.py": "class Twice: pass",
     "lib/moved.py": "def __getattr__(name):\n    raise ImportError(name)",
-    "lib/needy/__init__.py": "import json, torch, absent",
+    "lib/needy/__init__.py": "import json, torch.nn\nfrom torch import nn, Tensor\nfrom .training import fit",
+    "lib/needy/training.py": "from absent.inner import log\nfrom . import inner\ndef fit(): pass",
+    "lib/dated.py": "from torch._six import inf\nclass Thing: pass",
     "lib/needy/inner.py": "class Thing: pass",
     "lib/optional.py": "try:\n    import absent\nexcept ImportError:\n    pass\nclass Thing: pass",
     "lib/blocks.py": """
@@ -30,9 +32,8 @@ SOURCES = {
         class Delegating(nn.Module):
             def __init__(self):
                 self.norm = None
-                self.later: int
             def forward(self, x):
-                return self.processor(self, x, self.later)
+                return self.processor(self, x)
         class Pairs(nn.Module):
             def forward(self, x):
                 for index, (first, second) in enumerate(self.layers):
@@ -240,7 +241,7 @@ CASES = {
     "one that is set by name": (instance("lib.layers.Counting", {"sum": 1}), "unknown missing-attribute"),
     "None where that is tested": (attention(flags=None), "ok"),
     "what an object that it calls may read": (module("lib.blocks.Delegating"), "unknown missing-attribute"),
-    "one that is only annotated": (module("lib.blocks.Delegating", norm=None), "ok"),
+    "all that it may read": (module("lib.blocks.Delegating", norm=None), "ok"),
     "a dict with the keys that are read": (instance("lib.blocks.Flagged", {"flags": {"mode": 1}}), "ok"),
     "a dict without one": (instance("lib.blocks.Flagged", {"flags": {"other": 1}}), "unknown state-form"),
     "None where a base leaves it": (module("lib.blocks.Augmentation", generator=None), "ok"),
@@ -252,6 +253,7 @@ CASES = {
     "one that is gone": (bound("lib.Starred", "apply"), "fails missing-global"),
     "one that __getattr__ may give": (bound("lib.blocks.Proxy", "apply"), "unknown missing-global"),
     "a package that imports an absent one": (instance("lib.needy.inner.Thing"), "unknown unknown-global"),
+    "one that imports what torch lacks": (instance("lib.dated.Thing"), "unknown unknown-global"),
     "one that can do without it": (instance("lib.optional.Thing"), "ok"),
     "a state that fits": (instance("lib.layers.Packed", {"name": 1, "parts": {"a": (1, b"abc")}}), "ok"),
     "a state without a key": (instance("lib.layers.Packed", {"size": 1}), "unknown state-form"),

@@ -20,7 +20,7 @@ from xcompat.libraries.lookup import Found, Kind, Lookup
 from xcompat.profiles.sections import MODULES
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import each, rename
-from xcompat.rules.common.name_lookup import has
+from xcompat.rules.common.name_lookup import Presence, has, presence
 from xcompat.rules.common.recorded_versions import recorded_version
 from xcompat.rules.libraries import kinds, neighbours, state_forms
 from xcompat.rules.libraries.attributes import ClassNeeds, active_parts, held_values
@@ -59,6 +59,8 @@ class _Judge:
         self.file, self.reader, self.installation = file, reader, installation
         self.lookup = _lookup_in(installation)
         self._needs: dict[str, ClassNeeds] = {}
+        self._packages: dict[str, bool] = {}
+        """Whether each package that a library imports is there."""
         for path, places in file.calls.items():
             name = places[0].node.func
             if path and is_library(name.module) and not side_effects.may_act(file, name):
@@ -88,11 +90,7 @@ class _Judge:
                 message = f"in {library}, {name.path} is another name for {found.path}"
                 yield uncertain(ReasonCode.OPAQUE_OBJECT, message, _TRY, place)
             return
-        for absent, importer in self.lookup.unmet_imports(name.module):
-            if not self.file.is_provided(absent):
-                message = f"in {library}, {importer} imports {absent}, which the environment does not have"
-                fix = f"install it; or, if it gets there another way, pass --provides {absent}"
-                yield uncertain(ReasonCode.UNKNOWN_GLOBAL, message, fix, place, subject=absent)
+        yield from self._imports(library, name.module, place)
         if self._matches(package):
             yield Assumption(f"{library} reads what the same version saved")
             return
@@ -129,6 +127,31 @@ class _Judge:
                 if isinstance(item, Finding) and has_hook and owner is not holder:
                     item = item._replace(severity=Severity.UNKNOWN)
                 yield item
+
+    def _imports(self, library: str, module: str, place: Place) -> Iterator[Finding]:
+        """Find what importing a module needs and the environment lacks. Its code may still supply that."""
+        for path, importer in self.lookup.imported_with(module):
+            package = path.partition(".")[0]
+            if package not in self._packages:
+                self._packages[package] = not is_library(package) or self.installation.may_have(package)
+            if not self._packages[package] and not self.file.is_provided(package):
+                lacked, fix = (
+                    package,
+                    f"install it; or, if it gets there another way, pass --provides {package}",
+                )
+            elif (
+                package in ("torch", "numpy")
+                and "." in path
+                and presence(self.reader, path) is Presence.ABSENT
+            ):
+                lacked, fix = (
+                    path,
+                    f"install a version of {library.partition(' ')[0]} that suits this {package}",
+                )
+            else:
+                continue
+            message = f"in {library}, {importer} imports {lacked}, which the environment does not have"
+            yield uncertain(ReasonCode.UNKNOWN_GLOBAL, message, fix, place, subject=lacked)
 
     def _library(self, package: str) -> str:
         return f"{package} {self.installation.version(package) or 'in this environment'}"
