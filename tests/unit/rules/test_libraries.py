@@ -53,6 +53,14 @@ SOURCES = {
             def __init__(self):
                 super().__init__()
                 self.generator = Flagged()
+        class Norm(nn.LayerNorm):
+            pass
+        class Callable:
+            def __init__(self, big):
+                if big:
+                    self.step = 2
+            def __call__(self, x):
+                return self.step(x)
         class Proxy:
             def __getattr__(self, name): pass
     """,
@@ -249,6 +257,25 @@ CASES = {
     "an unused option that is off": (attention(causal=False, mode="", size=8, _private=True), "ok"),
     "one that is on": (attention(causal=True), "unknown state-form"),
     "an unused parameter": (attention(_parameters={"gain": 1}), "unknown state-form"),
+    "a class that has become a module": (
+        instance("lib.blocks.Augmentation", {"generator": None}),
+        "unknown missing-attribute",
+    ),
+    "one that has become a layer of torch": (module("lib.blocks.Norm", eps=0.1), "unknown missing-attribute"),
+    "one that was that layer already": (
+        module(
+            "lib.blocks.Norm",
+            eps=0.1,
+            normalized_shape=(1,),
+            elementwise_affine=False,
+            _parameters={"weight": None, "bias": None},
+        ),
+        "ok",
+    ),
+    "one that is no longer a module": (
+        module("lib.blocks.Callable", _modules={"step": module("lib.Starred")}),
+        "unknown missing-attribute",
+    ),
     "a bound method": (bound("lib.blocks.Flagged", "apply"), "ok"),
     "one that is gone": (bound("lib.Starred", "apply"), "fails missing-global"),
     "one that __getattr__ may give": (bound("lib.blocks.Proxy", "apply"), "unknown missing-global"),

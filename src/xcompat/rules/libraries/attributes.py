@@ -122,6 +122,13 @@ class ClassNeeds:
             item.module.startswith("torch.nn") or item.name.startswith("nn.") for item in self.ancestry
         )
 
+    def held_by(self, value: Value) -> dict[str, Value]:
+        """Return the attributes that this class finds. Only a module looks among its layers and weights."""
+        is_plain = all(
+            item.kind is Kind.CLASS or item.module in ("builtins", "abc") for item in self.ancestry
+        )
+        return fields(value) if is_plain else held_values(value)
+
     def used(self) -> list[Method]:
         """Return the methods that using an instance may run."""
         is_called = self.is_module and "forward" in self.methods
@@ -129,8 +136,8 @@ class ClassNeeds:
         return self.reached([*starts, "__setstate__", *self.asked])
 
     def always_used(self) -> list[Method]:
-        """Return the methods that every call of a module runs."""
-        return self.reached(["forward"], "reads") if self.is_module else []
+        """Return the methods that every call of an instance runs."""
+        return self.reached(["forward", "__call__"] if self.is_module else ["__call__"], "reads")
 
     def makers(self, *keys: str) -> list[Method]:
         """Return the methods that making an instance may run. `keys` is as in `reached`."""
@@ -174,6 +181,16 @@ class ClassNeeds:
         if named.intersection(_ANY_LAYER):
             return []
         return [name for name in parts if name not in {*named, *self.asked, *self.provided}]
+
+    def missing_of_bases(
+        self, held: Collection[str], of_layers: Mapping[str, Collection[str]]
+    ) -> Iterator[Read]:
+        """Yield what an instance lacks because its class had another base. `of_layers` is by torch's class."""
+        for base in self.ancestry if "__setstate__" not in self.methods else ():
+            name = base.name.rpartition(".")[2]
+            if base.kind is Kind.OUTSIDE and name in of_layers:
+                absent = {"_modules", *of_layers[name]}.difference(held, self.provided)
+                yield from (Read(item, f"its class derives from {base.path}") for item in sorted(absent))
 
     def skipped_defaults(self, held: Collection[str], of_modules: Collection[str]) -> Iterator[Read]:
         """Yield what a module lacks because its class keeps `Module.__setstate__` from filling it in."""

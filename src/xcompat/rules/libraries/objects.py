@@ -23,7 +23,7 @@ from xcompat.rules.common.edits import each, rename
 from xcompat.rules.common.name_lookup import Presence, has, presence
 from xcompat.rules.common.recorded_versions import recorded_version
 from xcompat.rules.libraries import kinds, neighbours, state_forms
-from xcompat.rules.libraries.attributes import ClassNeeds, active_parts, held_values
+from xcompat.rules.libraries.attributes import ClassNeeds, active_parts
 from xcompat.rules.objects import side_effects
 from xcompat.rules.objects.imports import is_library
 from xcompat.rules.state.class_profiles import BASE_CLASS, class_profiles_of
@@ -226,7 +226,7 @@ class _Judge:
                 yield uncertain(ReasonCode.STATE_FORM, message, fix, place, subject=first.path)
             # A call of the class runs `__init__`, and a state of another form goes to the class's own code.
             elif _skips_init(node) and (fields(node) or not node.states):
-                held = tuple((name, kinds.kind_of(value)) for name, value in held_values(node).items())
+                held = tuple((name, kinds.kind_of(value)) for name, value in needs.held_by(node).items())
                 groups.setdefault((held, active_parts(node)), []).append(place)
         for (held, parts), places in groups.items():
             for code, lack, where in self._problems(needs, dict(held), dict(parts)):
@@ -239,8 +239,11 @@ class _Judge:
         self, needs: ClassNeeds, held: dict[str, str], parts: dict[str, str]
     ) -> Iterator[tuple[ReasonCode, str, str]]:
         """Yield what is wrong with an instance whose attributes have these kinds, and where that shows."""
-        base = class_profiles_of(self.reader.evidence).get(self.reader.environment.name, MODULES, BASE_CLASS)
+        profiles = class_profiles_of(self.reader.evidence)
+        base = profiles.get(self.reader.environment.name, MODULES, BASE_CLASS)
         reads = [*needs.missing(held), *needs.skipped_defaults(held, base.always if base else ())]
+        if needs.is_module:
+            reads += needs.missing_of_bases(held, profiles.public_attributes())
         if reads:
             more = f" (and {', '.join(read.attribute for read in reads[1:4])})" if reads[1:] else ""
             yield (
