@@ -119,31 +119,29 @@ def write(folder, own, names):
 
 
 def read(folder, own):
-    """Record what each of the other version's objects does here."""
+    """Record what each of the other version's objects does here, unless the file cannot be the cause."""
     outcomes = {}
     for record in sorted(folder.glob("*.json")):
-        facts, path, cls = (
-            json.loads(record.read_text()),
-            record.with_suffix(".pt"),
-            imported(own[record.stem], record.stem),
-        )
-        way = facts["way"]
-        outcome, error = (
-            "does not load",
-            attempt(lambda path: torch.load(path, weights_only=False), path, seconds=60)[1],
-        )
-        if not error:
-            result, error = attempt(reloaded, path, way, seconds=20)
-            error = error or (attempt(reloaded, path, way, 1, True, seconds=20)[1] if facts["trains"] else "")
-            is_same = not error and (
-                facts["is_random"] or are_close(result, numpy.load(path.with_suffix(".npy")))
-            )
-            outcome = "works" if is_same else "raises" if error else "differs"
-        # The file is not the cause if this version cannot import the class, or refuses these inputs anyway.
-        fresh = attempt(samples.make, cls)[0] if outcome == "raises" else None
-        if cls is not None and (fresh is None or not attempt(samples.use, fresh, way)[1]):
-            outcomes[record.stem] = [outcome, error]
+        cls, facts = imported(own[record.stem], record.stem), json.loads(record.read_text())
+        if cls is None:
+            continue  # This version of the class does not import here.
+        outcome = outcome_of(record.with_suffix(".pt"), **facts)
+        fresh = attempt(samples.make, cls)[0] if outcome[0] == "raises" else None
+        if fresh is None or not attempt(samples.use, fresh, facts["way"])[1]:
+            outcomes[record.stem] = outcome
     (folder / "outcomes").write_text(json.dumps(outcomes, indent=1))
+
+
+def outcome_of(path, way, is_random, trains):
+    error = attempt(lambda: torch.load(path, weights_only=False), seconds=60)[1]
+    if error:
+        return "does not load", error
+    result, error = attempt(reloaded, path, way, seconds=20)
+    if trains and not error:
+        error = attempt(reloaded, path, way, 1, True, seconds=20)[1]
+    if error:
+        return "raises", error
+    return "works" if is_random or are_close(result, numpy.load(path.with_suffix(".npy"))) else "differs", ""
 
 
 def within(environment, *steps):
