@@ -185,7 +185,7 @@ class ClassNeeds:
     def missing_of_bases(
         self, held: Collection[str], of_layers: Mapping[str, Collection[str]]
     ) -> Iterator[Read]:
-        """Yield what an instance lacks because its class had another base. `of_layers` is by torch's class."""
+        """Yield what an instance lacks of the attributes that its base in `torch.nn` always has."""
         for base in self.ancestry if "__setstate__" not in self.methods else ():
             name = base.name.rpartition(".")[2]
             if base.kind is Kind.OUTSIDE and name in of_layers:
