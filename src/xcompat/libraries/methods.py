@@ -79,6 +79,8 @@ class _Method:
         self._inner: dict[bool, dict[str, int]] = {True: {}, False: {}}
         self._deep: dict[str, int] = {}
         self._demands: list[list[Any]] = []
+        self._named: dict[str, int] = {}
+        """The strings in a list that follows `self` in a call, as in `require(self, ["mean", "scale"])`."""
         self._hands_over = 0
         """The line on which `self` is passed to an object that it holds."""
         self._held: set[str] = set()
@@ -113,6 +115,7 @@ class _Method:
             "item demands": [item for item in self._demands if item[0][0] not in looked_at],
             "keys made": keys_made(self._function, self._own) if self._function.name == "__init__" else {},
             "keys read": keys_read(self._function),
+            "named": self._named,
             "hands over": self._hands_over,
             "tests": sorted(self._tests),
             "type tests": sorted(self._type_tests),
@@ -225,6 +228,8 @@ class _Method:
             # The function may be in a variable, as when one of several is chosen by an option.
             is_variable = name in _stored(self._function)
             self._helpers |= self._functions if is_variable else {name}
+            listed = (text_of(item) for other in arguments[1:2] for item in getattr(other, "elts", ()))
+            self._named.update(dict.fromkeys(filter(None, listed), node.lineno))
         if is_certain and self._function.name == "__init__" and self._own(node.func) and text_of(first):
             self._declares[texts[0]] = self._own(node.func)
         is_setattr = name == "setattr" and self._is_self(first)

@@ -61,6 +61,21 @@ SOURCES = {
                     self.step = 2
             def __call__(self, x):
                 return self.step(x)
+        class Sampler:
+            size: int = 1
+            fewest: int = 0
+            def draw(self):
+                return self.size, self.fewest
+        class Checked:
+            def predict(self):
+                require(self, ["mean", "width"])
+        class Fitted:
+            def fit(self):
+                self.shape, self.width = self.solve()
+            def solve(self):
+                self.weights = 0
+            def predict(self):
+                return self.shape
         class Proxy:
             def __getattr__(self, name): pass
     """,
@@ -274,6 +289,21 @@ CASES = {
     ),
     "one that is no longer a module": (
         module("lib.blocks.Callable", _modules={"step": module("lib.Starred")}),
+        "unknown missing-attribute",
+    ),
+    "a default on the class": (instance("lib.blocks.Sampler", {"size": 1}), "ok"),
+    "a field of a model": (
+        instance("lib.blocks.Sampler", {"__dict__": {"size": 1}}),
+        "unknown missing-attribute",
+    ),
+    "all its fields": (instance("lib.blocks.Sampler", {"__dict__": {"size": 1, "fewest": 1}}), "ok"),
+    "one that is required by name": (
+        instance("lib.blocks.Checked", {"mean": 1}),
+        "unknown missing-attribute",
+    ),
+    "an object that was never fitted": (instance("lib.blocks.Checked", {"rate": 1}), "ok"),
+    "one that a fit now sets": (
+        instance("lib.blocks.Fitted", {"width": 1, "weights": 1}),
         "unknown missing-attribute",
     ),
     "a bound method": (bound("lib.blocks.Flagged", "apply"), "ok"),

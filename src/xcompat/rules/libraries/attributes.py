@@ -6,7 +6,7 @@ from an older object, and the first method that reads it raises.
 
 from __future__ import annotations
 
-from typing import Collection, Iterator, Mapping, NamedTuple
+from typing import Collection, Iterable, Iterator, Mapping, NamedTuple
 
 from xcompat.formats.model.nodes import Value
 from xcompat.formats.model.state_dicts import fields
@@ -127,7 +127,8 @@ class ClassNeeds:
         is_plain = all(
             item.kind is Kind.CLASS or item.module in ("builtins", "abc") for item in self.ancestry
         )
-        return fields(value) if is_plain else held_values(value)
+        found = fields(value) if is_plain else held_values(value)
+        return {**found, **_table(value, "__dict__")}
 
     def used(self) -> list[Method]:
         """Return the methods that using an instance may run."""
@@ -147,14 +148,20 @@ class ClassNeeds:
         """Return the attributes that some method other than a maker may set."""
         makers = {method.path for method in self.makers()}
         others = (method for chain in self.methods.values() for method in chain if method.path not in makers)
-        return {
-            name for method in others for key in ("sets", "may set") for name in method.summary.get(key, ())
-        }
+        return _listed(others, "sets", "may set")
 
     def missing(self, held: Collection[str]) -> Iterator[Read]:
         """Yield the attributes that an instance with these should have, lacks, and needs in use."""
         absent, used = self._expected(set(held)), self.used()
         reads = [read for key in ("reads", "may read") for method in used for read in method.reads(key)]
+        for method in (method for method in used if set(method.summary.get("named", ())) & set(held)):
+            absent |= method.summary["named"].keys() - {*held, *self.provided}
+            reads += method.reads("named")
+        # A base such as pydantic's saves `__dict__` under that key, and leaves no default on the class.
+        for owner in self.ancestry if "__dict__" in held else ():
+            absent.update(
+                name for name in owner.summary.get("annotated", ()) if name[0] != "_" and name not in held
+            )
         # An object that is handed the instance may read any of its attributes.
         for method in (method for method in used if "hands over" in method.summary):
             where = f"{method.path} hands it to another object on line {method.summary['hands over']}"
@@ -171,13 +178,7 @@ class ClassNeeds:
         )
         if not (parts and is_all_seen and self.is_module and "forward" in self.methods):
             return []
-        keys = ("sets", "may set", "reads", "may read")
-        named = {
-            name
-            for method in self.reached(self.methods)
-            for key in keys
-            for name in method.summary.get(key, ())
-        }
+        named = _listed(self.reached(self.methods), "sets", "may set", "reads", "may read")
         if named.intersection(_ANY_LAYER):
             return []
         return [name for name in parts if name not in {*named, *self.asked, *self.provided}]
@@ -228,7 +229,7 @@ class ClassNeeds:
 
     def _expected(self, held: set[str]) -> set[str]:
         """Return the attributes that an instance made by this class would have, and this one lacks."""
-        made = {name for method in self.makers("reads") for name in method.summary.get("sets", ())}
+        made = _listed(self.makers("reads"), "sets")
         made.update(self._fields)
         # A call such as `self.add_state("total")` sets that attribute, if its method computes a name.
         for maker in self.makers("reads"):
@@ -236,18 +237,17 @@ class ClassNeeds:
                 if any(COMPUTED in item.summary.get("may set", ()) for item in self.methods.get(setter, ())):
                     made.add(name)
         # What is set only in a branch, but read by every call, must be set for every instance.
-        in_branches = {
-            name
-            for method in self.makers()
-            for key in ("sets", "may set")
-            for name in method.summary.get(key, ())
-        }
+        in_branches = _listed(self.makers(), "sets", "may set")
         always_read = {read.attribute for method in self.always_used() for read in method.reads("reads")}
         made |= (in_branches & always_read) - self.set_later()
         # A method such as `fit` has run if the object has most of what only that method sets.
-        for chain in self.methods.values():
-            own = {name for method in chain for name in method.summary.get("sets", ())} - made
-            if len(own & held) >= max(2, 0.6 * len(own)):
+        for start, chain in self.methods.items():
+            own = _listed(chain, "sets") - made
+            # So has one of which it has a part, and more that the methods which it calls set.
+            inner = _listed(self.reached([start]), "sets", "may set") - in_branches if own & held else set()
+            if len(own & held) >= max(2, 0.6 * len(own)) or (
+                2 * len(own & held) >= len(own) and len(inner & held) > 1
+            ):
                 made |= own
         return made - held - self.provided
 
@@ -255,6 +255,11 @@ class ClassNeeds:
         return [
             name for name in self.methods if name not in _NOT_USES and (name[0] != "_" or name.endswith("__"))
         ]
+
+
+def _listed(methods: Iterable[Method], *keys: str) -> set[str]:
+    """Return the attributes that the summaries of these methods list under any of the keys."""
+    return {name for method in methods for key in keys for name in method.summary.get(key, ())}
 
 
 def _as_reads(places: Mapping[str, str]) -> Iterator[Read]:
