@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Callable, Iterator
 
-from xcompat.libraries.restoring import KEY, LENGTH, Path
+from xcompat.libraries.restoring import KEY, LENGTH, TYPE, Path
 from xcompat.libraries.syntax import dotted, literal, text_of
 
 Own = Callable[[ast.AST], str]
@@ -13,9 +13,11 @@ Own = Callable[[ast.AST], str]
 
 
 def demands_of(node: ast.AST, own: Own, is_certain: bool) -> Iterator[list[Any]]:
-    """Yield what one node demands by unpacking an attribute, or by taking a fixed item of it."""
+    """Yield what one node demands by unpacking an attribute, calling its items or taking a fixed one."""
     if isinstance(node, (ast.For, ast.comprehension)):
         yield from _loop(node.target, node.iter, own)
+        if own(node.iter) and isinstance(node, ast.For) and _is_only_called(dotted(node.target), node):
+            yield [[own(node.iter), None], TYPE, "callable", node.lineno]
     elif isinstance(node, ast.Assign) and own(node.value):
         yield from _unpacking(node.targets[0], (own(node.value),))
     elif is_certain and isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
@@ -59,6 +61,13 @@ def _loop(target: ast.AST, source: ast.AST, own: Own) -> Iterator[list[Any]]:
         pairs = {"enumerate": zip(items[1:], source.args), "zip": zip(items, source.args)}
         for item, argument in [(target, source.args[0])] if name == "reversed" else pairs.get(name, ()):
             yield from _loop(item, argument, own)
+
+
+def _is_only_called(variable: str, loop: ast.For) -> bool:
+    nodes = [node for statement in loop.body for node in ast.walk(statement)]
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == variable]
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    return bool(uses) and all(use in called for use in uses)
 
 
 def _unpacking(target: ast.AST, path: Path) -> Iterator[list[Any]]:

@@ -76,6 +76,10 @@ SOURCES = {
                 self.weights = 0
             def predict(self):
                 return self.shape
+        class Chain:
+            def __call__(self, x):
+                for step in self.steps:
+                    x = step(x)
         class Proxy:
             def __getattr__(self, name): pass
     """,
@@ -305,6 +309,19 @@ CASES = {
     "one that a fit now sets": (
         instance("lib.blocks.Fitted", {"width": 1, "weights": 1}),
         "unknown missing-attribute",
+    ),
+    "steps that are called": (instance("lib.blocks.Chain", {"steps": [instance("lib.Starred")]}), "ok"),
+    "lists in their place": (
+        instance("lib.blocks.Chain", {"steps": [[instance("lib.Starred")]]}),
+        "unknown state-form",
+    ),
+    "an extension under its last name": (
+        [instance("lib.Starred"), instance("fast.Tree")],
+        "unknown unknown-global",
+    ),
+    "a module under its last name": (
+        [instance("lib.Starred"), instance("things.Plain")],
+        "fails missing-global",
     ),
     "a bound method": (bound("lib.blocks.Flagged", "apply"), "ok"),
     "one that is gone": (bound("lib.Starred", "apply"), "fails missing-global"),

@@ -5,6 +5,7 @@ What is certain fails, and what is only likely is `unknown`.
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from typing import Iterator, Sequence, Tuple
 
@@ -17,6 +18,7 @@ from xcompat.formats.model.traversal import Place
 from xcompat.formats.model.values import class_of
 from xcompat.libraries.installation import Installation, Unseen
 from xcompat.libraries.lookup import Found, Kind, Lookup
+from xcompat.libraries.summary import COMPILED
 from xcompat.profiles.sections import MODULES
 from xcompat.reason_codes import ReasonCode
 from xcompat.rules.common.edits import each, rename
@@ -171,6 +173,11 @@ class _Judge:
     def _absent(self, name: Global, found: Found, places: list[Place]) -> Finding:
         package = name.module.partition(".")[0]
         if found.kind is Kind.ABSENT and found.module == package and not found.name:
+            for module in self._compiled_as(package):
+                message = (
+                    f"the environment has no {package}, but {module} may register itself under that name"
+                )
+                return uncertain(ReasonCode.UNKNOWN_GLOBAL, message, _TRY, subject=package)
             message = f"the environment has no {package}, which {name.path} needs"
             return Finding(ReasonCode.MISSING_GLOBAL, message, self._fix(package), subject=package)
         if found.kind is Kind.UNCERTAIN and package not in self.installation.packages():
@@ -188,6 +195,16 @@ class _Judge:
             if all(self._has(other, homes[0], name.name) for other in self.file.readers):
                 finding = finding._replace(repair=each(rename, places, f"{homes[0]}.{name.name}"))
         return finding
+
+    def _compiled_as(self, name: str) -> Iterator[str]:
+        """Yield the extensions of the file's libraries that end in `name`. Cython may pickle one so."""
+        for package in sorted({path.partition(".")[0] for path in self.file.globals if is_library(path)}):
+            with contextlib.suppress(Unseen):
+                for module in (
+                    self.installation.modules(package) if self.installation.summary(package) else ()
+                ):
+                    if module.endswith(f".{name}") and self.installation.summary(module) == COMPILED:
+                        yield module
 
     @staticmethod
     def _homes(lookup: Lookup, package: str, name: str) -> list[str]:
