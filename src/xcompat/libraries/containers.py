@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Sequence
 
 from xcompat.libraries.restoring import KEY, LENGTH, TYPE, Path
 from xcompat.libraries.syntax import dotted, literal, text_of
@@ -40,16 +40,12 @@ def keys_made(function: ast.AST, own: Own) -> dict[str, list[str]]:
     return found
 
 
-def keys_read(function: ast.AST) -> dict[str, int]:
-    """Map each fixed key that is looked up in any value to its line, unless it is also tested or set."""
-    lookups = [
-        (text_of(node.slice), node.lineno)
-        for node in ast.walk(function)
-        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load) and text_of(node.slice)
-    ]
-    # Before Python 3.9 a key is inside a node of its own, which would count it twice.
-    nodes = (node for node in ast.walk(function) if lookups and type(node).__name__ != "Index")
-    texts, keys = list(filter(None, map(text_of, nodes))), [key for key, _ in lookups]
+def keys_read(function: ast.AST, subscripts: Sequence[ast.Subscript]) -> dict[str, int]:
+    """Map each fixed key that these subscripts look up to its line, unless it is also tested or set."""
+    lookups = [(text_of(node.slice), node.lineno) for node in subscripts if isinstance(node.ctx, ast.Load)]
+    keys = [key for key, _ in lookups if key]
+    nodes = (node for node in ast.walk(function) if type(node).__name__ in ("Constant", "Str"))
+    texts = list(map(text_of, nodes)) if keys else []
     return {key: line for key, line in lookups if key and texts.count(key) == keys.count(key)}
 
 

@@ -79,6 +79,7 @@ class _Method:
         self._inner: dict[bool, dict[str, int]] = {True: {}, False: {}}
         self._deep: dict[str, int] = {}
         self._demands: list[list[Any]] = []
+        self._subscripts: list[ast.Subscript] = []
         self._named: dict[str, int] = {}
         """The strings in a list that follows `self` in a call, as in `require(self, ["mean", "scale"])`."""
         self._hands_over = 0
@@ -114,7 +115,7 @@ class _Method:
             "deep reads": unguarded(self._deep),
             "item demands": [item for item in self._demands if item[0][0] not in looked_at],
             "keys made": keys_made(self._function, self._own) if self._function.name == "__init__" else {},
-            "keys read": keys_read(self._function),
+            "keys read": keys_read(self._function, self._subscripts) if self._owner else {},
             "named": self._named,
             "hands over": self._hands_over,
             "tests": sorted(self._tests),
@@ -167,12 +168,14 @@ class _Method:
             return self._attribute(node, is_certain)
         if isinstance(node, ast.Call):
             return self._call(node, is_certain)
-        self._demands += demands_of(node, self._own, is_certain)
+        if isinstance(node, (ast.For, ast.comprehension, ast.Assign, ast.Subscript)):
+            self._demands += demands_of(node, self._own, is_certain)
         if isinstance(node, ast.Name) and "_" in node.id and isinstance(node.ctx, ast.Load):
             self._functions.add(node.id)
         elif isinstance(node, ast.AugAssign) and self._own(node.target) not in ("", *self._stores):
             self._reads[is_certain].setdefault(self._own(node.target), node.lineno)
         elif isinstance(node, ast.Subscript):
+            self._subscripts.append(node)
             self._use(node.value, INDEXED, is_certain)
         elif isinstance(node, (ast.For, ast.comprehension)):
             self._use(node.iter, INDEXED, is_certain)

@@ -137,7 +137,7 @@ def _class(node: ast.ClassDef) -> Summary:
         elif isinstance(statement, (ast.Assign, ast.AnnAssign)) and statement.value:
             names = (mangled(name, node.name) for name in _assigned(statement))
             found["members"].update(dict.fromkeys(names, text_of(statement.value)))
-        if isinstance(statement, ast.AnnAssign) and "ClassVar" not in ast.dump(statement.annotation):
+        if isinstance(statement, ast.AnnAssign) and "ClassVar" not in dotted(statement.annotation):
             found.setdefault("annotated", []).extend(_assigned(statement))
     if any(base.endswith("NamedTuple") for base in found["bases"]):
         items = [item.value for item in node.body if isinstance(item, ast.AnnAssign)]
