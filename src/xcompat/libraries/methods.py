@@ -1,4 +1,16 @@
-"""Summarises what one method does with `self`, or a function with its first argument."""
+"""Summarises what one method does with `self`, or a function with its first argument.
+
+Any key of a summary may be absent:
+
+- `sets`, `may set`, `declares`, `kinds`: the attributes that it assigns always, sometimes or through a call
+  that names them, and the kind of each value.
+- `reads`, `may read`, `named`: those that it reads, or lists for a function, each with its line.
+- `inner reads`, `inner may read`, `deep reads`: what it uses of their values, and of values further in.
+- `item demands`, `keys made`, `keys read`: what it needs of lists and dicts, and what it puts in them.
+- `tests`, `type tests`: the attributes whose value or type it tests.
+- `helpers`, `hands over`, `super`: where it passes `self`, and whether it calls its base.
+- `mentions`, `demands`: for `__setstate__`, the strings in it, and what it needs of the state.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,9 @@
 """Summarises one module's source: the names that it defines, and what each class needs of its instances.
 
-A summary is plain JSON, so that a snapshot can hold it. docs/internals/libraries.md lists its keys.
+A summary is plain JSON, so that a snapshot can hold it.
+It has `names`, `stars` for its star imports, `requires`, and the flags `dynamic`, `shims` and `compiled`.
+A name is a `class`, a `function`, an `import`, an `alias`, or empty for any other value. A class has `bases`,
+`members`, `fields`, `annotated`, inner `classes` and `methods`.
 """
 
 from __future__ import annotations
