@@ -39,7 +39,7 @@ NOT_RUN = {
     r"completion (zsh|fish)": "test_completion.py types it into that shell",
     r"env:\.venv|env capture": "it needs the reader's own environment; test_own_environment.py makes one",
     r"tests/fuzz/": "it loads thousands of files; test_mutated_files.py runs a part of it",
-    r"matrix/libraries": "it builds further environments",
+    r"matrix/libraries|benchmarks/library_objects": "it builds further environments",
     r"^xcompat models": "it measures for minutes; matrix/test_model_folders.py runs a part of it",
     r" step-1000 ": "it needs a run of several processes; real/test_joining.py makes some",
     r"--lower-bytecode": "it builds further environments",
