@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import TYPE_CHECKING, Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Callable, Iterable, Mapping, Sequence
 
 from xcompat._util.text import counted, inline
 from xcompat.engine.findings import Remedy, Severity
@@ -37,7 +37,7 @@ from xcompat.settings import Settings
 
 if TYPE_CHECKING:
     from xcompat.formats.folders.archives import Member
-    from xcompat.formats.joining.placements import Ranks
+    from xcompat.formats.joining.rank_sets import Fault, Share
 
 OnOpen = Callable[[FileResult, Checkpoint], None]
 """Called with a file's result while its model is still open. For an archive, with each of its members."""
@@ -72,15 +72,12 @@ def judge_release(
     """
     files, skipped = [], []
     notes = _passed_over(release)
-    ranks: dict[str, Ranks] = {}
+    shares: dict[str, Share] = {}
+    found = set(release.files) - release.named
 
     def opened(file: FileResult, checkpoint: Checkpoint) -> None:
-        if file.path not in release.named and names_sharded_tensors(checkpoint):
-            from xcompat.formats.joining.rank_files import saved_by
-
-            own = saved_by(checkpoint)
-            if own:
-                ranks[file.path] = own
+        if file.path in found:
+            _add_share(shares, file.path, checkpoint)
         if on_open:
             on_open(file, checkpoint)
 
@@ -100,7 +97,13 @@ def judge_release(
                 files.append(FileResult(path, None, None, on_each_target(settings, as_reason(error))))
         if progress:
             progress(done, len(release.files))
-    return _with_missing_ranks(files, ranks, release), skipped
+    unread = [*(item.path for item in skipped), *(file.path for file in files if file.kind is None)]
+    for fault in _faults(shares, release.files, [*unread, *release.named]):
+        if must_be_whole and fault.is_certain:
+            raise naming(fault.files[0], fault.error)
+        notes = dict.fromkeys(fault.files, _of_ranks(fault))
+        files = [_with_note(file, notes.get(file.path)) for file in files]
+    return files, skipped
 
 
 def judge_checkpoint(path: str, checkpoint: Checkpoint, loader: Loader, settings: Settings) -> FileResult:
@@ -194,6 +197,7 @@ def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: 
         for name, verdict in on_each_target(settings).items()
     }
     states = set()
+    shares: dict[str, Share] = {}
     for name, checkpoint, is_verified, _ in members:
         is_unread = name.rpartition("/")[2] == TRAINING_ARGUMENTS
         try:
@@ -211,6 +215,10 @@ def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: 
             joined[target] = joined[target].joined(verdict._replace(reasons=reasons))
         if on_open:
             on_open(found, checkpoint)
+        _add_share(shares, name, checkpoint)
+    for fault in _faults(shares, [member.name for member in members]):
+        reason = _of_ranks(fault)._replace(place=fault.files[0])
+        joined = {target: verdict.adding(reason) for target, verdict in joined.items()}
     checksum = next((state for state in (ABSENT, NOT_READ) if state in states), VERIFIED)
     loaders = dict.fromkeys(member.checkpoint.format.loader for member in members)
     return FileResult(path, ARCHIVE_KIND, checksum, joined, " and ".join(loaders))
@@ -219,6 +227,8 @@ def _archive(path: str, members: Sequence[Member], settings: Settings, on_open: 
 def _of_member(name: str, reason: Reason) -> Reason:
     """`convert` does not rewrite an archive, so a repair needs the member unpacked."""
     fix = _UNPACK_IT if reason.convertible else reason.fix
+    if reason.code == ReasonCode.NO_TORCHSCRIPT:
+        fix = "unpack it and check that member to see how to export it, or convert with --weights MEMBER"
     return reason._replace(
         place=name + reason.place, fix=fix, way_out=fix, convertible=False, loss="", remedy=Remedy.NONE
     )
@@ -299,19 +309,28 @@ def _passed_over(release: Release) -> dict[str, Reason]:
     }
 
 
-def _with_missing_ranks(
-    files: list[FileResult], ranks: Mapping[str, Ranks], release: Release
-) -> list[FileResult]:
-    """Note the ranks that a folder lacks. It does not fail, since each machine of a job may keep its own."""
-    if not ranks:
-        return files
-    from xcompat.formats.joining.rank_files import without_all_ranks
+def _add_share(shares: dict[str, Share], path: str, checkpoint: Checkpoint) -> None:
+    if names_sharded_tensors(checkpoint):
+        from xcompat.formats.joining.rank_sets import share_of
 
-    notes = {
-        path: Reason(ReasonCode.MISSING_FILE, message, severity=Severity.NOTE)
-        for path, message in without_all_ranks(ranks, release.listings).items()
-    }
-    return [_with_note(file, notes.get(file.path)) for file in files]
+        shares[path] = share_of(checkpoint, paths.name_of(path))
+
+
+def _faults(shares: Mapping[str, Share], files: Iterable[str], unread: Iterable[str] = ()) -> Iterable[Fault]:
+    if not shares:
+        return ()
+    from xcompat.formats.joining.rank_sets import faults
+
+    return faults(shares, files, unread)
+
+
+def _of_ranks(fault: Fault) -> Reason:
+    """Each rank's file loads by itself, but it is of use only with all the others."""
+    reason = as_reason(fault.error)
+    if fault.is_certain:
+        return reason
+    message = f"{reason.message}; other machines may keep those"
+    return reason._replace(message=message, severity=Severity.UNKNOWN)
 
 
 def _with_note(file: FileResult, note: Reason | None) -> FileResult:

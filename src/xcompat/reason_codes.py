@@ -123,6 +123,7 @@ class ReasonCode(str, enum.Enum):
     PLAIN = "plain"
     EXPORTED = "exported"
     LEFT_OUT = "left-out"
+    REPLICAS_DIFFER = "replicas-differ"
     DROPPED = "dropped"
     TENSOR_LOST = "tensor-lost"
     NESTED_KEYS = "nested-keys"

@@ -9,6 +9,7 @@ from xcompat._util.text import inline, nearest
 from xcompat.errors import CannotConvert, UsageError
 from xcompat.formats.folders.archived_models import how_to_choose, may_hold_weights, with_shards_joined
 from xcompat.formats.folders.archives import Member
+from xcompat.formats.folders.names import lies_within
 
 
 def choose_member(members: Sequence[Member], weights: str | bool, subject: str) -> tuple[Member, str | bool]:
@@ -23,7 +24,7 @@ def choose_member(members: Sequence[Member], weights: str | bool, subject: str) 
     fix = how_to_choose(likely or members, "choose with --weights MEMBER")
     if isinstance(weights, str):
         place = re.sub(r"^\./", "", weights.strip())
-        fitting = [item for item in members if f"{place}.".startswith((f"{item.name}.", f"{item.name}["))]
+        fitting = [item for item in members if lies_within(place, item.name)]
         if fitting:
             member = max(fitting, key=lambda item: len(item.name))
             return member, place[len(member.name) :].lstrip(".") or True

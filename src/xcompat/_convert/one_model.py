@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from typing import Iterator, NamedTuple
+from typing import Iterator, NamedTuple, Sequence
 
 from xcompat._convert import sharding
 from xcompat._convert.plan.goal import Goal
 from xcompat._convert.plan.outputs import plan_output, require_sound_values
 from xcompat._convert.plan.planner import Plan, lacks_byteorder
 from xcompat._convert.request import Request
+from xcompat._convert.reshape.losses import at_each
 from xcompat._convert.results import Change, Conversion, Refused, combined
 from xcompat._util.text import inline
 from xcompat.engine.readers import readers_of
@@ -21,12 +22,18 @@ from xcompat.formats.drafts import with_root
 from xcompat.formats.folders import names
 from xcompat.formats.folders.artifact import Artifact, Spread
 from xcompat.formats.io.blobs import Blob, Deflated, Mismatch, Source, open_source
-from xcompat.formats.joining.unjoined import require_joined
+from xcompat.formats.joining.unjoined import require_joined, take_first_copies
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtensors import names_sharded_tensors
 from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import parse_target
+
+_FIRST_COPY = Change(
+    ReasonCode.REPLICAS_DIFFER,
+    "it differs from rank to rank, and the first rank's copy is kept",
+    loss="the other ranks' values are dropped",
+)
 
 
 class Input(NamedTuple):
@@ -43,6 +50,8 @@ class Input(NamedTuple):
     """Its name, if it lies in a zip or tar."""
     weights: str | bool = False
     """For such a member, the place in it that `--weights` means."""
+    damaged: Sequence[NotACheckpoint] = ()
+    """The errors of other files in its archive or folder, which `--weights` does not need."""
 
 
 class Output(NamedTuple):
@@ -58,6 +67,11 @@ def read_input(
     source: Source | Artifact, subject: str, request: Request, stack: contextlib.ExitStack
 ) -> Input:
     """Open what is to be converted. Without `salvage`, the tensors are verified later, as they are copied."""
+    if isinstance(source, Artifact) and source.spread is Spread.RANKS:
+        from xcompat.formats.joining.rank_files import join_rank_files
+
+        checkpoint, damaged = join_rank_files(source.path, source.files, stack, request.place)
+        return Input(subject, checkpoint, damaged=damaged)
     if isinstance(source, Artifact) and source.spread is not Spread.ONE_FILE:
         return Input(subject, source.open(stack))
     blob, stream = open_source(source.path if isinstance(source, Artifact) else source)
@@ -84,7 +98,7 @@ def _from_archive(
     from xcompat._convert.archived import choose_member
     from xcompat.formats.folders import archives
 
-    members = archives.contents(source, stack).members
+    members, _, others = archives.contents(source, stack, place=request.place)
     if not members:
         raise error
     member, weights = choose_member(members, request.weights or False, subject)
@@ -92,9 +106,8 @@ def _from_archive(
         verify_structure(member.checkpoint)
     except NotACheckpoint as damaged:
         raise archives.in_member(member.name, damaged) from None
-    return Input(
-        inline(f"{member.name} in {subject}"), member.checkpoint, member=member.name, weights=weights
-    )
+    subject = inline(f"{member.name} in {subject}")
+    return Input(subject, member.checkpoint, member=member.name, weights=weights, damaged=others)
 
 
 def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output:
@@ -105,6 +118,7 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     if source.member:
         request = request._replace(weights=source.weights)
         notes.append(inline(f"the weights are those of {source.member}; the rest of the archive is left out"))
+    notes += (inline(f"a part that was not needed is not whole: {error.cause}") for error in source.damaged)
     if source.salvaged and not original.checksummed:
         notes.append("the file has no checksums, so the tensors that were kept could not be verified")
     code = original.format.not_for_torch_load
@@ -114,10 +128,12 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     goal = goal._replace(stamp={**original.stamp, **goal.stamp}, container=request.to)
     require_sound_values(original, goal, request.reshapes, source.subject)
     checkpoint = _reshaped(source, goal, request, changes, notes)
+    if goal.allows(ReasonCode.REPLICAS_DIFFER):
+        changes += at_each(_FIRST_COPY, take_first_copies(checkpoint))
     require_joined(checkpoint)
     if request.reshapes and names_sharded_tensors(original) and _is_one_rank(checkpoint):
         what, fix = "these weights are only one rank's part", "name the folder of all the ranks to join them"
-        if request.to_safetensors and not goal.allows(ReasonCode.UNSUPPORTED_TENSOR):
+        if (request.to_safetensors or request.weights) and not goal.allows(ReasonCode.UNSUPPORTED_TENSOR):
             raise Refused(f"{source.subject}: {what}", fix)
         notes.append(f"{what}: {fix}")
     edits, unused = request.edits.apply(checkpoint)

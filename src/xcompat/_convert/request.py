@@ -41,6 +41,11 @@ class Request(NamedTuple):
         return frozenset(code for code, is_asked in asked.items() if is_asked)
 
     @property
+    def place(self) -> str:
+        """The place that `weights` names, if any."""
+        return re.sub(r"^\./", "", self.weights.strip()) if isinstance(self.weights, str) else ""
+
+    @property
     def to_safetensors(self) -> bool:
         return self.to is not None and self.to.holds_only_tensors
 

@@ -11,7 +11,13 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.results import Reason, Verdict
 from xcompat.targets.selection import OpenRange
 
-LOST_WEIGHTS = (ReasonCode.TENSOR_LOST, ReasonCode.EXTRA_BYTES, ReasonCode.LEFT_OUT, ReasonCode.PLAIN)
+LOST_WEIGHTS = (
+    ReasonCode.TENSOR_LOST,
+    ReasonCode.EXTRA_BYTES,
+    ReasonCode.LEFT_OUT,
+    ReasonCode.PLAIN,
+    ReasonCode.REPLICAS_DIFFER,
+)
 """The losses that may hold weights, or take them apart. `check` suggests no command that has one."""
 
 

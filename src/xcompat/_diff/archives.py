@@ -42,7 +42,7 @@ def read_archive(path: str, stack: contextlib.ExitStack) -> Archive | None:
     source, stream = open_source(path)
     stack.enter_context(stream or contextlib.nullcontext())
     try:
-        members, files = archives.contents(source, stack)
+        members, files, _ = archives.contents(source, stack)
         whole = with_shards_joined(members)
         leaves = {one.name: _leaves(one) for one in whole if not one.checkpoint.format.is_exported}
     except (NotACheckpoint, LimitError) as error:

@@ -25,6 +25,7 @@ from xcompat.formats.folders import distributed
 from xcompat.formats.folders.artifact import Spread, sharded_in
 from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
+from xcompat.formats.joining.unjoined import Unjoinable, require_joined
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.gc_pause import reading_large_graph
 from xcompat.formats.reader import open_checkpoint
@@ -74,9 +75,11 @@ class Inspection(NamedTuple):
     """The reason codes behind the ranges `unknown` and `fails`."""
     ranges: Mapping[str, list[str]]
     """The builds that are `ok`, `trusted` (ok only with +trusted), `unknown` and `fails`, as ranges."""
+    notes: tuple[str, ...] = ()
+    """Why the files of its ranks cannot be joined, if they cannot."""
 
     def to_json(self) -> dict[str, Any]:
-        document = self._asdict()
+        document = {**self._asdict(), "notes": list(self.notes)}
         if self.tensors is not None:
             document["tensors"] = [dict(tensor._asdict()) for tensor in self.tensors]
         last = {
@@ -188,9 +191,15 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
     files, skipped = judge_release(release, settings, on_open=add, must_be_whole=True)
     if not files:
         raise nothing_found([path], skipped)
+    notes: tuple[str, ...] = ()
     if ranks:
         with reading_large_graph(), contextlib.ExitStack() as stack:
-            found += list_tensors(ranks.open(stack)) or ()
+            whole = ranks.open(stack)
+            found += list_tensors(whole) or ()
+            try:
+                require_joined(whole)
+            except Unjoinable as error:
+                notes = (error.cause,)
     described: set[tuple[str, str]] = set()
     for file in files:
         # The metadata of a distributed checkpoint describes what its shards hold.
@@ -223,6 +232,7 @@ def _inspect_folder(release: Release, path: str, settings: Settings) -> Inspecti
         needs=sorted(needs),
         recorded_writer={},
         likely_writers=[],
+        notes=notes,
         **_readers(verdicts),
     )
 

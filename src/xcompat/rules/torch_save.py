@@ -15,6 +15,7 @@ from xcompat.rules.state import (
     key_prefixes,
     layer_versions,
     parametrizations,
+    text_keys,
 )
 from xcompat.rules.tensors import bounds, devices, dtypes, rebuilds, torch_rng
 
@@ -42,6 +43,7 @@ RULES: tuple[Rule, ...] = (
     calls.OtherCalls(covered_by=(rebuilds, dill_functions, attributes)),
     parametrizations,
     key_prefixes,
+    text_keys,
     hollow_state,
     hollow_weights,
     layer_versions,

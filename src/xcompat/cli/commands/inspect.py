@@ -74,6 +74,7 @@ def _rows(result: Inspection, limit: int | None) -> Iterator[tuple[str, str]]:
         stored = f"{_size(result.storage_bytes)} in {counted(result.storages, 'storage')}"
         yield "tensors", f"{len(tensors):,} ({dtypes}), {stored}" if tensors else f"none, {stored}"
         yield from _listed("", (_tensor(tensor) for tensor in tensors[:limit]), len(tensors), limit)
+    yield from (("note", one_line(note)) for note in result.notes)
     if result.devices:
         yield "devices", _counts(result.devices)
     yield from _listed("needs", map(one_line, result.needs[:limit]), len(result.needs), limit)

@@ -30,6 +30,7 @@ from xcompat.reason_codes import ReasonCode
 
 _DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 _XZ_WITHOUT_CHECKSUM = b"\xfd7zXZ\0\0\0"
+_COMPRESSED_ARCHIVES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".tgz", ".tbz2", ".txz", ".7z")
 _LONGEST_LINK_CHAIN = 8
 _MOST_SNIFFED = 100
 """In an archive with more members, only those with a checkpoint's suffix are looked at."""
@@ -53,13 +54,16 @@ class Contents(NamedTuple):
     members: list[Member]
     files: dict[str, Blob]
     """All its files, the checkpoints included."""
+    damaged: list[NotACheckpoint]
+    """The errors of the checkpoints that were not asked for."""
 
 
-def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> Contents:
+def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False, place: str = "") -> Contents:
     """Open each checkpoint in a zip or tar. Any other file has none. `stack` removes the temporary files.
 
     Raises `NotACheckpoint` for a damaged checkpoint in it, and `LimitError` for an archive past a limit.
-    `quick` skips the archive's checksums, where they would take a read of their own.
+    `quick` skips the archive's checksums, where they would take a read of their own. If `place` lies in a
+    checkpoint, damage to another one is only listed.
     """
     unpacker = _Unpacker(source, stack)
     listed = _listed(source, unpacker)
@@ -72,7 +76,9 @@ def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> 
     if len(candidates) > limits.MAX_ARCHIVED_CHECKPOINTS:
         raise _past_limit(f"the archive has {len(candidates):,} checkpoints", limits.MAX_ARCHIVED_CHECKPOINTS)
     is_summed = _is_compressed(source) and source.read(0, 8) != _XZ_WITHOUT_CHECKSUM
-    found = []
+    needed = [name for name in candidates if names.lies_within(place, name)]
+    is_chosen = needed or any(part.wanted_by == place for own in parts.values() for part in own)
+    found, damaged = [], []
     for name in candidates:
         try:
             member = _opened(name, listed[name], unpacker, quick)
@@ -84,8 +90,14 @@ def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False) -> 
             if error.code is ReasonCode.WRAPPED:
                 raise LimitError(inline(f"its member {name} is itself an archive"), _UNPACK) from None
             if error.code is not ReasonCode.UNRECOGNIZED or names.promises_tensors(name) or name in parts:
-                raise in_member(name, error) from None
-    return Contents(found, {n: blob for n, blob in listed.items() if not (n[-1:] == "/" or _is_of_macos(n))})
+                if not is_chosen or name in needed or name in parts:
+                    raise in_member(name, error) from None
+                damaged.append(in_member(name, error))
+    files = {name: blob for name, blob in listed.items() if not (name[-1:] == "/" or _is_of_macos(name))}
+    packed = [name for name in files if name.lower().endswith(_COMPRESSED_ARCHIVES)]
+    if packed and not found:
+        raise LimitError(inline(f"its member {packed[0]} is itself an archive"), _UNPACK)
+    return Contents(found, files, damaged)
 
 
 def in_member(name: str, error: NotACheckpoint) -> NotACheckpoint:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
+import re
 from typing import NamedTuple
 
 from xcompat._util.text import inline
@@ -82,7 +83,7 @@ class Artifact(NamedTuple):
         if self.spread is Spread.RANKS:
             from xcompat.formats.joining.rank_files import join_rank_files
 
-            return join_rank_files(self.path, self.files, stack)
+            return join_rank_files(self.path, self.files, stack)[0]
         if self.spread is Spread.SHARDS:
             return _joined_shards(self.path, stack)
         checkpoint = stack.enter_context(open_checkpoint(self.path, plain_pickles=True, other_loaders=True))
@@ -169,7 +170,10 @@ def _model_in(folder: str) -> str:
         return found[0]
     if found:
         listed = ", ".join(sorted(found)[:8])
-        raise UsageError(f"{folder} has several sets of weights: {listed}", "name one of them")
+        fix = "name one of them"
+        if any(re.search(r"(?i)rank[-_]?[0-9]", name) for name in found):
+            fix += "; but each rank's file may hold only plain shards, which xcompat cannot join"
+        raise UsageError(f"{folder} has several sets of weights: {listed}", fix)
     if any(map(names.is_numbered, listings[folder])):
         raise NotACheckpoint(
             ReasonCode.MISSING_FILE, f"the shards in {folder} have no index", damage.COPY_AGAIN

@@ -24,6 +24,7 @@ from xcompat.formats.joining.unjoined import SAME_SAVE, Unjoinable, stand_in
 from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.dtypes import ITEM_SIZES
 from xcompat.formats.model.nodes import Collection, Dict, List, Value
+from xcompat.formats.model.numbered_state import keyed_by_text, restore_numbers
 from xcompat.formats.model.values import as_mapping, fields
 from xcompat.formats.reader import open_checkpoint
 from xcompat.formats.registry import SAFETENSORS
@@ -203,7 +204,7 @@ def _nested(values: dict[str, Value], routes: dict[str, Sequence[Value]]) -> Dic
         if not is_usual or len(route) > _DEEPEST or type(holder) is not dict or route[-1] in holder:
             raise damage.corrupt(f"its metadata has no sound place for {key[:200]}", fix=damage.FRESH_COPY)
         holder[route[-1]] = value
-    return Dict((key, _as_node(item)) for key, item in root.items())
+    return _as_dict(root)
 
 
 def _as_node(value: Value) -> Value:
@@ -211,4 +212,13 @@ def _as_node(value: Value) -> Value:
         return value
     if all(type(key) is int for key in value):
         return List([_as_node(value.get(index)) for index in range(max(value) + 1)])
-    return Dict((key, _as_node(item)) for key, item in value.items())
+    return _as_dict(value)
+
+
+def _as_dict(entries: dict[Value, Value]) -> Dict:
+    """The planner turns each key into text. Where torch will look a number up, the number is restored."""
+    node = Dict((key, _as_node(item)) for key, item in entries.items())
+    table = keyed_by_text(node, set())
+    if table is not None:
+        restore_numbers(table)
+    return node

@@ -8,16 +8,22 @@ from typing import Dict, Hashable, Mapping, Sequence
 from xcompat.errors import LimitError
 from xcompat.formats.io.blobs import Blob
 from xcompat.formats.joining import placements
-from xcompat.formats.joining.pieces import joined, same_bytes
-from xcompat.formats.joining.unjoined import SAME_SAVE, Unjoinable, stand_in
+from xcompat.formats.joining.pieces import dense, joined, piece, same_bytes
+from xcompat.formats.joining.unjoined import SAME_SAVE, FirstCopy, Unjoinable, stand_in
 from xcompat.formats.model.checkpoint import Nested
 from xcompat.formats.model.nodes import Call, Collection, Global, Keyed, Node, Storage, Value
 from xcompat.formats.model.strided import Contiguous
 from xcompat.formats.model.tensors import PACKED, as_tensor
 from xcompat.formats.model.values import as_blob
+from xcompat.reason_codes import ReasonCode
 
 Copies = Dict[str, Value]
 """One value as each file has it, by the file's name."""
+
+_TAKE_FIRST = (
+    "if each rank updates its own, as BatchNorm does with its statistics, keep the first rank's with "
+    f"`xcompat convert --allow {ReasonCode.REPLICAS_DIFFER.value}`; otherwise take all files from one save"
+)
 
 
 class Merger:
@@ -43,7 +49,12 @@ class Merger:
         except Unjoinable as error:
             first = next(iter(copies.values()))
             known = placements.whole_of(first) or as_tensor(first, unwrap=True)
-            return stand_in(name, error, known.dtype, known.shape) if known else stand_in(name, error)
+            if not known:
+                return stand_in(name, error)
+            copy = _first_copy(copies, name)
+            if copy:
+                error = Unjoinable(error.cause, _TAKE_FIRST)
+            return stand_in(name, error, known.dtype, known.shape, copy)
 
     def _value(self, copies: Copies, name: str) -> Value:
         first = next(iter(copies.values()))
@@ -124,6 +135,18 @@ class Merger:
         if key not in self._tensors:
             self._tensors[key] = joined(*whole, pieces)
         return self._tensors[key]
+
+
+def _first_copy(copies: Copies, name: str) -> FirstCopy | None:
+    """Return the first of the copies, if all are plain tensors of one dtype and shape."""
+    file, first = next(iter(copies.items()))
+    try:
+        _require_equal({file: _outline(item) for file, item in copies.items()})
+        tensor = dense(first, file)
+        whole = as_tensor(joined(tensor.dtype, tensor.shape, [piece(tensor, (0,) * len(tensor.shape), file)]))
+    except Unjoinable:
+        return None
+    return FirstCopy(name, whole.storage.data) if whole and as_tensor(first) else None
 
 
 def _outline(value: Value) -> object:

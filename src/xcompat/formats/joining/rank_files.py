@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import os
 import re
-from typing import Iterable, Mapping, Sequence
+from typing import Iterable, Sequence
 
 from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats import checksums, damage
 from xcompat.formats.drafts import holding
+from xcompat.formats.folders.names import lies_within
 from xcompat.formats.io import paths
 from xcompat.formats.joining.merging import Merger
 from xcompat.formats.joining.opening import little_endian, naming
@@ -23,7 +23,7 @@ from xcompat.formats.reader import open_checkpoint
 from xcompat.reason_codes import ReasonCode
 
 _SUFFIXES = (".pt", ".pth", ".bin", ".ckpt")
-_RANK = r"(?i)((?:rank|node)[-_]?)[0-9]+"
+RANK = r"(?i)((?:rank|node)[-_]?)[0-9]+"
 _LISTED = 8
 
 
@@ -33,47 +33,62 @@ def rank_files(folder: str, names: Sequence[str]) -> list[str]:
     They are among `names`, or else in the subfolders that are named after a rank or a node. Any other
     numbered subfolders may be the steps of a run, which must not be mixed.
     """
-    inner = (name for name in names if re.search(_RANK, name) and paths.is_folder(paths.join(folder, name)))
+    inner = (name for name in names if re.search(RANK, name) and paths.is_folder(paths.join(folder, name)))
     deeper = (os.path.join(name, file) for name in inner for file in paths.names_in(paths.join(folder, name)))
     return _sharded_among(folder, names) or _sharded_among(folder, deeper)
 
 
 def _sharded_among(folder: str, names: Iterable[str]) -> list[str]:
     found: list[str] = []
-    for group in _groups(names).values():
+    for group in grouped(names).values():
         files = [paths.join(folder, name) for name in group]
-        if _is_numbered(group) and _is_sharded(files):
+        if is_numbered(group) and _is_sharded(files):
             found += files
     return found
 
 
-def join_rank_files(folder: str, files: Sequence[str], stack: contextlib.ExitStack) -> Checkpoint:
-    """Return the object that one process would have saved. Several kinds of file become a dict of them."""
+def join_rank_files(
+    folder: str, files: Sequence[str], stack: contextlib.ExitStack, place: str = ""
+) -> tuple[Checkpoint, list[NotACheckpoint]]:
+    """Return the object that one process would have saved. Several kinds of file become a dict of them.
+
+    If `place` lies in one kind of file, the other kinds need not be whole. Their errors are returned too.
+    """
     by_name = {paths.relative(path, folder): path for path in files}
-    groups = _groups(by_name)
+    groups = grouped(by_name)
     stems = (os.path.splitext(os.path.basename(pattern))[0] for pattern in groups)
     labels = [re.split(r"[-_.]*(?:world_size|rank|\0)", stem)[0] for stem in stems]
     if len(set(labels)) < len(labels) or not all(labels):
         labels = [pattern.replace("\0", "N") for pattern in groups]
-    roots = [
-        _joined({name: by_name[name] for name in group}, label if len(groups) > 1 else "", stack)
-        for label, group in zip(labels, groups.values())
-    ]
-    return holding(roots[0] if len(roots) == 1 else Dict(zip(labels, roots)), {})
+    if len(groups) == 1:
+        return holding(_joined({name: by_name[name] for name in groups.popitem()[1]}, "", stack), {}), []
+    needed = [
+        label for label in labels if lies_within(place, label) or lies_within(place, f'["{label}"]')
+    ] or labels
+    roots, errors = {}, []
+    for label, group in zip(labels, groups.values()):
+        try:
+            roots[label] = _joined({name: by_name[name] for name in group}, label, stack)
+        except NotACheckpoint as error:
+            if label in needed:
+                raise
+            errors.append(error)
+    return holding(Dict(roots.items()), {}), errors
 
 
-def _groups(names: Iterable[str]) -> dict[str, list[str]]:
+def grouped(names: Iterable[str]) -> dict[str, list[str]]:
     """Group the names that differ only in the rank: the number after `rank`, or else in any numbers."""
     groups: dict[str, list[str]] = {}
     for name in sorted(names, key=lambda name: (len(name), name)):
         if name.lower().endswith(_SUFFIXES) and re.search("[0-9]", name):
-            pattern = re.sub(_RANK, "\\1\0", name)
+            pattern = re.sub(RANK, "\\1\0", name)
             has_rank = re.search("(?i)rank[-_]?\0", pattern)
             groups.setdefault(pattern if has_rank else re.sub("[0-9]+", "\0", name), []).append(name)
     return dict(sorted(groups.items()))
 
 
-def _is_numbered(group: Sequence[str]) -> bool:
+def is_numbered(group: Sequence[str]) -> bool:
+    """Whether the numbers in a group's names may be ranks."""
     return len(group) > 1 or "rank" in group[0].lower()
 
 
@@ -97,7 +112,7 @@ def _joined(files: dict[str, str], label: str, stack: contextlib.ExitStack) -> V
             copies[name] = little_endian(checkpoint)
     merger = Merger()
     root = merger.merged(copies, label)
-    missing = _missing_ranks(list(merger.ranks.values()), len(files))
+    missing = missing_ranks(list(merger.ranks.values()), len(files))
     if missing:
         cause = f"{paths.shown(next(iter(files.values())))} {missing}"
         raise NotACheckpoint(ReasonCode.MISSING_FILE, cause, damage.COPY_AGAIN)
@@ -110,28 +125,7 @@ def saved_by(checkpoint: Checkpoint) -> Ranks | None:
     return next(filter(None, found), None)
 
 
-def without_all_ranks(ranks: Mapping[str, Ranks], listings: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    """Say which ranks are missing, for one file of each kind. `ranks` has the paths of the sharded files."""
-    found = {}
-    by_top: dict[str, dict[str, str]] = {}
-    beside: dict[str, dict[str, list[str]]] = {}
-    for path in ranks:
-        folder = paths.folder_of(path)
-        is_inner = re.search(_RANK, paths.name_of(folder))
-        top, inner = (paths.folder_of(folder), paths.name_of(folder)) if is_inner else (folder, "")
-        by_top.setdefault(top, {})[os.path.join(inner, paths.name_of(path))] = path
-        if inner not in beside.setdefault(top, {}):
-            beside[top][inner] = [os.path.join(inner, name) for name in listings[folder]]
-    for top, by_name in by_top.items():
-        for group in filter(_is_numbered, _groups(itertools.chain(*beside[top].values())).values()):
-            own = [by_name[name] for name in group if name in by_name]
-            missing = _missing_ranks([ranks[path] for path in own], len(group))
-            if missing:
-                found[own[0]] = f"it {missing}"
-    return found
-
-
-def _missing_ranks(known: Sequence[Ranks], files: int) -> str:
+def missing_ranks(known: Sequence[Ranks], files: int) -> str:
     """Finish a sentence about one of so many `files`, or return "" if no rank is known to be missing."""
     wanted = {rank for ranks in known for rank in ranks.all}
     missing = sorted(wanted - {ranks.own for ranks in known})
@@ -140,4 +134,8 @@ def _missing_ranks(known: Sequence[Ranks], files: int) -> str:
         return ""
     listed = ", ".join(map(str, missing[:_LISTED])) + (" and more" if missing[_LISTED:] else "")
     noun = "rank" if len(missing) == 1 else "ranks"
-    return f"was saved by one of {len(wanted):,} ranks, and no file beside it is from {noun} {listed}"
+    own = sorted(ranks.own for ranks in known)
+    doubled = next((f" (several are from rank {a})" for a, b in zip(own, own[1:]) if a == b), "")
+    return (
+        f"was saved by one of {len(wanted):,} ranks, and no file beside it is from {noun} {listed}{doubled}"
+    )

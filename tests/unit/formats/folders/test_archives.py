@@ -333,3 +333,21 @@ def test_diff_names_a_damaged_member(tmp_path):
     put(tmp_path, {"agent.zip": zipped(AGENT), "cut.zip": zipped({**AGENT, "policy.pth": POLICY[:-40]})})
     with pytest.raises(xcompat.NotACheckpoint, match=r"cut\.zip: its member policy\.pth"):
         xcompat.diff("agent.zip", "cut.zip")
+
+
+@pytest.mark.parametrize("damaged", [POLICY[:-30], b""], ids=["cut", "empty"])
+def test_a_sound_member_comes_out_beside_a_damaged_one_only_by_name(tmp_path, damaged):
+    put(tmp_path, {"two.zip": zipped({"a.pt": POLICY, "b.pt": damaged})})
+    assert weights_of(tmp_path, "two.zip", "a.pt") == {"net.weight": [1.0, 2.0]}
+    assert any("member b.pt" in note for note in xcompat.convert("two.zip", "out.pt", weights="a.pt").notes)
+    for place in (True, "b.pt", "model"):
+        with pytest.raises(xcompat.NotACheckpoint, match=r"member b\.pt"):
+            weights_of(tmp_path, "two.zip", place)
+
+
+def test_a_compressed_tar_in_a_zip_is_unknown_and_still_compared_in_a_folder(tmp_path):
+    data = zipped({"model.tar.gz": PACKED["agent.tar.gz"](AGENT)})
+    verdict = checked(tmp_path, "outer.zip", data)
+    assert (codes(verdict), verdict.reasons[0].fix[:9]) == (["unknown", "past-limit"], "unpack it")
+    put(tmp_path, {"a/outer.zip": data, "b/outer.zip": data + b" ", "a/m.pt": POLICY, "b/m.pt": POLICY})
+    assert [row.key for row in xcompat.diff("a", "b").differences] == ["outer.zip"]

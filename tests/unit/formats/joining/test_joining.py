@@ -125,7 +125,7 @@ def test_two_folders_with_different_numbers_of_ranks_are_compared_joined():
 @pytest.mark.parametrize(
     ("own", "words"),
     [
-        ([tensor([1]), tensor([1]), tensor([2])], "replicas in .*rank_0.pt and .*rank_2.pt differ"),
+        ([tensor([1]), tensor([1]), tensor([1, 2])], "replicas in .*rank_0.pt and .*rank_2.pt differ"),
         ([[1, 2], [1, 3], [1, 2]], "replicas in .*rank_0.pt and .*rank_1.pt differ"),
         ([on_rank(rank, [rank // 2], 1, (COPY,)) for rank in range(3)], "replicas .* differ"),
         ([on_rank(rank, [1], 1, (placement("Partial"),)) for rank in range(3)], "placement Partial"),
@@ -152,7 +152,7 @@ def test_a_missing_rank_is_named(rank):
         joined(weights=True)
 
 
-def distributed(chunks, length=4, pack=lambda data: data, transforms=None, save=None):
+def distributed(chunks, length=4, pack=lambda data: data, transforms=None, save=None, others=()):
     """Give the files of a distributed checkpoint with one tensor. Each rank has one `(offset, values)`."""
 
     def made(name, **state):
@@ -178,6 +178,11 @@ def distributed(chunks, length=4, pack=lambda data: data, transforms=None, save=
         places[made("MetadataIndex", fqn="model.a.weight", offset=size(offset))] = place(
             name, len(rate), data
         )
+    routes = {".".join(map(str, route)): route for route, _ in others}
+    for key, (_, value) in zip(routes, others):
+        data = save_zip(value)
+        places[made("MetadataIndex", fqn=key)] = place("__0_0.distcp", len(files["__0_0.distcp"]), data)
+        files["__0_0.distcp"] += data
     entry = made(
         "TensorStorageMetadata",
         properties=Made(
@@ -188,8 +193,11 @@ def distributed(chunks, length=4, pack=lambda data: data, transforms=None, save=
     )
     metadata = made(
         "Metadata",
-        state_dict_metadata={"model.a.weight": entry, "groups.0.lr": made("BytesStorageMetadata")},
-        planner_data={"model.a.weight": ("model", "a.weight"), "groups.0.lr": ("groups", 0, "lr")},
+        state_dict_metadata={
+            "model.a.weight": entry,
+            **{key: made("BytesStorageMetadata") for key in ("groups.0.lr", *routes)},
+        },
+        planner_data={"model.a.weight": ("model", "a.weight"), "groups.0.lr": ("groups", 0, "lr"), **routes},
         storage_data=places,
     )
     return {**files, ".metadata": pickled(metadata)}
@@ -206,6 +214,13 @@ def test_a_distributed_checkpoint_becomes_the_object_that_was_saved(tmp_path):
     assert (tmp_path / "out.safetensors").read_bytes().endswith(struct.pack("<4f", 1, 2, 3, 4))
     put(tmp_path / "other", distributed([(0, [1.0, 2.0, 3.0, 4.0])]))
     assert xcompat.diff("in", "other").equal
+
+
+@pytest.mark.parametrize("parameter", [0, "0"])
+def test_an_optimizers_state_gets_the_keys_that_its_groups_list(tmp_path, parameter):
+    others = [(("optim", "state", "0", "step"), 7), (("optim", "param_groups", 0, "params"), [parameter, 1])]
+    put(tmp_path / "in", distributed(CHUNKS, others=others))
+    assert joined()["optim"]["state"] == {parameter: {"step": 7}}
 
 
 def changed(name, change):
@@ -301,20 +316,82 @@ def test_a_folder_with_nothing_to_join_says_so_and_asks_for_no_targets():
         joined()
 
 
-def test_check_notes_the_rank_that_a_folder_lacks():
-    words = "one of 3 ranks, and no file beside it is from rank 1"
+def four_ranks(*owners):
+    return [{"w": on_rank(rank, [rank], 4, sizes=(4,))} for rank in owners]
+
+
+TWO_RUNS = [*four_ranks(0, 1), *({"w": on_rank(n, [1, 2], 4, (COPY, ROWS), (2, 2))} for n in (2, 3))]
+
+
+@pytest.mark.parametrize("source", ["in", "in.zip"])
+@pytest.mark.parametrize(
+    ("states", "expected"),
+    [
+        (four_ranks(0, 1, 2, 3), []),
+        (three_ranks(seed=[tensor([rank]) for rank in range(3)]), []),
+        (four_ranks(0, 1, 2), ["fails missing-file"]),
+        (four_ranks(1, 2), ["fails missing-file"]),
+        (four_ranks(0, 1, 1, 3), ["fails missing-file"]),
+        (four_ranks(2, 3), ["unknown missing-file"]),
+        (TWO_RUNS, ["fails shard-mismatch"]),
+    ],
+)
+def test_check_passes_only_a_whole_set_of_ranks(tmp_path, source, states, expected):
+    save_ranks(states, "rank{}.pt")
+    put(
+        tmp_path,
+        {"in.zip": zipped({f"run/{path.name}": path.read_bytes() for path in tmp_path.glob("in/*")})},
+    )
+
+    def faults(path):
+        reasons = xcompat.check(path, "x86-2.13+trusted").files[0].targets["x86-2.13+trusted"].reasons
+        return [
+            f"{r.severity} {r.code.value}" for r in reasons if r.code in ("missing-file", "shard-mismatch")
+        ]
+
+    assert faults(source) == expected
+    assert faults("in/rank0.pt") == []
+
+
+def test_inspect_says_when_the_ranks_cannot_be_joined():
     save_ranks(three_ranks())
-    assert "missing-file" not in str(xcompat.check("in", "x86-2.13+trusted"))
-    os.remove("in/model_world_size_3_rank_1.pt")
-    assert words in str(xcompat.check("in", "x86-2.13+trusted"))
-    assert words not in str(xcompat.check("in/model_world_size_3_rank_0.pt", "x86-2.13+trusted"))
+    assert xcompat.inspect("in").notes == ()
+    save_ranks(three_ranks(rank=[0, 1, 2]))
+    assert xcompat.inspect("in").notes[0].startswith("rank cannot be joined")
+
+
+def test_the_first_ranks_copy_of_a_buffer_is_taken_only_with_consent():
+    save_ranks(three_ranks(mean=[tensor([0, rank, 5], 1, (2,), (1,)) for rank in (3, 2, 1)]))
+    with pytest.raises(xcompat.XcompatError, match=r"BatchNorm.*--allow replicas-differ"):
+        joined()
+    result = xcompat.convert("in", "out.pt", allow="replicas-differ")
+    assert [(loss.code, loss.place) for loss in result.losses] == [("replicas-differ", "mean")]
+    assert values(joined(allow="replicas-differ")["mean"]) == [3, 5]
+    result = xcompat.convert("in", "out.pt", weights="model", allow="replicas-differ")
+    assert "replicas-differ" not in [loss.code for loss in result.losses]
+
+
+def test_a_kind_of_file_that_is_not_needed_may_lack_a_rank():
+    save_ranks(four_ranks(0, 1, 2, 3), "rank{}/model.pt")
+    save_ranks(four_ranks(0, 1, 2), "rank{}/ema.pt")
+    assert values(joined(weights="model")["w"]) == [0, 1, 2, 3]
+    assert any("from rank 3" in note for note in xcompat.convert("in", "out.pt", weights="model").notes)
+    for weights in (False, True, "ema"):
+        with pytest.raises(xcompat.NotACheckpoint, match="from rank 3"):
+            joined(weights=weights)
 
 
 def test_the_weights_of_one_rank_do_not_pass_for_the_whole():
     save_ranks(three_ranks())
-    for source, is_part in (("in/model_world_size_3_rank_0.pt", True), ("in", False)):
-        notes = xcompat.convert(source, "out.pt", weights=True).notes
-        assert any("only one rank's part" in note for note in notes) is is_part
+    with pytest.raises(xcompat.Refused, match="only one rank's part"):
+        xcompat.convert("in/model_world_size_3_rank_0.pt", "out.pt", weights=True)
+    assert os.listdir() == ["in"]
+
+
+def test_plain_shards_are_not_offered_as_sets_of_weights_without_a_warning():
+    save_ranks([{"w": tensor([rank])} for rank in range(2)], "rank{}.pt")
+    with pytest.raises(xcompat.UsageError, match="plain shards, which xcompat cannot join"):
+        joined(weights=True)
 
 
 @pytest.mark.parametrize("name", ["rank{}/model.pt", "mp_rank_0{}/model.pt", "node{0}/shard{0}.pt"])
