@@ -42,6 +42,8 @@ class Reason(NamedTuple):
     """Whether another container, protocol or byte order repairs it."""
     remedy: Remedy = Remedy.NONE
     """The option of `convert` that gets around it by keeping less of the file."""
+    unless: str = ""
+    """A class that does not have the problem, if the state may be of that class."""
 
     def to_json(self) -> dict[str, Any]:
         keys = ("code", "message", "fix", "severity", "place", "places", "convertible", "loss")

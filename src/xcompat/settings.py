@@ -92,10 +92,11 @@ def resolve(
         evidence = _loaded(tuple(revision(local_folder(folder)) for folder in folders))
         note_if_old(evidence.date)
     provided = tuple(split_names(defaults.provides if provides is None else provides))
+    if provided and provides is not None:
+        flags.append(f"--provides={','.join(provided)}")
     if optimizer:
         provided += (optimizer_class(optimizer),)
-    if provided and (provides is not None or optimizer):
-        flags.append(f"--provides={','.join(provided)}")
+        flags.append(f"--optimizer={provided[-1].rpartition('.')[2]}")
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude or ())
     flags += [f"--exclude={glob}" for glob in globs]
     if byteorder:

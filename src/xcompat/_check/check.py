@@ -116,6 +116,10 @@ def check_with(
             from xcompat._check.fixes import repairs_of_groups
 
             repairs.extend(repairs_of_groups(release, files, settings, judge))
+    if fixes and any(file.verdict is Answer.FAILS for file in files):
+        from xcompat._check.fixes import exports
+
+        repairs.extend(exports(files, settings))
     if measured_only:
         files = [_measured_only(file) for file in files]
     return CheckResult(

@@ -31,13 +31,15 @@ _USUAL_LOADERS = (None, "torch.load", "torch.jit.load")
 
 
 class Fix(NamedTuple):
-    """A command that is known to write its output."""
+    """A command that is known to write its output, unless its remark says otherwise."""
 
     command: str
     targets: tuple[str, ...]
     losses: tuple[str, ...]
     is_complete: bool
     """Whether the output is `ok` on all those targets. If not, something stays `unknown`."""
+    remark: str = ""
+    """What the user must know before running it."""
 
 
 class Repair(NamedTuple):
@@ -46,6 +48,8 @@ class Repair(NamedTuple):
     source: str
     files: frozenset[str]
     fixes: tuple[Fix, ...]
+    is_join: bool = False
+    """Whether the commands join the files. Advice on what the single files hold is then of no use."""
 
 
 class _Cause(NamedTuple):
@@ -65,7 +69,8 @@ def render(
         lines = [*_table(files, verbose), ""]
         indent, conditions = "", list(_conditions(files))
     assumed = list(_assumptions(files))
-    for line in (*_causes(files, verbose), *conditions, *(assumed if verbose else ()), *notes):
+    joins = [repair for repair in repairs if repair.is_join]
+    for line in (*_causes(files, verbose, joins), *conditions, *(assumed if verbose else ()), *notes):
         lines += _wrapped(indent + line)
     for repair in repairs:
         lines += (indent + line for line in _fix_lines(repair.fixes, [*files[0].targets], repair.source))
@@ -111,6 +116,8 @@ def _fix_lines(fixes: Sequence[Fix], targets: Sequence[str], source: str) -> Ite
             yield f"fix for {inline(in_words(fix.targets))}: {fix.command}"
         else:
             yield f"fix: {fix.command}"
+        if fix.remark:
+            yield f"     {fix.remark}"
         if fix.losses:
             yield f"     with a loss: {one_line('; '.join(fix.losses), 150)}"
         if not fix.is_complete:
@@ -167,7 +174,7 @@ def _table(files: Sequence[FileResult], verbose: bool) -> Iterator[str]:
     return ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def _causes(files: Sequence[FileResult], verbose: bool) -> Iterator[str]:
+def _causes(files: Sequence[FileResult], verbose: bool, joins: Sequence[Repair] = ()) -> Iterator[str]:
     """Reasons that differ only in the versions that they name are one cause."""
     found: dict[object, _Cause] = {}
     for file in files:
@@ -190,7 +197,12 @@ def _causes(files: Sequence[FileResult], verbose: bool) -> Iterator[str]:
     for cause in shown:
         reason = cause.reason
         yield f"{reason.code:<{width}}  {_sentence(cause, files, answers)}"
-        if reason.fix and not reason.convertible and reason.fix not in given:
+        is_settled = any(
+            join.files.issuperset(cause.files) and fix.is_complete and cause.targets.issubset(fix.targets)
+            for join in joins
+            for fix in join.fixes
+        )
+        if reason.fix and not (reason.convertible or is_settled) and reason.fix not in given:
             given.add(reason.fix)
             yield f"{'':<{width}}  fix: {one_line(reason.fix)}"
     if len(found) > len(shown):

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from typing import Sequence
 
-from xcompat._util.text import inline, nearest
+from xcompat._util.text import inline, lies_within, nearest
 from xcompat.errors import CannotConvert, UsageError
 from xcompat.formats.folders.archived_models import how_to_choose, may_hold_weights, with_shards_joined
 from xcompat.formats.folders.archives import Member
-from xcompat.formats.folders.names import lies_within
 
 
 def choose_member(members: Sequence[Member], weights: str | bool, subject: str) -> tuple[Member, str | bool]:

@@ -118,7 +118,7 @@ def plan_model(source: Input, name: str, goal: Goal, request: Request) -> Output
     if source.member:
         request = request._replace(weights=source.weights)
         notes.append(inline(f"the weights are those of {source.member}; the rest of the archive is left out"))
-    notes += (inline(f"a part that was not needed is not whole: {error.cause}") for error in source.damaged)
+    notes += (inline(f"the rest is not whole, but was not needed: {error.cause}") for error in source.damaged)
     if source.salvaged and not original.checksummed:
         notes.append("the file has no checksums, so the tensors that were kept could not be verified")
     code = original.format.not_for_torch_load

@@ -85,3 +85,8 @@ def nearest(word: str, names: Iterable[str]) -> str | None:
     import difflib
 
     return next(iter(difflib.get_close_matches(word, list(names), n=1, cutoff=0.5)), None)
+
+
+def lies_within(place: str, name: str) -> bool:
+    """Whether a place, as `--weights` takes it, is `name` or something in it."""
+    return f"{place}.".startswith((f"{name}.", f"{name}["))

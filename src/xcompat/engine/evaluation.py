@@ -189,6 +189,7 @@ def _merge(findings: list[Finding]) -> MergedFinding:
         sum(finding.places for finding in findings),
         all(finding.by_layout for finding in findings),
         first.remedy,
+        first.unless,
     )
 
 

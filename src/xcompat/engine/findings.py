@@ -81,6 +81,8 @@ class Finding(NamedTuple):
     remedy: Remedy = Remedy.NONE
     topic: object = None
     """What it is about, as a value, for a rule that builds on the findings of another."""
+    unless: str = ""
+    """A class that does not have the problem, if the state may be of that class. `provides` can name it."""
 
 
 def uncertain(code: str, message: str, fix: str, place: Place | str = "", subject: str = "") -> Finding:
@@ -102,6 +104,7 @@ class MergedFinding(NamedTuple):
     places: int = 1
     by_layout: bool = False
     remedy: Remedy = Remedy.NONE
+    unless: str = ""
 
     @property
     def convertible(self) -> bool:

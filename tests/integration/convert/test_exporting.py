@@ -15,6 +15,9 @@ def save(name, source):
     wrapper.define(source)
     torch.jit.save(wrapper, f"{sys.argv[1]}/{name}.pt")
 torch.jit.save(torch.jit.trace(torch.nn.Linear(4, 3), torch.ones(1, 4)), f"{sys.argv[1]}/linear.pt")
+dropout = torch.nn.Sequential(torch.nn.Dropout(0.5))
+torch.jit.save(torch.jit.script(dropout), f"{sys.argv[1]}/scripted.pt")
+torch.jit.save(torch.jit.trace(dropout, torch.ones(1, 4), check_trace=False), f"{sys.argv[1]}/traced.pt")
 save("branch", "def forward(self, x):\\n  while bool(x.sum() > 1):\\n    x = x / 2\\n  return x\\n")
 """
 COMPARE = """
@@ -28,6 +31,7 @@ try:
 except inside["Refusal"] as refusal:
     print(refusal)
 """
+KEEPS_ALL = "import sys, torch; print(torch.export.load(sys.argv[1]).module()(torch.ones(9, 4)).unique())"
 
 
 @pytest.fixture(scope="module")
@@ -56,4 +60,13 @@ def test_what_cannot_be_exported_is_refused_with_its_cause_and_nothing_is_writte
             exporter.convert(str(folder / "linear.pt"), output, ["1x5"])
         with pytest.raises(CannotConvert, match=r"(?s)cannot be exported.*--weights"):
             exporter.convert(str(folder / "branch.pt"), output, ["2x4"])
+        with pytest.raises(CannotConvert, match="fixes aten::dropout in training mode"):
+            exporter.convert(str(folder / "traced.pt"), output, ["2x4"])
     assert not (folder / "refused.pt2").exists()
+
+
+def test_a_module_in_training_mode_is_exported_in_eval_mode(folder, run_python):
+    with Exporter(resolve(BUILD), False, print) as exporter:
+        result = exporter.convert(str(folder / "scripted.pt"), str(folder / "eval.pt2"), ["9x4"])
+    assert any("in eval mode" in note for note in result.notes)
+    assert run_python(BUILD, KEEPS_ALL, folder / "eval.pt2").strip() == "tensor([1.])"

@@ -8,7 +8,8 @@ import shlex
 import pytest
 
 import xcompat
-from support.checkpoints import Made, put, save_zip, tensor, zip_file
+from support import scripts
+from support.checkpoints import Made, put, save_zip, tensor, zip_file, zipped
 from support.releases import INDEX, SHARDS, safetensors_file, sharded_model
 from xcompat.cli import main
 from xcompat.formats.model.checkpoint import Checkpoint
@@ -103,3 +104,31 @@ def test_the_config_gives_the_paths_and_allows_unknown(tmp_path, monkeypatch, ca
     (tmp_path / "xcompat.toml").write_text('targets = "x86-1.6"')
     with pytest.raises(xcompat.UsageError, match="no path was given"):
         xcompat.check()
+
+
+def test_a_doubt_about_the_optimizer_is_settled_and_not_accepted_as_a_loss(tmp_path):
+    options = {"lr": 0.1, "betas": (0.9, 0.999), "eps": 1e-8, "weight_decay": 0.01, "amsgrad": False}
+    flags = dict.fromkeys(("maximize", "capturable", "differentiable"), False)
+    group = {
+        **options,
+        **flags,
+        "foreach": None,
+        "fused": None,
+        "decoupled_weight_decay": True,
+        "params": [0],
+    }
+    put(tmp_path, {"m.pt": save_zip({"state": {}, "param_groups": [group]})})
+    result = xcompat.check("m.pt", "x86-1.3")
+    (words,) = commands(result)
+    assert words[3:] == ["--targets", "x86-1.3", "--optimizer", "AdamW"]
+    assert "if the target resumes the optimizer with AdamW" in str(result)
+    assert main(words) == 0
+
+
+def test_the_export_command_names_the_file_and_its_targets_and_is_not_given_for_an_archive(tmp_path):
+    put(tmp_path, {"net.pt": scripts.archive(), "net.zip": zipped({"net.pt": scripts.archive()})})
+    assert commands(xcompat.check("net.pt", "x86-2.13,x86-2.16")) == [
+        ["convert", "net.pt", "net.portable.pt2", "--targets", "x86-2.16", "--example", "SHAPE"]
+    ]
+    text = str(xcompat.check("net.zip", "x86-2.16"))
+    assert ("unpack it" in text, "--example" in text) == (True, False)

@@ -14,7 +14,7 @@ import tempfile
 import zlib
 from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence
 
-from xcompat._util.text import inline
+from xcompat._util.text import inline, lies_within
 from xcompat.errors import LimitError, NotACheckpoint, UsageError
 from xcompat.formats import checksums, damage, limits
 from xcompat.formats.containers.tar.format import TAR
@@ -76,7 +76,7 @@ def contents(source: Blob, stack: contextlib.ExitStack, quick: bool = False, pla
     if len(candidates) > limits.MAX_ARCHIVED_CHECKPOINTS:
         raise _past_limit(f"the archive has {len(candidates):,} checkpoints", limits.MAX_ARCHIVED_CHECKPOINTS)
     is_summed = _is_compressed(source) and source.read(0, 8) != _XZ_WITHOUT_CHECKSUM
-    needed = [name for name in candidates if names.lies_within(place, name)]
+    needed = [name for name in candidates if lies_within(place, name)]
     is_chosen = needed or any(part.wanted_by == place for own in parts.values() for part in own)
     found, damaged = [], []
     for name in candidates:

@@ -212,8 +212,3 @@ def in_format(name: str, is_safetensors: bool) -> str:
 
 def with_suffix(stem: str, is_safetensors: bool) -> str:
     return stem + (SAFETENSORS if is_safetensors else ".pt")
-
-
-def lies_within(place: str, name: str) -> bool:
-    """Whether a place, as `--weights` takes it, is `name` or something in it."""
-    return f"{place}.".startswith((f"{name}.", f"{name}["))

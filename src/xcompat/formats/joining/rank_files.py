@@ -7,10 +7,10 @@ import os
 import re
 from typing import Iterable, Sequence
 
+from xcompat._util.text import lies_within
 from xcompat.errors import CannotConvert, LimitError, NotACheckpoint
 from xcompat.formats import checksums, damage
 from xcompat.formats.drafts import holding
-from xcompat.formats.folders.names import lies_within
 from xcompat.formats.io import paths
 from xcompat.formats.joining.merging import Merger
 from xcompat.formats.joining.opening import little_endian, naming

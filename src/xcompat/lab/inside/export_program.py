@@ -43,15 +43,26 @@ def export(path: str, request: dict[str, Any]) -> None:
     members = _read(path)
 
     def module() -> Any:
+        # A program cannot be switched to eval mode later. A frozen module has no mode.
+        loaded = saved()
+        return loaded.eval() if _is_training(loaded) else loaded
+
+    def saved() -> Any:
         return torch.jit.load(io.BytesIO(members["module"]), map_location="cpu")
 
     torch.manual_seed(0)
-    methods = module()._c._method_names()
+    original = saved()
+    methods = original._c._method_names()
     report: dict[str, Any] = {"methods": [name for name in methods if name != "forward" and name[0] != "_"]}
+    report["was_training"] = _is_training(original)
     written = {}
     try:
         if "forward" not in methods:
             raise Refusal("it has no forward method")
+        fixed = next(_fixed_in_training(original.inlined_graph), "") if report["was_training"] else ""
+        if fixed:
+            raise Refusal(f"its code fixes {fixed} in training mode; trace the model again after eval()")
+        del original
         example = _example(request["examples"], members.get("inputs"))
         report["has_fixed_arguments"] = len(_tensors(example)) < len(tree_leaves(example))
         trials = _trials(module(), example)
@@ -78,6 +89,28 @@ def replay(path: str, request: dict[str, Any]) -> None:
 
 class _WrongExample(Refusal):
     pass
+
+
+def _is_training(module: Any) -> bool:
+    return any(getattr(part, "training", False) for part in module.modules())
+
+
+def _fixed_in_training(block: Any) -> Iterator[str]:
+    """Yield the operators that eval() does not switch, because a trace recorded their mode as a constant."""
+    for node in block.nodes():
+        for inner in node.blocks():
+            yield from _fixed_in_training(inner)
+        if node.kind().startswith("aten::") and node.schema().startswith("aten::"):
+            inputs = dict(
+                zip((item.name for item in torch._C.parse_schema(node.schema()).arguments), node.inputs())
+            )
+            values = {name: item.toIValue() for name, item in inputs.items()}
+            is_on = values.get("train") or values.get("training") or values.get("dropout_p")
+            has_no_statistics = (
+                "running_mean" in inputs and inputs["running_mean"].type().kind() == "NoneType"
+            )
+            if is_on and not has_no_statistics and values.get("p", values.get("dropout")) != 0:
+                yield node.kind()
 
 
 def _example(specs: list[tuple[list[int], str]], saved: bytes | None) -> list[Any]:

@@ -255,6 +255,8 @@ def _notes(report: dict[str, Any], replays: list[dict[str, Any]]) -> tuple[str, 
     notes = [f"it gave the module's outputs on each target, for {', '.join(taken)}"]
     if refused:
         notes.append(f"unlike the module, it refuses {', '.join(refused)}")
+    if report["was_training"]:
+        notes.append("the module was saved in training mode, and was converted and compared in eval mode")
     if report["has_fixed_arguments"]:
         notes.append("the arguments that are not tensors must keep the example's values")
     if report["methods"]:

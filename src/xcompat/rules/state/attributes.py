@@ -113,7 +113,7 @@ def _state_dict_findings(
         found = _finding(file, reader, group, problem._replace(doubt=doubt), label, f"this {label} state")
         flag, value = ("optimizer", other) if package == "torch.optim" else ("provides", f"{package}.{other}")
         fix = f"if the target resumes it with {other}, say so with --{flag} {value}"
-        yield found._replace(fix=f"{fix} (`{flag}` in Python and in the config)")
+        yield found._replace(fix=f"{fix} (`{flag}` in Python and in the config)", unless=f"{package}.{other}")
 
 
 def _problems(reader: Reader, group: ObjectGroup, label: str) -> list[StateProblem] | None:

@@ -46,5 +46,5 @@ def detect(file: FileIndex, reader: Reader) -> Iterator[Finding]:
         message, severity = f"{reader.label} has no torch.jit.load", Severity.FAILS
         if reader.target.platform in WITHOUT_PYTHON:
             message, severity = f"{message}, and its C++ loader is unmeasured", Severity.UNKNOWN
-        fix = f"{remedies.AS_PROGRAM}, or take its state dict out with `xcompat convert --weights`"
+        fix = "make an exported program with `xcompat convert --example`, or take its weights with --weights"
         yield Finding(ReasonCode.NO_TORCHSCRIPT, message, fix, severity=severity, remedy=Remedy.WEIGHTS)

@@ -432,3 +432,12 @@ def test_one_rank_or_an_archive_of_ranks_points_to_the_join(tmp_path):
         xcompat.convert("ranks.zip", "out.pt", weights=True)
     with pytest.raises(xcompat.UsageError, match="unpack it and name the folder"):
         xcompat.diff("ranks.zip", "rank0.pt")
+
+
+def test_check_gives_the_join_as_the_only_fix_and_only_for_a_whole_set():
+    save_ranks(three_ranks())
+    (fix,) = (line for line in str(xcompat.check("in", "x86-1.3")).splitlines() if "fix" in line)
+    assert fix == "fix: xcompat convert in in-portable.pt --targets x86-1.3"
+    assert xcompat.convert("in", "in-portable.pt", "x86-1.3").ok
+    os.remove("in/model_world_size_3_rank_2.pt")
+    assert "fix: xcompat convert" not in str(xcompat.check("in", "x86-1.3"))
