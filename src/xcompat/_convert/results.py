@@ -156,5 +156,5 @@ def list_reasons(verdicts: Mapping[str, Verdict], severity: Severity) -> list[st
                 targets_by_reason.setdefault((describe(reason), way_out), []).append(name)
     lines = []
     for (text, way_out), names in targets_by_reason.items():
-        lines += [f"  on {', '.join(names)}: {text}", *([f"    {way_out}"] if way_out else [])]
+        lines += [f"  on {', '.join(dict.fromkeys(names))}: {text}", *([f"    {way_out}"] if way_out else [])]
     return lines

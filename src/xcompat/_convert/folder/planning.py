@@ -24,6 +24,7 @@ from xcompat.formats.folders.release import Release
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import Blob
 from xcompat.judging import matching
+from xcompat.reason_codes import ReasonCode
 from xcompat.results import FileResult
 from xcompat.settings import Settings
 
@@ -115,6 +116,7 @@ def plan_folder(
         for name, content in output.files.items():
             _add(files, os.path.join(folder, name), NewFile(content, job.artifact.files))
         results.append(_placed(output.result, within(job.artifact.path)))
+        results += (_lacking(checked[path]) for path in job.artifact.files if path in checked)
         if job.name != job.artifact.name:
             notes.append(
                 f"{within(job.artifact.path)} becomes {os.path.join(folder, list(output.files)[-1])}"
@@ -149,6 +151,15 @@ def _planned(job: Job, release: Release, goal: Goal, opened: Callable[[Artifact]
         if paths.shown(path) not in error.cause and not isinstance(error, ReadFailed):
             error.cause = f"{inline(paths.shown(path))}: {error.cause}"
         raise
+
+
+def _lacking(file: FileResult) -> Conversion:
+    """Keep the doubt about ranks that are not in the folder. A job's verdicts are on its own file alone."""
+    verdicts = {}
+    for name, verdict in file.targets.items():
+        reasons = tuple(item for item in verdict.obstacles if item.code == ReasonCode.MISSING_FILE)
+        verdicts[name] = verdict._replace(reasons=reasons, assumptions=(), conditions=())
+    return Conversion(True, "", None, 0, verdicts)
 
 
 def _add(files: dict[str, NewFile], name: str, file: NewFile) -> None:

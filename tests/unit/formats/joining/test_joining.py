@@ -353,6 +353,12 @@ def test_check_passes_only_a_whole_set_of_ranks(tmp_path, source, states, expect
     assert faults("in/rank0.pt") == []
 
 
+def test_a_copy_of_one_machines_ranks_is_as_unknown_as_they_are():
+    save_ranks(four_ranks(2, 3), "rank{}.pt")
+    (verdict,) = xcompat.convert("in", "out", "x86-2.13+trusted").verdicts.values()
+    assert "missing-file" in [reason.code for reason in verdict.obstacles]
+
+
 def test_inspect_says_when_the_ranks_cannot_be_joined():
     save_ranks(three_ranks())
     assert xcompat.inspect("in").notes == ()
