@@ -60,21 +60,29 @@ def test_a_repair_without_a_writer_is_not_called_proved(tmp_path, old):
     assert [reason.code for reason in result.verdicts[old].obstacles] == ["not-compared"]
 
 
-def test_a_refusal_names_the_oldest_version_that_works(tmp_path, monkeypatch, old, new):
-    releases, tried = [OLD, "4.58.0", "4.59.0", "5.0.0", "5.1.0", "5.2.0", "5.3.0", "5.4.0", NEW], []
+@pytest.mark.parametrize(
+    ("releases", "tries"),
+    [
+        (["4.58.0", "4.59.0", "5.0.0", "5.1.0", "5.2.0", "5.3.0", "5.4.0"], ["5.1.0", "4.59.0", "5.0.0"]),
+        # Only the last patch speaks for a minor release.
+        (["4.59.0", "5.0.0", "5.0.1", "5.1.0", "5.1.1", "5.1.2", "5.1.3"], ["5.0.1", "4.59.0", "5.0.0"]),
+    ],
+)
+def test_a_refusal_names_the_oldest_version_that_works(tmp_path, monkeypatch, old, new, releases, tries):
+    tried = []
 
     def install(versions, **options):
         tried.append(versions["transformers"])
         return parse_environment(make_libraries(tmp_path / tried[-1], tried[-1])).installation
 
-    monkeypatch.setattr(prepared, "releases", lambda library: releases)
+    monkeypatch.setattr(prepared, "releases", lambda library: [OLD, *releases, NEW])
     monkeypatch.setattr(prepared, "with_versions", install)
     with pytest.raises(Refused, match="KeyError: 'toy'") as refusal:
         xcompat.convert(
             toy_folder(tmp_path / "in", behaviour=["raise if old", "toy"]), tmp_path / "out", old, writer=new
         )
     assert refusal.value.fix == "the oldest transformers in which the folder works is 5.0.0"
-    assert len(tried) == 3
+    assert tried == tries
     assert not (tmp_path / "out").exists()
 
 
