@@ -57,5 +57,11 @@ def model(model_type, run, needs=(), **options):
 
 
 def saver(model_type, run, needs=(), **options):
-    """Return a function that saves a tiny random model."""
-    return lambda folder: model(model_type, run, needs, **options).save_pretrained(folder)
+    """Return a function that saves a tiny random model, and returns it."""
+
+    def save(folder):
+        made = model(model_type, run, needs, **options)
+        made.save_pretrained(folder)
+        return made
+
+    return save

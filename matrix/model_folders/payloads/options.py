@@ -9,7 +9,7 @@ from ._tiny import CAUSAL, CLASSIFIER, MASKED, SEQ2SEQ
 def option(name, description, model_type, run=CAUSAL, since="4.30", keys=(), **options):
     def save(folder):
         needs("transformers", since)
-        _tiny.model(model_type, run, keys, **options).save_pretrained(folder)
+        return _tiny.saver(model_type, run, keys, **options)(folder)
 
     payload(f"options/{name}", description, save, model=run)
 

@@ -33,8 +33,9 @@ def tokenizer(name, model_type, since="4.30", **parts):
 
         def save(folder):
             needs("transformers", since)
-            _tiny.model(model_type, run, **options).save_pretrained(folder)
+            saved = _tiny.saver(model_type, run, **options)(folder)
             make().save_pretrained(folder)
+            return saved
 
         tokens = {"token_types": model_type == "bert"}
         payload(f"tokenization/{name}", make.__doc__, save, model=run, tokenizer=tokens, **parts)

@@ -39,6 +39,8 @@ def randomize(model: Any) -> Any:
     """
     with torch.no_grad():
         for name, parameter in model.named_parameters():
+            if not parameter.requires_grad:
+                continue  # No training changes a table of sines, and it may not be saved.
             values = noise(name, *parameter.shape)
             if parameter.dim() > 1:
                 parameter.copy_(values * 1.5 * (parameter.numel() / len(parameter)) ** -0.5)

@@ -26,7 +26,12 @@ def _model(folder: Path, auto: str) -> Any:
 
 
 def model(folder: Path, auto: str, feed: list[str]) -> Outputs:
-    """Run the model that the class `auto` loads, on the arguments that `feed` names."""
+    """Run the model that the class `auto` loads."""
+    return run_model(_model(folder, auto), feed)
+
+
+def run_model(loaded: Any, feed: list[str]) -> Outputs:
+    """Run a model of transformers on the arguments that `feed` names."""
     arguments = {
         "input_ids": inputs.token_ids(),
         "decoder_input_ids": inputs.token_ids().flip(1),
@@ -34,7 +39,7 @@ def model(folder: Path, auto: str, feed: list[str]) -> Outputs:
         "input_values": noise("audio", 1, 800),
         "input_features": noise("features", 1, 16, 64),
     }
-    result = _model(folder, auto)(**{name: arguments[name] for name in feed})
+    result = loaded(**{name: arguments[name] for name in feed})
     name = next(name for name in ("logits", "logits_per_image", "last_hidden_state") if name in result)
     return {"output": sample(result[name])}
 

@@ -6,7 +6,7 @@ import importlib
 from pathlib import Path
 from typing import Any, Callable, Mapping, NamedTuple
 
-Step = Callable[[Path], None]
+Step = Callable[[Path], Any]
 
 
 class Unavailable(Exception):
@@ -21,6 +21,7 @@ class Payload(NamedTuple):
     description: str
     library: str
     save: Step
+    """Writes the folder. If it returns a model of transformers, readers must give that model's outputs."""
     parts: Mapping[str, Mapping[str, Any]]
     """The arguments of each function of `outputs.PARTS` that runs the folder."""
     damage: Step | None

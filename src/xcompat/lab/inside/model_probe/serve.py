@@ -15,7 +15,7 @@ import torch
 from ..probe.forking import Crashed, Done, each
 from ..probe.messages import describe, tidy
 from .architectures import has_architecture
-from .outputs import PARTS
+from .outputs import PARTS, run_model
 from .payloads import PAYLOADS, Unavailable
 
 # Imported once, before the first fork.
@@ -56,8 +56,12 @@ def _write(name: str, folder: Path) -> dict[str, Any]:
     payload = PAYLOADS[name]
     torch.manual_seed(0)
     try:
-        payload.save(folder)
+        saved = payload.save(folder)
         expected = _run(folder, payload.parts)
+        if saved is not None and "outputs" in expected.get("model", ()):
+            # The writer's own loader may lose a tensor, so the model that was saved has the last word.
+            with torch.no_grad():
+                expected["model"] = {"outputs": run_model(saved, payload.parts["model"]["feed"])}
         if payload.damage:
             payload.damage(folder)
     except Unavailable as reason:
