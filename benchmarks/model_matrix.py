@@ -42,7 +42,7 @@ def main():
         )
     rows, misses = [], []
     for score, groups in with_misses(matrix):
-        bar = f"{score.allowed:.0%}"
+        bar = "none" if score.allowed is None else f"{score.allowed:.0%}"
         missed = f"{len(score.misses):,} {score.miss} ({score.share:.1%})"
         rows.append(
             [f"{score.total:,} {score.name}", missed, bar if score.meets_the_bar else f"{bar}, **missed**"]

@@ -16,8 +16,8 @@ class Score(NamedTuple):
     miss: str
     """What a miss is."""
     misses: Sequence[Cell]
-    allowed: float
-    """The largest share of misses that meets the bar."""
+    allowed: float | None
+    """The largest share of misses that meets the bar. None for a figure that is only published."""
 
     @property
     def share(self) -> float:
@@ -25,7 +25,7 @@ class Score(NamedTuple):
 
     @property
     def meets_the_bar(self) -> bool:
-        return self.share <= self.allowed
+        return self.allowed is None or self.share <= self.allowed
 
 
 def scores(matrix: FolderMatrix) -> list[Score]:
@@ -60,8 +60,9 @@ def scores(matrix: FolderMatrix) -> list[Score]:
             is_unrepaired,
             0.1,
         ),
+        # These include options that the reader has no code for, which no edit of a folder can supply.
         _score(
-            "broken pairs whose reader has the architecture", sound, "are not repaired", is_unrepaired, 0.1
+            "broken pairs whose reader has the architecture", sound, "are not repaired", is_unrepaired, None
         ),
     ]
     return [score for score in found if score.total]
@@ -95,6 +96,6 @@ def pairs_text(cells: Iterable[Cell]) -> str:
 
 
 def _score(
-    name: str, cells: Sequence[Cell], miss: str, is_miss: Callable[[Cell], bool], allowed: float
+    name: str, cells: Sequence[Cell], miss: str, is_miss: Callable[[Cell], bool], allowed: float | None
 ) -> Score:
     return Score(name, len(cells), miss, list(filter(is_miss, cells)), allowed)
