@@ -101,6 +101,7 @@ class ToyModel:
 
     eval = modules = named_buffers = lambda self: []
     named_parameters = lambda self: [(name, None) for name in self.names]
+    state_dict = lambda self, keep_vars: {}
 
 def misbehave(folder, how, argument):
     if how == "raise" or (how == "raise if old" and not IS_NEW):

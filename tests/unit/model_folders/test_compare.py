@@ -124,3 +124,17 @@ def test_versions_may_save_other_modules_whole(on_target, for_writer, by_ending,
         for matches in (on_target, for_writer)
     )
     assert severities(target, writer, Part.ADAPTER) == expected
+
+
+def test_a_saved_module_with_its_parents_name_is_no_siblings_ending():
+    target, writer = (
+        {"saved_modules": {"names": ["model.norm"], "matches_endings": matches, "by_ending": []}}
+        for matches in (True, False)
+    )
+    assert severities(target, writer, Part.ADAPTER) == []
+
+
+def test_a_bias_that_a_loader_loses_counts_only_on_the_target():
+    sound, lossy = ran(1, 2), {**ran(1, 2), "lost": ["lm_head.bias"]}
+    assert severities(lossy, sound) == severities(lossy, lossy) == ["fails missing-weights"]
+    assert severities(sound, lossy) == []

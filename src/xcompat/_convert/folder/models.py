@@ -115,7 +115,7 @@ class ModelRepairs:
 
     def _notes(self, root: str, repaired: Repaired) -> Iterator[str]:
         for problem in self._judge.problems_of_writer(repaired)[:1]:
-            yield f"the output of {paths.shown(root)} no longer works for its writer: {problem.message}"
+            yield f"the output of {paths.shown(root)} does not work for its writer: {problem.message}"
 
     def _rewrite(self, root: str, repaired: Repaired, goal: Goal, request: Request, into: Rewritten) -> int:
         """Add the folder's changed files to `into`, and return the size of those that hold no weights."""

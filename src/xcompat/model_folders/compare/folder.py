@@ -10,7 +10,7 @@ from xcompat.model_folders.compare.numbers import Outputs, compare_numbers
 from xcompat.model_folders.compare.options import option_problems
 from xcompat.model_folders.compare.pair import Pair
 from xcompat.model_folders.compare.text import text_problems
-from xcompat.model_folders.compare.weights import weight_problems
+from xcompat.model_folders.compare.weights import lost_weights, weight_problems
 from xcompat.model_folders.parts import Piece
 from xcompat.model_folders.problems import Part, Problem
 from xcompat.model_folders.screening import USE_VERIFY
@@ -61,7 +61,8 @@ def compare(target: Seen, writer: Seen) -> Comparison:
             found = list(_failure(pair, theirs))
         else:
             numbers = compare_numbers(pair)
-            found = [*weight_problems(pair), *option_problems(pair, numbers.outputs), *text_problems(pair)]
+            found = [*weight_problems(pair), *lost_weights(pair)]
+            found += [*option_problems(pair, numbers.outputs), *text_problems(pair)]
             # Other numbers need no mention once their cause is named.
             if not any(item.severity is Severity.FAILS for item in found):
                 found += numbers.problems

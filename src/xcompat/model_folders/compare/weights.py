@@ -49,19 +49,28 @@ def weight_problems(pair: Pair) -> Iterator[Problem]:
         yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, Severity.NOTE, key=unused[0])
 
 
+def lost_weights(pair: Pair) -> Iterator[Problem]:
+    """Report what the target's loader left at zero. Its view shows the model with those values put back."""
+    for name in pair.target.get("lost", ())[:1]:
+        message = f"{pair.reader} leaves {name} of {pair.subject} at zero, though its values are saved"
+        yield pair.problem(ReasonCode.MISSING_WEIGHTS, message, key=name)
+
+
 def _saved_module_problems(pair: Pair) -> Iterator[Problem]:
     """Versions of PEFT disagree on which modules of the base model an adapter replaces whole."""
     actual, expected = pair.target.get("saved_modules"), pair.writer.get("saved_modules")
     if not (actual and expected) or actual["matches_endings"] == expected["matches_endings"]:
         return
-    if actual["matches_endings"]:
+    # A name with its parent's, such as `model.norm`, is not the ending of a sibling's.
+    short = [name for name in actual["names"] if "." not in name]
+    if actual["matches_endings"] and short:
         message = (
             f"{pair.reader} also expects weights for each module whose name only ends in "
-            f"{_some(actual['names'])}, and the base model may have such modules"
+            f"{_some(short)}, and the base model may have such modules"
         )
         fix = f"load it once onto its base model there, or install {pair.author}"
         yield pair.problem(ReasonCode.NOT_COMPARED, message, Severity.UNKNOWN, fix, key="modules_to_save")
-    elif actual["by_ending"]:
+    elif actual["by_ending"] and not actual["matches_endings"]:
         message = f"{pair.reader} drops {_some(actual['by_ending'])} of {pair.subject}"
         yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, key=actual["by_ending"][0])
 

@@ -2,6 +2,7 @@
 
 absent, refused, error      why the part did not load
 missing, unused, reshaped   the weights that do not fit the model
+lost                        the weights that the loader read, and then left at zero
 idle                        the missing weights that no output depends on
 options                     for each file and key: its `value`, whether the library has `heeded` it, and
                             whether it `matters`, because the part would be another without it

@@ -142,9 +142,12 @@ def _on_meta(tensor: Any) -> Any:
 
 
 def _register(original: Any, module: Any, name: str, parameter: Any) -> None:
-    """A constructor's large parameters take no memory, and are not initialised."""
-    is_large = type(parameter) is torch.nn.Parameter and parameter.numel() > _DENSE_ITEMS
-    if is_large and not parameter.is_meta and not is_hollow(parameter):
+    """A constructor's large matrices take no memory, and are not initialised.
+
+    A vector stays as it is: some loaders tie a bias otherwise if it is on the meta device.
+    """
+    is_matrix = type(parameter) is torch.nn.Parameter and parameter.dim() > 1
+    if is_matrix and parameter.numel() > _DENSE_ITEMS and not parameter.is_meta and not is_hollow(parameter):
         attributes = vars(parameter)
         parameter = torch.nn.Parameter(_on_meta(parameter), parameter.requires_grad)
         vars(parameter).update(attributes)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import collections
 import copy
 import functools
 import inspect
 import os
 import sys
+from pathlib import Path
 from typing import Any, Iterator
 
 import torch
@@ -82,7 +84,43 @@ def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_tr
         view["generation"] = {
             key: value for key, value in settings.items() if value not in (None, defaults.get(key))
         }
-    return running.settle(model, view)
+    running.settle(model, view)
+    view["lost"] = _restore_shared_biases(model, folder)
+    return model
+
+
+def _restore_shared_biases(model: Any, folder: str) -> list[str]:
+    """Put back each bias that the loader read, and then tied to a second one that it had left at zero.
+
+    The model then computes what the saved one did, so that a writer with this fault can still be compared
+    with. Return the names of those biases.
+    """
+    state = model.state_dict(keep_vars=True)
+    uses = collections.Counter(map(id, state.values()))
+    blank = [
+        name
+        for name, tensor in state.items()
+        if isinstance(tensor, torch.Tensor)
+        and uses[id(tensor)] > 1
+        and tensor.dim() == 1
+        and not tensor.any()
+    ]
+    lost = {name: saved for name, saved in _saved(folder, blank) if saved.any()} if blank else {}
+    for name, saved in lost.items():
+        state[name].data = saved.to(state[name].dtype)
+    return sorted(lost)
+
+
+def _saved(folder: str, names: list[str]) -> Iterator[tuple[str, Any]]:
+    """Yield those of these tensors that the folder's weights have."""
+    files = sorted(Path(folder).glob("model*.safetensors"))
+    for path in files:
+        import safetensors
+
+        with safetensors.safe_open(str(path), "pt") as opened:
+            yield from ((name, opened.get_tensor(name)) for name in set(names).intersection(opened.keys()))
+    for path in () if files else Path(folder).glob("pytorch_model*.bin"):
+        yield from (item for item in torch.load(path, map_location="cpu").items() if item[0] in names)
 
 
 def _auto_class_for(name: str) -> str:

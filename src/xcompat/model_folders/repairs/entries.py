@@ -11,7 +11,7 @@ from typing import Collection, NamedTuple, Sequence
 from xcompat.model_folders.problems import Part, Problem
 from xcompat.model_folders.repairs import equivalents, layout, options, tokenizer_files
 from xcompat.model_folders.repairs.draft import Edit
-from xcompat.model_folders.repairs.options import copy, drop, put, rename, replace, rotary_scaling
+from xcompat.model_folders.repairs.options import change, copy, drop, put, rename, replace, rotary_scaling
 from xcompat.reason_codes import ReasonCode
 
 
@@ -37,6 +37,7 @@ _NETWORKS = [Part.MODEL, Part.ADAPTER, Part.DIFFUSION_MODEL, Part.TIMM_MODEL]
 _ERROR = [ReasonCode.LIBRARY_ERROR]
 _NAMES = [ReasonCode.MISSING_WEIGHTS, ReasonCode.UNUSED_WEIGHTS]
 _MISREAD = [*_ERROR, ReasonCode.IGNORED_OPTION, ReasonCode.OTHER_OUTPUTS, ReasonCode.WEIGHT_SHAPE]
+_OUTPUTS = [ReasonCode.OTHER_OUTPUTS]
 _TOKENS = [ReasonCode.OTHER_TOKENS]
 _TEMPLATE = [ReasonCode.CHAT_TEMPLATE]
 
@@ -102,6 +103,25 @@ ENTRIES = (
         _MODEL,
         [ReasonCode.OTHER_OUTPUTS, ReasonCode.IGNORED_OPTION],
         [put(_CONFIG, _attn_implementation="eager")],
+    ),
+    # Some writers' attention ignores an option. These are kept only if the outputs then match the writer's.
+    Entry(
+        "turned off the capping of attention scores, which the writer's default attention does not apply",
+        _MODEL,
+        _OUTPUTS,
+        [change(_CONFIG, attn_logit_softcapping=None)],
+    ),
+    Entry(
+        "turned off the scaling of attention by layer, which the writer's default attention does not apply",
+        _MODEL,
+        _OUTPUTS,
+        [change(_CONFIG, scale_attn_by_inverse_layer_idx=False)],
+    ),
+    Entry(
+        "turned off the sliding window, which the writer's default attention does not apply",
+        _MODEL,
+        _OUTPUTS,
+        [change(_CONFIG, use_sliding_window=False)],
     ),
     # Tokenizers and processors
     Entry("wrote the merges as text", _TOKENIZERS, _ERROR, [tokenizer_files.merges_as_text]),
@@ -179,7 +199,12 @@ ENTRIES = (
     ),
     Entry("carried rank stabilization in lora_alpha", _ADAPTER, _MISREAD, [equivalents.rslora_as_alpha]),
     Entry("listed the adapted modules one by one", _ADAPTER, _MISREAD, [equivalents.list_adapted_modules]),
-    Entry("gave the saved modules their whole names", _ADAPTER, _MISREAD, [equivalents.list_saved_modules]),
+    Entry(
+        "gave the saved modules their whole names",
+        _ADAPTER,
+        [*_MISREAD, ReasonCode.NOT_COMPARED],
+        [equivalents.list_saved_modules],
+    ),
     Entry("wrote out the rescaled betas", [Part.SCHEDULER], _MISREAD, [equivalents.zero_snr_as_betas]),
     # sentence-transformers
     Entry(

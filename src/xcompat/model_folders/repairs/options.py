@@ -56,6 +56,16 @@ def put(file: str, **values: Any) -> Edit:
     return lambda draft: draft.document(file).update(values)
 
 
+def change(file: str, **values: Any) -> Edit:
+    """Give new values to those of these keys that a file has."""
+
+    def edit(draft: Draft) -> None:
+        for table in tables(draft, file):
+            table.update({key: value for key, value in values.items() if key in table})
+
+    return edit
+
+
 def only_if(file: str, **values: Any) -> Edit:
     """Keep the entry from applying unless a file has these values."""
 

@@ -45,6 +45,12 @@ def test_rotary_parameters_are_spelled_both_ways_in_nested_configs_too():
     assert found.table("config.json") == {"text_config": expected}
 
 
+def test_an_option_is_turned_off_only_in_the_configs_that_have_it():
+    config = {"text_config": {"model_type": "a", "attn_logit_softcapping": 50.0}}
+    found = applied("turned off the capping", folder({"config.json": config}))
+    assert found.table("config.json") == {"text_config": {"model_type": "a", "attn_logit_softcapping": None}}
+
+
 def test_only_options_that_the_config_leaves_to_a_default_are_stated():
     target = {"config": {"experts": 128, "width": 1, "same": 2, "dtype": "a"}}
     writer = {"config": {"experts": 4, "width": 9, "same": 2, "dtype": "b", "new": 3}}
