@@ -11,6 +11,7 @@ SEQ2SEQ = {"auto": "AutoModelForSeq2SeqLM", "feed": ["input_ids", "decoder_input
 IMAGE = {"auto": "AutoModelForImageClassification", "feed": ["pixel_values"]}
 VISION = {"auto": "AutoModel", "feed": ["pixel_values"]}
 IMAGE_TEXT = {"auto": "AutoModel", "feed": ["input_ids", "pixel_values"]}
+PROMPTED = {"auto": "AutoModelForPreTraining", "feed": ["input_ids", "attention_mask", "pixel_values"]}
 AUDIO = {"auto": "AutoModelForCTC", "feed": ["input_values"]}
 SPEECH = {"auto": "AutoModelForSpeechSeq2Seq", "feed": ["input_features", "decoder_input_ids"]}
 

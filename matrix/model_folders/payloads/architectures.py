@@ -3,7 +3,19 @@
 from xcompat_inside.model_probe import payload
 
 from . import _tiny
-from ._tiny import AUDIO, CAUSAL, ENCODER, IMAGE, IMAGE_TEXT, MASKED, SEQ2SEQ, SPEECH, TWO_TOWERS, VISION
+from ._tiny import (
+    AUDIO,
+    CAUSAL,
+    ENCODER,
+    IMAGE,
+    IMAGE_TEXT,
+    MASKED,
+    PROMPTED,
+    SEQ2SEQ,
+    SPEECH,
+    TWO_TOWERS,
+    VISION,
+)
 
 _CONVOLUTIONS = {
     "conv_dim": [16, 16],
@@ -13,6 +25,11 @@ _CONVOLUTIONS = {
     "num_conv_pos_embedding_groups": 2,
 }
 _LATENT = {"kv_lora_rank": 8, "q_lora_rank": 8, "qk_rope_head_dim": 8, "qk_nope_head_dim": 8, "v_head_dim": 8}
+_LLAVA = {
+    "text_config": {**TWO_TOWERS["text_config"], "model_type": "llama", "num_key_value_heads": 4},
+    "vision_config": {**TWO_TOWERS["vision_config"], "model_type": "clip_vision_model", "patch_size": 32},
+    "image_token_index": 68,  # The input has this id once, and the picture is one patch.
+}
 
 ARCHITECTURES = {
     "albert": (MASKED, {}),
@@ -45,6 +62,7 @@ ARCHITECTURES = {
     "granite": (CAUSAL, {"embedding_multiplier": 2.0, "logits_scaling": 4.0}),
     "hubert": (AUDIO, _CONVOLUTIONS),
     "llama": (CAUSAL, {"num_key_value_heads": 4}),
+    "llava": (PROMPTED, _LLAVA),
     "m2m_100": (SEQ2SEQ, {}),
     "mamba": (CAUSAL, {"intermediate_size": 64, "state_size": 4}),
     "marian": (SEQ2SEQ, {"decoder_vocab_size": 512}),

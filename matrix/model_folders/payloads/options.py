@@ -69,3 +69,22 @@ option(
 option(
     "layer_scaling", "a GPT-2 that scales attention by layer", "gpt2", scale_attn_by_inverse_layer_idx=True
 )
+option(
+    "stale_option",
+    "a BERT that names relative positions, in a version that has none",
+    "bert",
+    MASKED,
+    since="5.0",
+    position_embedding_type="relative_key",
+)
+option(
+    "longrope",
+    "a Phi-3 with LongRoPE",
+    "phi3",
+    original_max_position_embeddings=64,
+    rope_scaling={
+        "type": "longrope",
+        "short_factor": [1.0, 1.1, 1.2, 1.3],
+        "long_factor": [1.0, 3.0, 9.0, 20.0],
+    },
+)

@@ -2,6 +2,7 @@
 
 import tempfile
 
+import torch
 from xcompat_inside.model_probe import needs, payload, randomize
 
 from . import _tiny
@@ -28,12 +29,17 @@ def sentence_model(name, description, since="2.2", pooling=None, head=None, leng
     payload(f"sentences/{name}", description, save, library="sentence-transformers", sentence_model={})
 
 
-def _save_cross_encoder(folder):
+def _save_cross_encoder(folder, **options):
     from sentence_transformers import CrossEncoder
 
     with tempfile.TemporaryDirectory() as bert:
         _save_bert(bert, _tiny.CLASSIFIER, num_labels=1)
-        CrossEncoder(bert, device="cpu").save(str(folder))
+        CrossEncoder(bert, device="cpu", **options).save(str(folder))
+
+
+def _save_raw_scores(folder):
+    needs("sentence_transformers", "4.0")
+    _save_cross_encoder(folder, activation_fn=torch.nn.Identity())
 
 
 _PROMPT = {"prompts": {"query": "the last word "}, "default_prompt_name": "query"}
@@ -50,6 +56,13 @@ payload(
     "sentences/cross_encoder",
     "a reranker",
     _save_cross_encoder,
+    library="sentence-transformers",
+    sentence_model={"cross": True},
+)
+payload(
+    "sentences/raw_scores",
+    "a reranker without a sigmoid",
+    _save_raw_scores,
     library="sentence-transformers",
     sentence_model={"cross": True},
 )

@@ -198,7 +198,8 @@ def _with_comparison(
     if reference.absence:
         conditions += (f"it computes what its writer did: {reference.absence}, and --from names no writer",)
         gaps = []
-    return verdict._replace(assumptions=(*conditions, *gaps, *found.caveats), conditions=conditions)
+    assumptions = tuple(dict.fromkeys((*conditions, *gaps, *found.caveats)))
+    return verdict._replace(assumptions=assumptions, conditions=conditions)
 
 
 def _reason(problem: Problem, is_repairable: bool) -> Reason:

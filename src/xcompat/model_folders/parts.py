@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import Iterator, NamedTuple
+from typing import Any, Iterator, NamedTuple
 
 from xcompat.model_folders.contents import Contents
 from xcompat.model_folders.problems import Part
@@ -46,11 +46,18 @@ def pieces_of(contents: Contents) -> list[Piece]:
     folders = sorted({posixpath.dirname(name) for name in (*contents.files, *contents.unread)})
     pieces = [piece for folder in folders for piece in _pieces_in(contents, folder)]
     # With an adapter in place of its transformer, it would load the base model.
-    if "modules.json" in contents.files and "adapter_config.json" not in contents.files:
+    is_listed = "modules.json" in contents.files or _reranker_settings(contents)
+    if is_listed and "adapter_config.json" not in contents.files:
         pieces.append(Piece(Part.SENTENCE_MODEL, "", SENTENCE_TRANSFORMERS))
     if "model_index.json" in contents.files:
         pieces.append(Piece(Part.PIPELINE, "", DIFFUSERS))
     return pieces
+
+
+def _reranker_settings(contents: Contents) -> dict[str, Any]:
+    """Some versions save a CrossEncoder with no list of modules, and with its settings in config.json."""
+    settings = contents.table("config.json").get("sentence_transformers")
+    return settings if isinstance(settings, dict) else {}
 
 
 def _pieces_in(contents: Contents, folder: str) -> Iterator[Piece]:
@@ -93,6 +100,7 @@ def recorded_versions(contents: Contents) -> dict[str, str]:
     listed = contents.table("config_sentence_transformers.json").get("__version__")
     if isinstance(listed, dict):
         found.append((SENTENCE_TRANSFORMERS, listed.get("sentence_transformers")))
+    found.append((SENTENCE_TRANSFORMERS, _reranker_settings(contents).get("version")))
     releases = [(library, release_of(text)) for library, text in found if isinstance(text, str)]
     newest = dict(sorted((pair for pair in releases if pair[1]), key=lambda pair: version_key(pair[1])))
     return {library: newest[library] for library in libraries_of(contents) if library in newest}

@@ -15,6 +15,7 @@ from xcompat.formats.containers.safetensors.tensors import TAGS
 from xcompat.formats.io import paths
 from xcompat.formats.io.blobs import open_source
 from xcompat.libraries.installation import Installation
+from xcompat.model_folders.base_models import base_config
 from xcompat.model_folders.contents import Contents, Weights
 from xcompat.model_folders.inside.reports import HOLLOW_MARK, SIGNATURE
 from xcompat.model_folders.parts import Piece, pieces_of
@@ -79,7 +80,8 @@ class Session:
         try:
             self._show(contents)
             seconds = TRUSTED_SECONDS if self._is_trusted else LOAD_SECONDS
-            view: View = self._ask("look", seconds, **piece._asdict())
+            base = base_config(contents) if piece.part is Part.ADAPTER else ""
+            view: View = self._ask("look", seconds, base=base, **piece._asdict())
         except Ended as ending:
             return {"ended": str(ending)}
         return view

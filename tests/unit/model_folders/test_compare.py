@@ -138,3 +138,39 @@ def test_a_bias_that_a_loader_loses_counts_only_on_the_target():
     sound, lossy = ran(1, 2), {**ran(1, 2), "lost": ["lm_head.bias"]}
     assert severities(lossy, sound) == severities(lossy, lossy) == ["fails missing-weights"]
     assert severities(sound, lossy) == []
+
+
+def test_a_setting_that_only_one_version_replaces_when_it_generates_fails():
+    kept = {**ran(1), "generation": {"num_beams": 4}, "generates": {"num_beams": 4}}
+    replaced = {**kept, "generates": {}}
+    (problem,) = found(replaced, kept).problems
+    assert problem.message.endswith("sets num_beams to 4, which transformers 4 drops when it generates")
+    assert severities(kept, replaced) == severities(replaced, {}) == ["fails ignored-option"]
+    assert severities(replaced, replaced) == []
+
+
+@pytest.mark.parametrize(
+    ("outcome", "expected"),
+    [
+        ({"value": ["spare"]}, []),
+        ({"value": ["spare", "renamed"]}, ["fails unused-weights"]),
+        ({"error": "no such module"}, ["fails library-error"]),
+    ],
+)
+def test_an_adapter_is_judged_on_its_base_model_where_that_is_known(outcome, expected):
+    target, writer = ({**ran(1), "on_base": {"its base": item}} for item in (outcome, {"value": ["spare"]}))
+    assert severities(target, writer, Part.ADAPTER) == expected
+    assert found(target, writer, Part.ADAPTER).conditions == ["its base model works there"]
+    assert "has the same layers" in found(ran(1), writer, Part.ADAPTER).conditions[0]
+
+
+def test_a_model_that_could_not_be_run_says_so_in_its_verdict():
+    assert found(ran(1), ran(1)).conditions == []
+    assert "could not be run" in found({"class": "A"}, ran(1)).conditions[0]
+
+
+def test_a_scaling_is_lost_even_if_the_config_has_its_number_elsewhere():
+    rope = {"rope_type": "dynamic", "factor": 2}
+    target = {**ran(1), **option("rope", rope), "config": {"layers": 2}}
+    writer = {**ran(1), **option("rope", rope, matters=True)}
+    assert severities(target, writer) == ["fails ignored-option"]

@@ -26,7 +26,8 @@ def codes(verdict):
 
 def test_a_folder_that_both_load_alike_is_ok(tmp_path, verdict):
     found = verdict(toy_folder(tmp_path, {"tokenizer_config.json": b"{}"}))
-    assert (found.verdict, found.conditions) == ("ok", ())
+    not_run = "the model computes the same there: it could not be run for a comparison"
+    assert (found.verdict, found.conditions) == ("ok", (not_run,))
 
 
 def test_an_error_fails_with_the_message_of_the_library(tmp_path, verdict):

@@ -10,7 +10,7 @@ from xcompat.model_folders.compare.numbers import Outputs, compare_numbers
 from xcompat.model_folders.compare.options import option_problems
 from xcompat.model_folders.compare.pair import Pair
 from xcompat.model_folders.compare.text import text_problems
-from xcompat.model_folders.compare.weights import lost_weights, weight_problems
+from xcompat.model_folders.compare.weights import is_tried_on_base, lost_weights, weight_problems
 from xcompat.model_folders.parts import Piece
 from xcompat.model_folders.problems import Part, Problem
 from xcompat.model_folders.screening import USE_VERIFY
@@ -67,13 +67,15 @@ def compare(target: Seen, writer: Seen) -> Comparison:
             if not any(item.severity is Severity.FAILS for item in found):
                 found += numbers.problems
             if piece.part is Part.ADAPTER:
-                conditions.append("its base model works there, and has the same layers")
+                layers = "" if is_tried_on_base(pair) else ", and has the same layers"
+                conditions.append(f"its base model works there{layers}")
             if not usable:
                 gaps.append(f"{pair.subject} means the same there as it did for its writer")
                 if theirs:
                     conditions.append(f"{gaps[-1]}: {pair.author} did not load it here")
             elif numbers.outputs is Outputs.NOT_COMPARED and piece.part not in _NOT_RUN:
                 gaps.append(f"{pair.subject} computes the same there: it could not be run for a comparison")
+                conditions.append(gaps[-1])
         if piece.part.is_composite and any(item.severity is Severity.FAILS for item in problems):
             found = [item for item in found if not _follows(item, problems)]
         problems += found

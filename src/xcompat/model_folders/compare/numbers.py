@@ -47,13 +47,18 @@ def compare_numbers(pair: Pair) -> Numbers:
             difference = _difference(expected[name], actual[name], max(tolerance, rounding), pair)
             if difference and not problems:
                 stand_ins = ", on stand-in weights" if pair.target.get("stand_ins") else ""
-                message = f"{pair.subject} gives other {name} for {label}{stand_ins}: {difference}"
+                narrowed = f", with {pair.target['narrowed']}" if "narrowed" in pair.target else ""
+                message = f"{pair.subject} gives other {name} for {label}{stand_ins}{narrowed}: {difference}"
                 problems.append(pair.problem(ReasonCode.OTHER_OUTPUTS, message))
     if trials and not ran:
         message = f"{pair.reader} loads {pair.subject}, but cannot run it: {trials[0][2]['error']}"
         # The error may be about the stand-ins, which are not contiguous.
         severity = Severity.UNKNOWN if pair.target.get("stand_ins") else Severity.FAILS
         problems.append(pair.problem(ReasonCode.LIBRARY_ERROR, message, severity))
+    for label, _, outcome in outcomes(pair, "calls"):
+        if "error" in outcome:
+            message = f"{pair.reader} loads {pair.subject}, but fails on {label}: {outcome['error']}"
+            problems.append(pair.problem(ReasonCode.LIBRARY_ERROR, message))
     if problems:
         return Numbers(Outputs.DIFFERENT, problems)
     return Numbers(Outputs.SAME if compared else Outputs.NOT_COMPARED, [])

@@ -50,6 +50,7 @@ def option_problems(pair: Pair, outputs: Outputs) -> Iterator[Problem]:
         yield from _dropped(pair, file, options, expected, outputs)
     yield from _other_settings(pair)
     yield from _generation_settings(pair)
+    yield from _replaced_settings(pair)
 
 
 def _severity(
@@ -70,9 +71,10 @@ def _severity(
     # A short input does not show an option for long ones, such as a window or a scaling of positions.
     elsewhere = [value for path, value in _leaves(pair.target.get("config", {})) if not _is_within(path, key)]
     defaults = dict(_leaves(for_writer.get("default")))
-    lost = [
-        value for path, value in _leaves(option["value"]) if value not in (defaults.get(path), *elsewhere)
-    ]
+    written = dict(_leaves(option["value"]))
+    if "rope_type" in written:
+        written.pop("type", None)  # This is its older spelling, which may hold an older name.
+    lost = [value for path, value in written.items() if value not in (defaults.get(path), *elsewhere)]
     if lost and isinstance(option["value"], dict):
         return Severity.FAILS
     is_length = isinstance(option["value"], int) and option["value"] >= TOKENS
@@ -136,3 +138,24 @@ def _generation_settings(pair: Pair) -> Iterator[Problem]:
             file = pair.piece.path("config.json")
             message = f"{file} sets {key} to {shown(value)}, which {pair.reader} does not use for generating"
             yield pair.problem(ReasonCode.IGNORED_OPTION, message, file=file, key=key, value=value)
+
+
+def _replaced_settings(pair: Pair) -> Iterator[Problem]:
+    """Some versions load the settings for generating, and then take those of the model's config instead."""
+    on_target, for_writer = map(_replaced, (pair.target, pair.writer))
+    for key, value in {**for_writer, **on_target}.items():
+        used = [view.get("generates", {}).get(key) for view in (pair.target, pair.writer)]
+        if not pair.writer or used[0] != used[1]:
+            file = pair.piece.path("generation_config.json")
+            ignoring = pair.reader if key in on_target else f"its writer, {pair.author},"
+            message = f"{file} sets {key} to {shown(value)}, which {ignoring} drops when it generates"
+            yield pair.problem(ReasonCode.IGNORED_OPTION, message, file=file, key=key, value=value)
+            return
+
+
+def _replaced(view: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in view.get("generation", {}).items()
+        if view["generates"].get(key) != value and not re.fullmatch(_NO_EFFECT, key)
+    }

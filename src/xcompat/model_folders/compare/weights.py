@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from typing import Iterator, Sequence
 
+from xcompat._util.text import one_line
 from xcompat.engine.findings import Severity
-from xcompat.model_folders.compare.pair import Pair
+from xcompat.model_folders.compare.pair import Pair, outcomes
 from xcompat.model_folders.problems import Problem
 from xcompat.reason_codes import ReasonCode
 
 _MATCH = "make the config and the weights match: take them from one save, without a wrapper's prefix"
+_SAME_LIBRARIES = "install the writer's transformers and peft there, or merge the adapter into its base model"
 
 
 def weight_problems(pair: Pair) -> Iterator[Problem]:
     """Compare the names in the files with those of the model that the target built."""
     target, writer = pair.target, pair.writer
-    yield from _saved_module_problems(pair)
+    yield from _base_problems(pair) if is_tried_on_base(pair) else _saved_module_problems(pair)
     for name, saved, built in target.get("reshaped", ())[:1]:
         shapes = f": it is {saved} in the file, and {built} in the model" if saved else ""
         message = f"{name} has another shape than {pair.reader} expects{shapes}"
@@ -56,6 +58,24 @@ def lost_weights(pair: Pair) -> Iterator[Problem]:
         yield pair.problem(ReasonCode.MISSING_WEIGHTS, message, key=name)
 
 
+def is_tried_on_base(pair: Pair) -> bool:
+    """Whether the writer loaded an adapter onto its base model, and the target tried to."""
+    return bool(outcomes(pair, "on_base"))
+
+
+def _base_problems(pair: Pair) -> Iterator[Problem]:
+    for label, unused_by_writer, outcome in outcomes(pair, "on_base"):
+        if "error" in outcome:
+            message = (
+                f"{pair.reader} cannot load {pair.subject} onto {label}: {one_line(outcome['error'], 400)}"
+            )
+            yield pair.problem(ReasonCode.LIBRARY_ERROR, message)
+        elif len(outcome["value"]) > len(unused_by_writer):
+            names = sorted(set(outcome["value"]) - set(unused_by_writer)) or outcome["value"]
+            message = f"{pair.reader} drops {_some(names)} of {pair.subject}: {label} has no such layer there"
+            yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, fix=_SAME_LIBRARIES, key=names[0])
+
+
 def _saved_module_problems(pair: Pair) -> Iterator[Problem]:
     """Versions of PEFT disagree on which modules of the base model an adapter replaces whole."""
     actual, expected = pair.target.get("saved_modules"), pair.writer.get("saved_modules")
@@ -65,10 +85,10 @@ def _saved_module_problems(pair: Pair) -> Iterator[Problem]:
     short = [name for name in actual["names"] if "." not in name]
     if actual["matches_endings"] and short:
         message = (
-            f"{pair.reader} also expects weights for each module whose name only ends in "
-            f"{_some(short)}, and the base model may have such modules"
+            f"{pair.reader} takes {short[0][:200]} in modules_to_save to mean every module whose name "
+            "ends so, and fails if the base model has another"
         )
-        fix = f"load it once onto its base model there, or install {pair.author}"
+        fix = f"download the base model's config.json with `hf download`, or install {pair.author} there"
         yield pair.problem(ReasonCode.NOT_COMPARED, message, Severity.UNKNOWN, fix, key="modules_to_save")
     elif actual["by_ending"] and not actual["matches_endings"]:
         message = f"{pair.reader} drops {_some(actual['by_ending'])} of {pair.subject}"

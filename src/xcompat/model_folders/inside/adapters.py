@@ -1,9 +1,10 @@
-"""Reports what PEFT makes of an adapter. Its base model is not needed."""
+"""Reports what PEFT makes of an adapter. Its base model's config is used, if it was sent."""
 
 from __future__ import annotations
 
 import dataclasses
 import functools
+import json
 import os
 import re
 from typing import Any
@@ -12,10 +13,21 @@ import peft
 import torch
 
 from . import running, stand_ins
-from .reports import attempt, plain, read_json, record_options, tensors_of
+from .guards import Refused
+from .reports import BASE, attempt, plain, read_json, record_options, tensors_of
 
 _CONFIG = "adapter_config.json"
 _LOW_RANK = r"base_model\.model\.(.+)\.lora_(embedding_)?A(?:\.weight)?"
+# With `bias="all"`, the biases of a fully trained module are saved again under their wrapper's names.
+_COPY = r"\.original_module\.|\.modules_to_save\..*\.modules_to_save\."
+_AUTO_CLASSES = {
+    "CAUSAL_LM": "AutoModelForCausalLM",
+    "SEQ_2_SEQ_LM": "AutoModelForSeq2SeqLM",
+    "SEQ_CLS": "AutoModelForSequenceClassification",
+    "TOKEN_CLS": "AutoModelForTokenClassification",
+    "QUESTION_ANS": "AutoModelForQuestionAnswering",
+    "FEATURE_EXTRACTION": "AutoModel",
+}
 
 
 def look_at_adapter(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
@@ -28,9 +40,60 @@ def look_at_adapter(folder: str, view: dict[str, Any], is_trusted: bool) -> None
     tensors = _read_weights(folder)
     if written.get("modules_to_save"):
         _record_saved_modules(written["modules_to_save"], tensors, view)
+    if view.get("base"):
+        _try_on_base(view.pop("base"), written, folder, view)
     layers = _base_layers(tensors, config)
     if layers:
         _run_on(layers, config, folder, view)
+
+
+def _try_on_base(text: str, written: dict[str, Any], folder: str, view: dict[str, Any]) -> None:
+    """Load the adapter onto its base model, built from the config with no weights. Versions rename layers."""
+    try:
+        base = _empty_base(json.loads(text), written)
+    except (Exception, Refused):
+        return  # The verdict then says that it rests on the base model.
+    unused: list[str] = []
+    view["unfilled"] = []
+
+    def noting(original: Any, *arguments: Any, **options: Any) -> Any:
+        result = original(*arguments, **options)
+        unused.extend(_as_saved(name) for name in result.unexpected_keys if not re.search(_COPY, name))
+        view["unfilled"] += [_as_saved(name) for name in result.missing_keys if ".default." in name]
+        return result
+
+    def load() -> list[str]:
+        # A random start is enough, and other starts need the values of the base model.
+        config = peft.PEFT_TYPE_TO_CONFIG_MAPPING[written["peft_type"]].from_pretrained(folder)
+        if hasattr(config, "init_lora_weights"):
+            config.init_lora_weights = True
+        with stand_ins.replacing(torch.nn.Module, "load_state_dict", noting):
+            peft.PeftModel.from_pretrained(base, folder, config=config)
+        return sorted(unused)
+
+    attempt(view, "on_base", BASE, load)
+    if re.search(r"(?i)\bmeta\b", view["on_base"][BASE].get("error", "")):
+        del view["on_base"]  # This kind of adapter cannot be built without the values.
+
+
+def _as_saved(name: str) -> str:
+    """Take the adapter's own name out of a weight's name, as it is in the file."""
+    return name.replace(".default.", ".")
+
+
+def _empty_base(settings: dict[str, Any], written: dict[str, Any]) -> Any:
+    """Build the class that the adapter was trained on, on the meta device."""
+    import transformers
+
+    config = transformers.CONFIG_MAPPING[settings["model_type"]].from_dict(settings)
+    named = (written.get("auto_mapping") or {}).get("base_model_class")
+    with torch.device("meta"):
+        if not named:
+            return getattr(transformers, _AUTO_CLASSES[written["task_type"]]).from_config(config)
+        cls = getattr(transformers, named)
+        if not issubclass(cls, transformers.PreTrainedModel):
+            raise TypeError(named)
+        return cls(config)
 
 
 def _record_saved_modules(names: list[str], tensors: dict[str, Any], view: dict[str, Any]) -> None:

@@ -31,6 +31,8 @@ def look_at_processor(folder: str, view: dict[str, Any], is_trusted: bool) -> No
             rows, columns = numpy.mgrid[:90, :120]
             channels = [20 + 2 * rows, 230 - 1.5 * columns, 20 + rows + columns]
             label, arguments, options = "a picture", (numpy.dstack(channels).astype("uint8"),), {}
+            if getattr(processor, "tokenizer", None) is not None:
+                _try_with_text(processor, arguments[0], view)
         attempt(
             view,
             "outputs",
@@ -39,6 +41,20 @@ def look_at_processor(folder: str, view: dict[str, Any], is_trusted: bool) -> No
         )
     if any(parts):
         record_templates(processor, view, is_trusted)
+
+
+def _try_with_text(processor: Any, picture: Any, view: dict[str, Any]) -> None:
+    """The ids are not compared: one version makes room for the picture here, and another in the model."""
+    mark = getattr(
+        processor, "image_token", "<image>" if "<image>" in processor.tokenizer.get_vocab() else ""
+    )
+    text = f"{mark} What is this?"
+    attempt(
+        view,
+        "calls",
+        "a picture with a text",
+        lambda: len(processor(images=picture, text=text, return_tensors="pt")),
+    )
 
 
 def _has_several_parts(folder: str) -> bool:

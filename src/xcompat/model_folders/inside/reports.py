@@ -2,12 +2,16 @@
 
 absent, refused, error      why the part did not load
 missing, unused, reshaped   the weights that do not fit the model
-lost                        the weights that the loader read, and then left at zero
+tied, lost                  the names that share a tensor; those that the loader read, and then left at zero
+generation, generates       the settings for generating that are not defaults, as loaded and as used
+narrowed                    how a window of attention was narrowed for the run
+on_base, unfilled           the weights of an adapter that fit no layer of its base, and those that it lacks
 idle                        the missing weights that no output depends on
 options                     for each file and key: its `value`, whether the library has `heeded` it, and
                             whether it `matters`, because the part would be another without it
 config, buffers, templates  the settings in effect, and what was derived from them
 outputs, tokens, chats      for each trial, its `value` or its `error`
+calls                       the same for trials in which only an error counts
 rounded                     the outputs again, with errors added that are as large as those of rounding
 stand_ins, unshared         whether the weights were stand-ins, and which of them only this library may have
 """
@@ -26,6 +30,8 @@ HOLLOW_MARK = ".has-stand-ins"
 """An empty file of this name lies in each folder in or below which some values were not sent."""
 TOKENS = 48
 """The length of the sequence that a model is run on."""
+BASE = "its base model"
+"""The label of the one trial in `on_base`."""
 _SAMPLES = 4096
 
 

@@ -54,11 +54,17 @@ def loading(folder: str, view: dict[str, Any]) -> Iterator[None]:
 
 
 def settle(model: Any, view: dict[str, Any]) -> Any:
-    """Make a loaded model ready to run in float32, and record the buffers that it derived from its config."""
+    """Make a loaded model ready to run in float32."""
     view["unshared"] = stand_ins.fill(model) if view["stand_ins"] else []
     model.eval()
     if not getattr(model, "is_quantized", False):
         torch.nn.Module.float(model)
+    record_buffers(model, view)
+    return model
+
+
+def record_buffers(model: Any, view: dict[str, Any]) -> None:
+    """Record the buffers that a model derived from its config."""
     view["buffers"] = {}
     for module in model.modules():
         for name, buffer in module._buffers.items():
@@ -67,7 +73,6 @@ def settle(model: Any, view: dict[str, Any]) -> Any:
                 seen, sample = view["buffers"].setdefault(name, []), sampled(buffer)
                 if sample not in seen:
                     seen.append(sample)
-    return model
 
 
 def record_weights(model: Any, info: Mapping[str, Any], view: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import os
 from typing import Any
 
 import sentence_transformers
@@ -19,6 +20,8 @@ def look_at_sentence_model(folder: str, view: dict[str, Any], is_trusted: bool) 
     require_torch()
     written = read_json(folder, _CONFIG)
     name = written.get("model_type") or "SentenceTransformer"
+    if not os.path.isfile(os.path.join(folder, "modules.json")):
+        name = "CrossEncoder"
     cls = getattr(sentence_transformers, name)
     options: dict[str, Any] = {"device": "cpu"}
     if is_trusted and "trust_remote_code" in inspect.signature(cls.__init__).parameters:
@@ -36,6 +39,7 @@ def look_at_sentence_model(folder: str, view: dict[str, Any], is_trusted: bool) 
         running.run(network, view, "a pair of sentences", lambda: model.predict([TEXTS[:2]]))
     view["config"] = {
         "max_seq_length": plain(getattr(model, "max_seq_length", None)),
+        "truncate_dim": getattr(model, "truncate_dim", None) or "unset",
         "prompts": {key: text for key, text in (getattr(model, "prompts", None) or {}).items() if text},
         "similarity_fn_name": plain(getattr(model, "similarity_fn_name", None)) or "cosine",
     }

@@ -58,9 +58,12 @@ class Server:
                     raise EOFError(name)
                 size -= written
 
-    def look(self, part: str, folder: str, library: str) -> dict[str, Any]:
-        """Load one part of the folder, and report what was seen up to the first error."""
-        view: dict[str, Any] = {}
+    def look(self, part: str, folder: str, library: str, base: str) -> dict[str, Any]:
+        """Load one part of the folder, and report what was seen up to the first error.
+
+        `base` is the config of an adapter's base model, or is empty.
+        """
+        view: dict[str, Any] = {"base": base} if base else {}
         try:
             self._import(library)
             module, name = _LOOKS[part]

@@ -34,7 +34,8 @@ def stand_in(seed: str, shape: list[int], kind: str, dtype: Any) -> Any:
     base -= base.mean()
     strides, count = list(range(len(shape), 0, -1)), torch.Size(shape).numel()
     if len([length for length in shape if length > 1]) > 1:
-        inputs = count // shape[0]
+        # A table of positions has a batch of one in front.
+        inputs = shape[2] if len(shape) == 3 and shape[0] == 1 else count // shape[0]
         # Inputs that lie a period apart meet the same weight, so they add up more than random ones do.
         base *= (inputs * max(1, inputs / _PERIOD)) ** -0.5
     else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import copy
 import functools
 import inspect
@@ -17,6 +18,8 @@ import transformers
 from . import running
 from .reports import TOKENS, Absent, defaults_of, plain, read_json, record_options
 from .stand_ins import replacing
+
+_WINDOWS = ("sliding_window", "attention_chunk_size")
 
 
 def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
@@ -38,8 +41,10 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
 
     with replacing(transformers.PretrainedConfig, "__getattribute__", noting):
         model = load_model(folder, written, view, is_trusted)
-        _run(model, view)
-    _find_idle(model, view)
+        _narrow_windows(model, written, view)
+        _run(model, folder, view)
+    running.record_buffers(model, view)  # Some versions derive them only in `forward`.
+    _find_idle(model, folder, view)
     view["options"] = {"config.json": dict(_options(type(config), written, read))}
 
 
@@ -78,37 +83,61 @@ def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_tr
             folder, **options, **running.variant_of(folder)
         )
     running.record_weights(model, info, view)
-    if getattr(model, "generation_config", None) is not None:
-        defaults = _generation_defaults()
-        settings = plain(vars(model.generation_config))
-        view["generation"] = {
-            key: value for key, value in settings.items() if value not in (None, defaults.get(key))
-        }
     running.settle(model, view)
-    view["lost"] = _restore_shared_biases(model, folder)
+    _record_shared(model, folder, view)
+    if getattr(model, "generation_config", None) is not None:
+        _record_generation(model, view)
     return model
 
 
-def _restore_shared_biases(model: Any, folder: str) -> list[str]:
-    """Put back each bias that the loader read, and then tied to a second one that it had left at zero.
+def _record_generation(model: Any, view: dict[str, Any]) -> None:
+    """Record the settings for generating, as they are loaded and as `generate` leaves them."""
 
-    The model then computes what the saved one did, so that a writer with this fault can still be compared
-    with. Return the names of those biases.
+    def stop(*arguments: Any) -> None:
+        raise RuntimeError("the settings are chosen by now")
+
+    def unusual() -> dict[str, Any]:
+        defaults, settings = _generation_defaults(), plain(vars(model.generation_config))
+        return {key: value for key, value in settings.items() if value not in (None, defaults.get(key))}
+
+    view["generation"] = unusual()
+    with contextlib.ExitStack() as stack, contextlib.suppress(Exception):
+        for module in model.modules():
+            stack.callback(module.register_forward_pre_hook(stop).remove)
+        model.generate()
+    view["generates"] = unusual()
+
+
+def _narrow_windows(model: Any, written: dict[str, Any], view: dict[str, Any]) -> None:
+    """Narrow a window of attention that is longer than the input, so that the outputs show how it is used."""
+    for table in (written, *(item for item in written.values() if isinstance(item, dict))):
+        for key in _WINDOWS:
+            length, longest = table.get(key), table.get("max_position_embeddings")
+            if type(length) is int and type(longest) is int and TOKENS <= length < longest:
+                view["narrowed"] = f"{key} cut from {length} to {TOKENS // 3}"
+                for module in model.modules():
+                    for owner in (module, getattr(module, "config", module)):
+                        if vars(owner).get(key) == length:
+                            setattr(owner, key, TOKENS // 3)
+
+
+def _record_shared(model: Any, folder: str, view: dict[str, Any]) -> None:
+    """Record the names that stand for one tensor, and put back a bias that the loader lost in tying two.
+
+    The model then computes what the saved one did, so a writer with this fault can still be compared with.
     """
-    state = model.state_dict(keep_vars=True)
-    uses = collections.Counter(map(id, state.values()))
+    state, names = model.state_dict(keep_vars=True), collections.defaultdict(list)
+    for name, tensor in state.items():
+        if isinstance(tensor, torch.Tensor):
+            names[id(tensor)].append(name)
+    view["tied"] = [group for group in names.values() if len(group) > 1]
     blank = [
-        name
-        for name, tensor in state.items()
-        if isinstance(tensor, torch.Tensor)
-        and uses[id(tensor)] > 1
-        and tensor.dim() == 1
-        and not tensor.any()
+        name for group in view["tied"] for name in group if state[name].dim() == 1 and not state[name].any()
     ]
     lost = {name: saved for name, saved in _saved(folder, blank) if saved.any()} if blank else {}
     for name, saved in lost.items():
         state[name].data = saved.to(state[name].dtype)
-    return sorted(lost)
+    view["lost"] = sorted(lost)
 
 
 def _saved(folder: str, names: list[str]) -> Iterator[tuple[str, Any]]:
@@ -160,7 +189,7 @@ def _options(
         )
 
 
-def _run(model: Any, view: dict[str, Any]) -> None:
+def _run(model: Any, folder: str, view: dict[str, Any]) -> None:
     """Run the model, and each model within it that takes another kind of input, such as a vision tower."""
     kinds = set()
     for inner in model.modules():
@@ -168,14 +197,14 @@ def _run(model: Any, view: dict[str, Any]) -> None:
         kind = kind if isinstance(kind, str) else kind[0]
         if isinstance(inner, transformers.PreTrainedModel) and kind not in kinds:
             kinds.add(kind)
-            for inputs in _inputs(inner, kind):
+            for inputs in _inputs(inner, kind, _picture_size(folder)):
                 names = ", ".join(f"{key} {list(value.shape)}" for key, value in inputs.items())
                 label = names if inner is model else f"{names} in {type(inner).__name__}"
                 if running.run(inner, view, label, functools.partial(inner, **inputs)):
                     break
 
 
-def _find_idle(model: Any, view: dict[str, Any]) -> None:
+def _find_idle(model: Any, folder: str, view: dict[str, Any]) -> None:
     """Record the missing vectors that only training uses, such as a mask's: as NaN, they change no output."""
     parameters = dict(model.named_parameters())
     names = [name for name in view["missing"] if name in parameters and not name.endswith(("weight", "bias"))]
@@ -184,12 +213,21 @@ def _find_idle(model: Any, view: dict[str, Any]) -> None:
     for name in names:
         parameters[name].data = torch.tensor(float("nan")).expand(parameters[name].shape)
     again = {"stand_ins": view["stand_ins"]}
-    _run(model, again)
+    _run(model, folder, again)
     if again.get("outputs") == view["outputs"] and all("value" in item for item in view["outputs"].values()):
         view["idle"] = names
 
 
-def _inputs(model: Any, kind: str) -> Iterator[dict[str, Any]]:
+def _picture_size(folder: str) -> list[int]:
+    """Return the height and width of what the folder's processor makes of a picture, if they are fixed."""
+    settings = read_json(folder, "processor_config.json").get("image_processor")
+    settings = settings if isinstance(settings, dict) else read_json(folder, "preprocessor_config.json")
+    size = settings.get("crop_size" if settings.get("do_center_crop") else "size")
+    sides: list[Any] = [size.get("height"), size.get("width")] if isinstance(size, dict) else [size, size]
+    return sides if all(type(side) is int and 0 < side <= 1024 for side in sides) else []
+
+
+def _inputs(model: Any, kind: str, picture: list[int]) -> Iterator[dict[str, Any]]:
     """Yield the inputs to try, the fewest first. They are made from the names of the forward's arguments."""
     accepted = inspect.signature(model.forward).parameters
 
@@ -204,19 +242,21 @@ def _inputs(model: Any, kind: str) -> Iterator[dict[str, Any]]:
     length = min(TOKENS, positions - 2) if positions > 2 else TOKENS
     words = max(1, min(setting("vocab_size", 100), 1000) - 4)
     ids = torch.tensor([[(3 + (7 * index * index + index) % words) for index in range(length)]])
-    size = setting("image_size", 64)
+    size, channels = setting("image_size", 64), setting("num_channels", 3)
+    sides = [size, size] if isinstance(size, int) else list(size)
     bins, frames = setting("num_mel_bins", 80), 2 * setting("max_source_positions", 50)
     makers = {
         "input_ids": lambda: ids,
-        "pixel_values": lambda: running.noise(
-            1, setting("num_channels", 3), *([size, size] if isinstance(size, int) else size)
-        ),
+        "pixel_values": lambda: running.noise(1, channels, *sides),
         "input_values": lambda: running.noise(1, 4000),
         "input_features": lambda: running.noise(1, bins, frames),
     }
     decoder = {}
     if "decoder_input_ids" in accepted:
         decoder["decoder_input_ids"] = ids
+    if kind == "pixel_values" and picture not in ([], sides):
+        # Versions differ in how they stretch the positions to a size other than the config's.
+        yield {kind: running.noise(1, channels, *picture), **decoder}
     if kind in makers:
         yield {kind: makers[kind](), **decoder}
     others = [name for name in makers if name in accepted]

@@ -11,7 +11,17 @@ from typing import Collection, NamedTuple, Sequence
 from xcompat.model_folders.problems import Part, Problem
 from xcompat.model_folders.repairs import equivalents, layout, options, tokenizer_files
 from xcompat.model_folders.repairs.draft import Edit
-from xcompat.model_folders.repairs.options import change, copy, drop, put, rename, replace, rotary_scaling
+from xcompat.model_folders.repairs.options import (
+    carry,
+    change,
+    copy,
+    drop,
+    only_if,
+    put,
+    rename,
+    replace,
+    rotary_scaling,
+)
 from xcompat.reason_codes import ReasonCode
 
 
@@ -44,7 +54,10 @@ _TEMPLATE = [ReasonCode.CHAT_TEMPLATE]
 _CONFIG, _MODULES, _PREPROCESSOR = "config.json", "*/config.json", "preprocessor_config.json"
 _GLOBAL, _LOCAL = "rope_parameters.full_attention", "rope_parameters.sliding_attention"
 _THETA, _SHARE = "rope_parameters.rope_theta", "rope_parameters.partial_rotary_factor"
-_TEXT_ONLY = {"text": {"method": "forward", "method_output_name": "last_hidden_state"}}
+_TRANSFORMER = "sentence_bert_config.json"
+_STATES, _LOGITS = (
+    {"method": "forward", "method_output_name": name} for name in ("last_hidden_state", "logits")
+)
 
 ENTRIES = (
     Entry("removed the byte order mark", list(Part), _ERROR, [layout.strip_byte_order_marks]),
@@ -82,12 +95,29 @@ ENTRIES = (
         _MISREAD + _NAMES,
         [options.state_options],
     ),
+    Entry("removed the options that the writer ignores", _MODEL, _OUTPUTS + _NAMES, [options.drop_ignored]),
+    Entry(
+        "named the backbone of timm at the top of the config",
+        _MODEL,
+        _ERROR,
+        [
+            only_if(_CONFIG, "backbone_config.model_type", "timm_backbone"),
+            copy(_CONFIG, backbone="backbone_config.backbone"),
+            put(_CONFIG, backbone_config=None, use_timm_backbone=True, use_pretrained_backbone=False),
+        ],
+    ),
+    Entry(
+        "kept generate from taking its settings from config.json",
+        _MODEL,
+        [ReasonCode.IGNORED_OPTION],
+        [drop("generation_config.json", _from_model_config=True)],
+    ),
     Entry(
         "untied the head, which older versions take to mean that its input is not scaled",
         _MODEL,
         _MISREAD,
         [
-            options.only_if(_CONFIG, is_encoder_decoder=True),
+            only_if(_CONFIG, "is_encoder_decoder", True),
             put(_CONFIG, tie_word_embeddings=False),
             layout.repeat_tensor(r"shared\.weight", "lm_head.weight"),
         ],
@@ -98,6 +128,7 @@ ENTRIES = (
         [ReasonCode.MISSING_WEIGHTS, ReasonCode.OTHER_OUTPUTS],
         [layout.repeat_tensor(r"(lm_head|(?:cls\.)?predictions)\.bias", r"\1.decoder.bias")],
     ),
+    Entry("stored tied weights under each name", _MODEL, [ReasonCode.MISSING_WEIGHTS], [layout.store_tied]),
     Entry(
         "chose the plain implementation of attention, which heeds every option",
         _MODEL,
@@ -154,6 +185,9 @@ ENTRIES = (
         [tokenizer_files.vocabulary_files],
     ),
     Entry(
+        "named the classes that read tokenizer.json", [Part.PIPELINE], _ERROR, [tokenizer_files.fast_classes]
+    ),
+    Entry(
         "copied the chat template into the tokenizer's config",
         [Part.TOKENIZER],
         _TEMPLATE,
@@ -190,6 +224,21 @@ ENTRIES = (
             replace(_PREPROCESSOR, "image_processor_type", "(.+)FeatureExtractor", r"\1ImageProcessor"),
         ],
     ),
+    Entry(
+        "told the processor how many tokens a picture takes",
+        _PROCESSOR,
+        _ERROR,
+        [
+            only_if(_CONFIG, "vision_config.model_type", "clip_vision_model"),
+            carry(
+                _CONFIG,
+                "processor_config.json",
+                patch_size="vision_config.patch_size",
+                vision_feature_select_strategy="vision_feature_select_strategy",
+            ),
+            put("processor_config.json", num_additional_image_tokens=1),  # This is CLIP's class token.
+        ],
+    ),
     # Adapters and diffusers
     Entry(
         "removed the options that the target lacks, which were at their defaults",
@@ -207,6 +256,39 @@ ENTRIES = (
     ),
     Entry("wrote out the rescaled betas", [Part.SCHEDULER], _MISREAD, [equivalents.zero_snr_as_betas]),
     # sentence-transformers
+    Entry(
+        "named the module that fills masks by its older class",
+        _SENTENCES,
+        _ERROR,
+        [
+            only_if(_TRANSFORMER, "transformer_task", "fill-mask"),
+            replace(
+                "modules.json",
+                "type",
+                r".+\.Transformer",
+                "sentence_transformers.sparse_encoder.models.MLMTransformer",
+            ),
+            drop(_TRANSFORMER, transformer_task="fill-mask", modality_config={"text": _LOGITS}),
+        ],
+    ),
+    Entry(
+        "copied the reranker's activation into config.json",
+        _SENTENCES,
+        _OUTPUTS,
+        [
+            carry(
+                "config_sentence_transformers.json",
+                _CONFIG,
+                sbert_ce_default_activation_function="activation_fn",
+            )
+        ],
+    ),
+    Entry(
+        "wrote the reranker's activation under its older key",
+        _SENTENCES,
+        _OUTPUTS,
+        [copy(_CONFIG, sbert_ce_default_activation_function="sentence_transformers.activation_fn")],
+    ),
     Entry(
         "named the modules by their older paths",
         _SENTENCES,
@@ -234,7 +316,7 @@ ENTRIES = (
             drop(
                 "*sentence_bert_config.json",
                 transformer_task="feature-extraction",
-                modality_config=_TEXT_ONLY,
+                modality_config={"text": _STATES},
                 module_output_name="token_embeddings",
             ),
             drop(
@@ -244,6 +326,7 @@ ENTRIES = (
                 pooling_mode_weightedmean_tokens=False,
                 pooling_mode_lasttoken=False,
                 include_prompt=True,
+                embedding_dimension=None,
             ),
         ],
     ),

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import codecs
+import itertools
 import posixpath
 import re
 from typing import Callable, Mapping
 
 from xcompat.model_folders.contents import Stored, Weights
+from xcompat.model_folders.inside.reports import BASE
 from xcompat.model_folders.repairs.draft import Draft, Edit
 
 _INDEX = ".index.json"
@@ -92,21 +94,49 @@ def strip_wrappers(draft: Draft) -> None:
 
 
 def match_prefix(draft: Draft) -> None:
-    """Add or remove one prefix, if that turns the unused tensors into exactly those that the model misses."""
-    missing, unused = (set(draft.target[key]) for key in ("missing", "unused"))
-    longer, shorter = sorted((missing, unused), key=lambda names: -max(map(len, names)))
-    prefix = min(longer)[: -len(min(shorter))]
-    if not prefix.endswith(".") or {prefix + name for name in shorter} != longer:
+    """Add or remove levels in one place, if that turns the unused tensors into exactly the missing ones."""
+    view = draft.target
+    missing, unused = (
+        (view["unfilled"], view["on_base"][BASE]["value"])
+        if "on_base" in view
+        else (view["missing"], view["unused"])
+    )
+    new, old = map(_common_levels, (missing, unused))
+    ends = {name[len(old) :] for name in unused}
+    if ends != {name[len(new) :] for name in missing}:
         return
-    new = {name: prefix + name if longer is missing else name[len(prefix) :] for name in unused}
-    _rename_tensors(draft, lambda name: [new.get(name, name)])
+    shorter, longer = sorted((new.split("."), old.split(".")), key=len)
+    extra = len(longer) - len(shorter)
+    if not any(longer[:at] + longer[at + extra :] == shorter for at in range(len(shorter))):
+        return  # These may be two different layers.
+    # A loader may report the names with more levels in front than the file has.
+    stored = _names(draft)
+    start = min(at for at in range(len(old) + 1) if all(old[at:] + end in stored for end in ends))
+    if new.startswith(old[:start]):
+        renamed = {old[start:] + end: new[start:] + end for end in ends}
+        _rename_tensors(draft, lambda name: [renamed.get(name, name)])
+
+
+def _common_levels(names: list[str]) -> str:
+    """Return the levels that all names start with, each with its dot."""
+    levels = zip(*(name.split(".")[:-1] for name in names))
+    return "".join(f"{same[0]}." for same in itertools.takewhile(lambda level: len(set(level)) == 1, levels))
+
+
+def store_tied(draft: Draft) -> None:
+    """Store a tensor under each name that the target misses, and that the writer ties to it."""
+    stored, more = _names(draft), {}
+    for group in draft.writer["tied"]:
+        for source in stored.intersection(group):
+            more[source] = [name for name in group if name in draft.target["missing"] and name not in stored]
+    _rename_tensors(draft, lambda name: [name, *more.get(name, ())])
 
 
 def repeat_tensor(pattern: str, new: str) -> Edit:
     """Store the tensor whose name matches a regular expression under a second name, unless that is taken."""
 
     def edit(draft: Draft) -> None:
-        taken = {name for weights in _own_weights(draft).values() for name in weights.tensors}
+        taken = _names(draft)
 
         def names(name: str) -> list[str]:
             match = re.fullmatch(pattern, name)
@@ -140,6 +170,10 @@ def strip_byte_order_marks(draft: Draft) -> None:
 
 def _own_weights(draft: Draft) -> dict[str, Weights]:
     return {file: weights for file, weights in draft.weights.items() if "/" not in file}
+
+
+def _names(draft: Draft) -> set[str]:
+    return {name for weights in _own_weights(draft).values() for name in weights.tensors}
 
 
 def _indexes(draft: Draft) -> list[str]:

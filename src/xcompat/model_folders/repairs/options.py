@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import operator
 import posixpath
 import re
 from typing import Any, Iterator, Mapping
@@ -25,6 +27,13 @@ def copy(file: str, **sources: str) -> Edit:
                     table[key] = _at(table, path)
 
     return edit
+
+
+def carry(source: str, file: str, **paths: str) -> Edit:
+    """Give keys at the top of one file the values at dotted paths in another."""
+    return lambda draft: draft.document(file).update(
+        {key: _at(draft.document(source), path) for key, path in paths.items()}
+    )
 
 
 def rename(file: str, **old_keys: str) -> Edit:
@@ -66,12 +75,12 @@ def change(file: str, **values: Any) -> Edit:
     return edit
 
 
-def only_if(file: str, **values: Any) -> Edit:
-    """Keep the entry from applying unless a file has these values."""
+def only_if(file: str, path: str, value: Any) -> Edit:
+    """Keep the entry from applying unless a file has this value at a dotted path."""
 
     def edit(draft: Draft) -> None:
-        if any(draft.document(file).get(key) != value for key, value in values.items()):
-            raise ValueError(f"{file} lacks {values}")
+        if _at(draft.document(file), path) != value:
+            raise ValueError(f"{path} in {file} is not {value}")
 
     return edit
 
@@ -96,6 +105,15 @@ def drop_unneeded(draft: Draft) -> None:
             is_unneeded = re.fullmatch(_RECORDS, key) or (key in theirs and not theirs[key]["matters"])
             if is_unneeded and not option["heeded"]:
                 draft.document(file).pop(key, None)
+
+
+def drop_ignored(draft: Draft) -> None:
+    """Remove the keys of config.json that the writer does not know, and that change the target's model."""
+    theirs = draft.writer["options"]["config.json"]
+    for path, option in draft.target["options"]["config.json"].items():
+        if option["matters"] and path in theirs and not (theirs[path]["heeded"] or theirs[path]["known"]):
+            *outer, key = path.split(".")
+            functools.reduce(operator.getitem, outer, draft.document("config.json")).pop(key, None)
 
 
 def state_setting(draft: Draft) -> None:

@@ -76,6 +76,15 @@ def vocabulary_files(draft: Draft) -> None:
             draft.files.setdefault(f"{folder}vocab.txt", _lines(sorted(words, key=words.get)))
 
 
+def fast_classes(draft: Draft) -> None:
+    """In a pipeline's index, name the class that reads tokenizer.json for each tokenizer with only that."""
+    for folder, entry in draft.document("model_index.json").items():
+        names = {posixpath.basename(name) for name in draft.files if posixpath.dirname(name) == folder}
+        is_alone = _TOKENIZER in names and names.isdisjoint(("vocab.json", "vocab.txt", "spiece.model"))
+        if is_alone and entry[1].endswith("Tokenizer"):
+            entry[1] += "Fast"
+
+
 def templates_in_config(draft: Draft) -> None:
     """Copy the chat templates from their own files into the tokenizer's config."""
     templates = {"default": _text(draft, _TEMPLATE)} if _TEMPLATE in draft.files else {}

@@ -63,7 +63,7 @@ def test_a_key_is_dropped_only_if_the_writer_says_that_it_does_not_matter():
     target = {key: {"heeded": key == "r"} for key in config}
     writer = {key: {"matters": key in ("set", "peft_version")} for key in config if key != "unknown"}
     views = tuple({"options": {ADAPTER: side}} for side in (target, writer))
-    found = applied("removed the options", folder({ADAPTER: config}), views=views)
+    found = applied("removed the options that the target lacks", folder({ADAPTER: config}), views=views)
     assert list(found.table(ADAPTER)) == ["r", "set", "unknown"]
 
 
@@ -171,11 +171,44 @@ def test_no_tensor_takes_the_place_of_another(words, contents):
         (["net.a.w", "net.b.w"], ["a.w", "b.w"], ["a.w", "b.w"]),
         (["ema.a.w", "net.a.w"], ["a.w"], ["ema.a.w", "net.a.w"]),
         (["a.w"], ["text.a.w", "text.b.w"], ["a.w"]),
+        (
+            ["eye.net.a.w", "eye.net.b.w"],
+            ["eye.x.net.a.w", "eye.x.net.b.w"],
+            ["eye.x.net.a.w", "eye.x.net.b.w"],
+        ),
+        (["score.w", "score.b"], ["pooler.w", "pooler.b"], ["score.w", "score.b"]),
     ],
 )
 def test_a_prefix_is_matched_only_if_every_name_then_fits(stored, missing, expected):
     views = ({"missing": missing, "unused": stored}, {})
     assert names(applied("the prefix that", folder({}, {"m": stored}), views=views)) == {"m": expected}
+
+
+def test_a_prefix_that_only_the_loader_adds_stays_out_of_the_file():
+    views = (
+        {"missing": ["model.eye.x.a.w", "model.eye.x.b.w"], "unused": ["model.eye.a.w", "model.eye.b.w"]},
+        {},
+    )
+    found = applied("the prefix that", folder({}, {"m": ["eye.a.w", "eye.b.w", "a.w"]}), views=views)
+    assert names(found) == {"m": ["eye.x.a.w", "eye.x.b.w", "a.w"]}
+
+
+def test_a_tied_weight_is_stored_under_the_name_that_the_target_misses():
+    views = ({"missing": ["head", "other"]}, {"tied": [["words", "head", "decoder"]]})
+    found = applied("stored tied weights", folder({}, {"m": ["words"]}), views=views)
+    assert {name: stored.name for name, stored in found.weights["m"].tensors.items()} == {
+        "words": "words",
+        "head": "words",
+    }
+
+
+def test_only_an_option_that_the_writer_does_not_know_is_removed_as_ignored():
+    config = {"text": {"stale": 1, "known": 2, "read": 3}}
+    target = {f"text.{key}": {"matters": True} for key in config["text"]}
+    writer = {path: {"heeded": path == "text.read", "known": path == "text.known"} for path in target}
+    views = tuple({"options": {"config.json": side}} for side in (target, writer))
+    found = applied("that the writer ignores", folder({"config.json": config}), views=views)
+    assert found.table("config.json") == {"text": {"known": 2, "read": 3}}
 
 
 def test_a_head_that_is_stored_already_is_kept():

@@ -34,6 +34,7 @@ def run_model(loaded: Any, feed: list[str]) -> Outputs:
     """Run a model of transformers on the arguments that `feed` names."""
     arguments = {
         "input_ids": inputs.token_ids(),
+        "attention_mask": torch.ones_like(inputs.token_ids()),
         "decoder_input_ids": inputs.token_ids().flip(1),
         "pixel_values": noise("pixels", 1, 3, 32, 32),
         "input_values": noise("audio", 1, 800),
