@@ -27,7 +27,10 @@ LOAD_LEGACY = "load it with xcompat.load, which keeps weights_only on"
 """For a legacy file on a torch whose plain `torch.load` refuses that container."""
 USE_SAVE = "save it with xcompat.save"
 AS_ZIP = "save it as a zip"
-AS_PROGRAM = "make an exported program of it with `xcompat convert FILE model.pt2 --example SHAPE`"
+AS_PROGRAM = (
+    "make an exported program of it with "
+    f"`xcompat convert FILE model.pt2 --targets {ANY_TARGETS} --example SHAPE`"
+)
 
 _TRACE = "torch.jit.trace(model.eval(), example)"
 _OTHER_CALLS = {

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import Outcome, Result, Row, environment_of
+from xcompat.evidence.schema import Outcome, Provenance, Result, Row, environment_of
 from xcompat.evidence.twins import filled_cells
 from xcompat.report.causes import CauseFinder, CauseGroup, group_by_cause
-from xcompat.targets.names import minor_version, parse_target
+from xcompat.targets.names import minor_version, parse_target, sort_key
 
 
 class ChangeKind(str, enum.Enum):
@@ -44,6 +44,8 @@ class CellChange(NamedTuple):
     after: Result
     build: str = ""
     """The build that the change is put down to: the new one, or else the one that was rebuilt."""
+    baseline: str = ""
+    """For a break, the last release that was measured in place of `build`. It is "" if `before` is inferred."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -54,6 +56,7 @@ class CellChange(NamedTuple):
             "outcome": str(self.after.outcome),
             "message": self.after.message,
             "build": self.build,
+            "baseline": self.baseline,
         }
 
 
@@ -82,6 +85,10 @@ class Changes(NamedTuple):
     """For each added build that is a new release, the release before it."""
     by_build: list[BuildChanges]
     """The regressions, and then the breaks. Within each, the build with the most cells comes first."""
+    has_common_cells: bool
+    """Whether any cell was measured in both runs. If none was, finding no regression means nothing."""
+    dropped: list[str]
+    """The payloads of the earlier run that this one does not have."""
 
     def count(self, *kinds: ChangeKind) -> int:
         return sum(change.kind in kinds for change in self.cells)
@@ -104,7 +111,8 @@ class Changes(NamedTuple):
             for group in item.groups
         ]
         builds = {"missing": self.missing, "added": self.added, "compared_with": self.compared_with}
-        return {"since": self.since, **builds, "causes": causes, "cells": cells}
+        scope = {"since": self.since, "has_common_cells": self.has_common_cells, "dropped": self.dropped}
+        return {**scope, **builds, "causes": causes, "cells": cells}
 
 
 def compare(old: Evidence, new: Evidence) -> Changes:
@@ -116,7 +124,17 @@ def compare(old: Evidence, new: Evidence) -> Changes:
     cells = [*_changed_cells(old, new, missing), *breaks.values()]
     order = list(ChangeKind)
     cells.sort(key=lambda change: (order.index(change.kind), change.after.outcome is not Outcome.WRONG))
-    return Changes(old.date, cells, missing, added, predecessors, _by_build(cells, new))
+    dropped = [name for name in old.payloads if name not in new.payloads]
+    by_build, has_common_cells = _by_build(cells, new), _has_common_cells(old, new)
+    return Changes(old.date, cells, missing, added, predecessors, by_build, has_common_cells, dropped)
+
+
+def _has_common_cells(old: Evidence, new: Evidence) -> bool:
+    def read(evidence: Evidence, writer: str, reader: str) -> set[tuple[str, ...]]:
+        cells = evidence.line(writer, reader).items()
+        return {file for file, item in cells if item and (item.outcome is Outcome.OK or item.outcome.fails)}
+
+    return any(read(old, *pair) & read(new, *pair) for pair in itertools.product(new.writers, new.readers))
 
 
 def _by_build(cells: list[CellChange], evidence: Evidence) -> list[BuildChanges]:
@@ -230,7 +248,7 @@ def _predecessors(old: Evidence, new: Evidence, added: list[str]) -> dict[str, s
             for text, other in targets.items()
             if (other.platform, other.version) == (target.platform, previous)
         ]
-        if peers:
+        if peers and _has_read(new, name):
             found[name] = min(peers, key=len)
     return found
 
@@ -250,9 +268,17 @@ def _breaks(evidence: Evidence, name: str, previous: str) -> Iterator[CellChange
     cells = filled_cells(evidence)
     pairs = [(writer, reader) for reader in build.readers for writer in evidence.writers]
     pairs += [(name, reader) for reader in evidence.readers if reader not in build.readers]
+    releases = [before, *_releases_before(evidence, previous)]
     for writer, reader in pairs:
-        earlier_reader = before.readers[0 if reader == name else -1] if reader in build.readers else reader
-        earlier_writer = previous if writer == name else writer
+        earlier = [
+            (
+                item.name,
+                item.name if writer == name else writer,
+                item.readers[0 if reader == name else -1] if reader in build.readers else reader,
+            )
+            for item in releases
+        ]
+        _, earlier_writer, earlier_reader = earlier[0]
         line, is_own = evidence.line(writer, reader), (writer, reader) == (name, build.readers[-1])
         for file in files:
             after = line.get(file)
@@ -260,4 +286,29 @@ def _breaks(evidence: Evidence, name: str, previous: str) -> Iterator[CellChange
             if not after or not (after.outcome.fails or (is_own and after.outcome is Outcome.UNWRITABLE)):
                 continue
             if cells.result(Row(earlier_writer, *file), earlier_reader).outcome is Outcome.OK:
-                yield CellChange(ChangeKind.BREAK, Row(writer, *file), reader, Outcome.OK, after, name)
+                row, baseline = Row(writer, *file), _baseline(evidence, file, earlier)
+                yield CellChange(ChangeKind.BREAK, row, reader, Outcome.OK, after, name, baseline)
+
+
+def _releases_before(evidence: Evidence, name: str) -> list[Provenance]:
+    """List the older builds of the platform of `name`, the newest first."""
+    target = parse_target(name)
+    others = {other: parse_target(other) for other in _measured(evidence)}
+    older = [
+        text
+        for text, other in others.items()
+        if other.platform == target.platform and other.version < target.version
+    ]
+    return [evidence.environments[text] for text in sorted(older, key=sort_key, reverse=True)]
+
+
+def _baseline(evidence: Evidence, file: tuple[str, str], earlier: list[tuple[str, str, str]]) -> str:
+    """Return the first of `earlier` that has the cell, or "" unless the file works there.
+
+    Each of `earlier` is a release, with the writer and the reader that the cell has with that release.
+    """
+    for release, writer, reader in earlier:
+        outcome = evidence.result(Row(writer, *file), reader).outcome
+        if outcome is not Outcome.UNMEASURED:
+            return release if outcome is Outcome.OK else ""
+    return ""

@@ -51,7 +51,9 @@ def extended(history: Sequence[RunSummary], table: CellTable, changes: Changes |
         digest=digest.hexdigest()[:16],
         environments=sum(environment.measured for environment in environments),
         outcomes={str(outcome): totals[outcome] for outcome in Outcome},
-        regressions=changes.count(*ALARMING) if changes else None,
+        regressions=changes.count(*ALARMING)
+        if changes and (changes.has_common_cells or changes.cells)
+        else None,
         missing=list(changes.missing) if changes else [],
     )
     if any(earlier.digest == run.digest for earlier in history):

@@ -23,7 +23,7 @@ from xcompat.report.changes import ChangeKind, Changes
 from xcompat.report.model import Report
 from xcompat.report.model_folders import folder_summary
 from xcompat.report.stars import Stars
-from xcompat.report.summary import headline, other_changes, size_of, title_of
+from xcompat.report.summary import baseline_of, headline, other_changes, size_of, title_of
 from xcompat.report.table import CellTable, Numbering, heading, reader_order
 from xcompat.targets.names import parse_target
 
@@ -148,11 +148,8 @@ def _changes(changes: Changes, table: CellTable) -> dict[str, Any]:
     worse: dict[str, dict[int, int]] = {}
     for item in changes.cells:
         if item.kind in (ChangeKind.REGRESSION, ChangeKind.BREAK):
-            baseline = f"it was {item.before} on {changes.since[:10]}"
-            if item.kind is ChangeKind.BREAK:
-                baseline = f"it works with {changes.compared_with[item.build]} in place of {item.build}"
             cells = worse.setdefault(f"{item.row.writer} {item.reader}", {})
-            cells[places[item.row[1:]]] = baselines.number(baseline)
+            cells[places[item.row[1:]]] = baselines.number(baseline_of(item, changes))
     builds = [
         {
             "title": title_of(item, changes),
@@ -170,7 +167,7 @@ def _changes(changes: Changes, table: CellTable) -> dict[str, Any]:
     ]
     return {
         "headline": headline(changes),
-        "alarming": changes.alarming,
+        "alarming": changes.alarming or not changes.has_common_cells,
         "missing": changes.missing,
         "builds": builds,
         "others": list(other_changes(changes)),

@@ -7,7 +7,7 @@ from typing import Any
 from xcompat._util.text import counted, one_line
 from xcompat.evidence.schema import Outcome, Row
 from xcompat.report.causes import CauseGroup
-from xcompat.report.changes import BuildChanges, ChangeKind, Changes
+from xcompat.report.changes import BuildChanges, CellChange, ChangeKind, Changes
 from xcompat.report.model import Report
 from xcompat.report.upgrade import Upgrade
 
@@ -26,6 +26,10 @@ def headline(changes: Changes) -> str:
         gaps.append(f"{counted(len(changes.rewritten_failures), 'cell')} got worse with a rewritten payload")
     if regressed:
         text = f"{', and '.join([counted(regressed, 'cell') + ' regressed', *gaps])} since {day}."
+    elif not changes.has_common_cells:
+        text = f"Nothing was compared: no cell was read both in this run and in that of {day}."
+        if gaps:
+            text += f" Since then, {' and '.join(gaps)}."
     elif gaps:
         text = f"Nothing that was measured again fails now, but {' and '.join(gaps)} since {day}."
     else:
@@ -42,8 +46,26 @@ def headline(changes: Changes) -> str:
 def title_of(item: BuildChanges, changes: Changes) -> str:
     """Name a build that got worse, and what it was compared with."""
     if item.kind is ChangeKind.BREAK:
-        return f"{item.build} is new. Compared with {changes.compared_with[item.build]}"
+        previous = changes.compared_with[item.build]
+        own = (cell for cell in changes.cells if (cell.kind, cell.build) == (item.kind, item.build))
+        baselines = Counter(cell.baseline for cell in own)
+        if baselines.keys() == {previous}:
+            return f"{item.build} is new. Compared with {previous}"
+        parts = (
+            f"{name or f'what is inferred for {previous}'} ({counted(count, 'cell')})"
+            for name, count in baselines.most_common()
+        )
+        return f"{item.build} is new. Compared with {' and with '.join(parts)}"
     return f"{item.build} regressed. Compared with itself on {changes.since[:10]}"
+
+
+def baseline_of(cell: CellChange, changes: Changes) -> str:
+    """Say what a cell that got worse was compared with."""
+    if cell.kind is not ChangeKind.BREAK:
+        return f"it was {cell.before} on {changes.since[:10]}"
+    if cell.baseline:
+        return f"it works with {cell.baseline} in place of {cell.build}"
+    return f"it is inferred to work with {changes.compared_with[cell.build]} in place of {cell.build}"
 
 
 def other_changes(changes: Changes) -> Iterator[str]:
@@ -53,6 +75,9 @@ def other_changes(changes: Changes) -> Iterator[str]:
         writers = _commonest(item.row.writer for item in lost)
         readers = _commonest(item.reader for item in lost)
         yield f"No longer measured: {counted(len(lost), 'cell')}, written by {writers} and read by {readers}."
+    if changes.dropped:
+        count = counted(len(changes.dropped), "payload")
+        yield f"Not in this run, and so not compared: {count} ({_commonest(changes.dropped)})."
     broken = {item.build for item in changes.by_build}
     for name, previous in changes.compared_with.items():
         if name not in broken:

@@ -1,9 +1,9 @@
 import pytest
 
 from support.matrices import OK, environment, matrix, only, shipped_part
-from xcompat.evidence.schema import Outcome, Result
+from xcompat.evidence.schema import Outcome, Result, Row
 from xcompat.report.changes import ChangeKind, compare
-from xcompat.report.summary import headline, other_changes, title_of, upgrade_lines
+from xcompat.report.summary import baseline_of, headline, other_changes, title_of, upgrade_lines
 from xcompat.report.upgrade import compare_readers
 
 PAIR = ["x86-1.6", "x86-2.13"]
@@ -181,3 +181,46 @@ def test_lost_cells_are_told_by_writer_and_reader():
     assert list(other_changes(compare(with_cell("ok"), with_cell(None)))) == [
         "No longer measured: 1 cell, written by x86-1.6 and read by x86-2.13."
     ]
+
+
+def test_a_break_names_the_release_on_which_the_cell_was_measured():
+    old = ["x86-1.13", "x86-2.4", "x86-2.13", "x86-2.14", "x86-2.15", "windows-2.4"]
+    evidence = shipped_part([*old, "x86-2.16"])
+    changes = compare(shipped_part(old), evidence)
+    cells = {(*item.row, item.reader): item for item in changes.cells}
+    said = baseline_of(cells["windows-2.4", "float32", "legacy", "x86-2.16"], changes)
+    assert said == "it works with x86-2.13 in place of x86-2.16"
+    for (writer, *file, reader), item in cells.items():
+        if item.baseline:
+            pair = [name.replace(item.build, item.baseline) for name in (writer, reader)]
+            assert evidence.result(Row(pair[0], *file), pair[1]).outcome is Outcome.OK, item
+    count = sum(item.baseline == "x86-2.13" for item in changes.cells)
+    assert f"and with x86-2.13 ({count} cells)" in title_of(changes.by_build[0], changes)
+
+
+def test_a_break_is_called_inferred_if_no_earlier_release_read_the_file():
+    def result_of(row, reader):
+        if row.writer.startswith("x86") and reader.startswith("aarch64"):
+            return {("x86-1.6", "aarch64-1.6"): OK, ("x86-1.7", "aarch64-1.7"): ERROR}.get(
+                (row.writer, reader)
+            )
+        return OK
+
+    old = ["x86-1.6", "x86-1.7", "aarch64-1.6"]
+    changes = compare(matrix(old, result_of), matrix([*old, "aarch64-1.7"], result_of))
+    assert {baseline_of(item, changes) for item in changes.cells} == {
+        "it is inferred to work with aarch64-1.6 in place of aarch64-1.7"
+    }
+    assert title_of(changes.by_build[0], changes).endswith("with what is inferred for aarch64-1.6 (4 cells)")
+
+
+def test_a_new_release_that_read_nothing_is_not_said_to_break_nothing():
+    new = matrix([*PAIR, "x86-2.14"], lambda row, reader: None if "2.14" in reader else OK)
+    assert list(other_changes(compare(matrix(PAIR), new))) == [
+        "Also measured for the first time, and not compared: x86-2.14."
+    ]
+
+
+def test_a_dropped_payload_is_named():
+    changes = compare(matrix(PAIR), matrix(PAIR, payloads=["module"]))
+    assert list(other_changes(changes)) == ["Not in this run, and so not compared: 1 payload (tensor)."]

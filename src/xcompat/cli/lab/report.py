@@ -1,7 +1,7 @@
 """Merge evidence, compare it with an earlier run, and render it.
 
 Exits 1 when, against OLD, a cell regressed or was lost, a new release broke one, or an
-environment went missing.
+environment went missing. Exits 3 when the two runs have no cell in common.
 
 examples:
   xcompat report                  # the shipped evidence as a grid
@@ -81,7 +81,9 @@ def run(args: argparse.Namespace) -> int:
     if not args.json:
         for line in [*summary_lines(report), *(f"wrote {path}" for path in written.values())]:
             (note if on_stdout else say)(line)
-    return Exit.FAILS if report.changes and report.changes.alarming else Exit.OK
+    if report.changes and report.changes.alarming:
+        return Exit.FAILS
+    return Exit.UNKNOWN if report.changes and not report.changes.has_common_cells else Exit.OK
 
 
 def _upgrade(args: argparse.Namespace) -> Exit:

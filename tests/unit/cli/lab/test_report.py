@@ -148,3 +148,14 @@ def test_the_upgrade_question(capsys):
     assert main(["report", "run", "--upgrade", "x86-1.6", "x86-1.3", "--json"]) == 0
     (cause,) = json.loads(capsys.readouterr().out)["stops_loading"]
     assert [list(file.values()) for file in cause["files"]] == [list(CELL[:3])]
+
+
+def test_runs_with_no_cell_in_common_are_not_a_pass(capsys):
+    write_evidence(matrix(PAIR, payloads=["mine"]), Path("old"))
+    assert main(["report", stored("new"), "--against", "old", "--format", "md", "--out", "site"]) == 3
+    for text in (capsys.readouterr().out, Path("site/summary.md").read_text(encoding="utf-8")):
+        assert "Nothing was compared" in text
+        assert "fails now" not in text
+    assert [run["regressions"] for run in json.loads(Path("site/history.json").read_text())["runs"]] == [
+        None
+    ] * 2
