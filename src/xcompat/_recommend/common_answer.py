@@ -87,6 +87,8 @@ def _saving(facts: frozenset[Fact]) -> tuple[list[Step], Way | None, bool]:
     has_layout = working or _subjects(facts, Kind.LOADS_LAYOUT)
     if has_layout and Fact(Kind.RUNS_XCOMPAT) in facts and Fact(Kind.FLAWLESS, way) not in facts:
         steps.append(Step(screen.BEST, (remedies.xcompat_save_call(ANY_TARGETS),)))
+        if Fact(Kind.TAKES_ADAMW) not in facts:
+            steps.append(Step(screen.NEEDS_OPTIMIZER))
     if way:
         steps.append(Step(f"{screen.torch_title(bool(steps))}:", (way.call,)))
         if way.warning:

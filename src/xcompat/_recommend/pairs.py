@@ -13,7 +13,7 @@ from typing import Any, Callable, Iterable, Mapping, NamedTuple, Tuple
 from xcompat._recommend import screen
 from xcompat._recommend.cell_lookup import CellLookup, Miss, setting_for
 from xcompat._recommend.layouts import loadable_layouts
-from xcompat._recommend.recommend import choices, loads_safetensors, with_choice
+from xcompat._recommend.recommend import choices, loads_safetensors, needs_optimizer, with_choice
 from xcompat._recommend.recommendation import Recommendation
 from xcompat._recommend.torchscript import export_writers, loads_once_lowered, recommend_export
 from xcompat._recommend.writers import reads_only_scripts, runs_xcompat
@@ -35,6 +35,8 @@ class Kind(enum.IntEnum):
 
     RUNS_XCOMPAT = enum.auto()
     """The writer can run `xcompat.save`."""
+    TAKES_ADAMW = enum.auto()
+    """`xcompat.save` takes the state of AdamW without `optimizer`."""
     HAS_TORCH_LOAD = enum.auto()
     HAS_FULL_INTERPRETER = enum.auto()
     LOADS_SAFETENSORS = enum.auto()
@@ -116,6 +118,7 @@ class Pairs:
         exporters, facts = self._loads(target)
         holds = {
             Kind.RUNS_XCOMPAT: runs_xcompat(writer),
+            Kind.TAKES_ADAMW: not needs_optimizer(writer, target, evidence),
             Kind.LOADS_SAFETENSORS: loads_safetensors(_named(writer), _named(target), evidence),
             Kind.LOADS_ONCE_LOWERED: Fact(Kind.WORKS, EXPORT) in exported.facts
             or (exporters and loads_once_lowered(writer, target, exporters[0], evidence)),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import Any, Iterator, Mapping, NamedTuple, Sequence
 
 from xcompat._recommend.cell_lookup import CellLookup, Miss
@@ -16,7 +17,7 @@ from xcompat.evidence.basis import Basis, measured_targets
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.legacy_support import legacy_warning
 from xcompat.evidence.model import Evidence
-from xcompat.evidence.schema import Outcome, Payload
+from xcompat.evidence.schema import Outcome, Payload, Row
 from xcompat.settings import EvidenceSource, Names, Path, resolve
 from xcompat.targets.alternatives import Alternatives, find_alternatives
 from xcompat.targets.names import Target
@@ -109,10 +110,28 @@ def _with_xcompat_save(
     targets = [basis.target for basis in known.values()]
     # Wherever a call of `torch.save` works, `xcompat.save` can write the same file.
     if not answer.script_targets and (answer.save_call or works(targets)):
-        return answer._replace(xcompat_call=xcompat_save_call(as_ranges(answer.targets)))
+        pairs = itertools.product(map(answer.writers.__getitem__, answer.likely_writers), known.values())
+        return answer._replace(
+            xcompat_call=xcompat_save_call(as_ranges(answer.targets)),
+            needs_optimizer=any(needs_optimizer(*pair, evidence) for pair in pairs),
+        )
     if answer.exit_code is Exit.FAILS and not answer.export_writers:
         return answer._replace(xcompat_alternatives=find_alternatives(targets, works))
     return answer
+
+
+def needs_optimizer(writer: Basis, target: Basis, evidence: Evidence) -> bool:
+    """Whether `xcompat.save` must be told that a state is AdamW's.
+
+    Since Adam has `decoupled_weight_decay`, AdamW's state looks like that of an Adam with this option, which
+    a target without the option would silently ignore.
+    """
+
+    def own_outcome(name: str) -> Outcome:
+        return evidence.result(Row(name, "adam_decoupled", "zip"), name).outcome
+
+    newest, oldest = writer.versions[-1].name, target.versions[0].name
+    return own_outcome(newest) is Outcome.OK and own_outcome(oldest) is Outcome.UNWRITABLE
 
 
 def loads_safetensors(writers: Mapping[str, Basis], targets: Mapping[str, Basis], evidence: Evidence) -> bool:

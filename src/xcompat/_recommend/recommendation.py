@@ -79,6 +79,8 @@ class Recommendation(NamedTuple):
     """Whether `convert` may then make the named writer's TorchScript work."""
     pretrained: PretrainedAdvice | None = None
     """How to save model folders, if a target is an environment with the model libraries."""
+    needs_optimizer: bool = False
+    """Whether `xcompat.save` refuses the state of AdamW unless it is given `optimizer`."""
 
     @property
     def likely_writers(self) -> list[str]:
@@ -135,6 +137,7 @@ class Recommendation(NamedTuple):
             "save_kwargs": self.save_kwargs,
             "save": self.save_call,
             "xcompat_save": self.xcompat_call,
+            "needs_optimizer": self.needs_optimizer,
             "exports": self.exports,
             "writers": {name: basis.to_json() for name, basis in self.writers.items()},
             "writers_without_flag": self.writers_without_flag,

@@ -17,6 +17,7 @@ from xcompat.targets.runs import as_ranges, in_words
 MAX_LINES = 24
 WIDTH = 100
 BEST = "Best: let xcompat write the file. It repairs what torch.save cannot, and warns of the rest."
+NEEDS_OPTIMIZER = 'It refuses the state of AdamW unless you also pass optimizer="AdamW".'
 NO_TORCH_SETTING = "With torch alone, no setting"
 NOT_KNOWN = "No way to save is known to work on these targets."
 ONLY_TORCHSCRIPT = "Only TorchScript works here."
@@ -50,7 +51,9 @@ def screen(answer: Recommendation) -> str:
         parts = [_ways_out(answer), _why_not("No setting", answer)]
     else:
         parts = [_unknown(answer)]
-    blocks = list(filter(None, ("\n".join(part) for part in (*parts, _closing(answer)))))
+    blocks = list(filter(None, map("\n".join, parts)))
+    room = MAX_LINES - sum(len(block.splitlines()) + 1 for block in blocks)
+    blocks += filter(None, ["\n".join(_closing(answer, room))])
     folders = "\n".join(answer.pretrained.lines()) if answer.pretrained else ""
     with_folders = "\n\n".join(filter(None, (*blocks[:-1], folders, blocks[-1])))
     # `--all` always has the advice on model folders.
@@ -65,6 +68,8 @@ def _with_xcompat(answer: Recommendation) -> Iterator[str]:
     if answer.save_call:
         carried = _namer(answer)(lambda loss: loss.fixed_by_save and not _is_writers_error(loss))
         yield from _row("Also carries", carried, 1)
+    if answer.needs_optimizer:
+        yield f"  {NEEDS_OPTIMIZER}"
 
 
 def _is_xcompat_better(answer: Recommendation) -> bool:
@@ -262,24 +267,24 @@ def _unknown(answer: Recommendation) -> Iterator[str]:
     yield from _wrapped(f"fix: {next((basis.fix for basis in bases if basis.fix), usual)}", 2)
 
 
-def _closing(answer: Recommendation) -> Iterator[str]:
+def _closing(answer: Recommendation, room: int) -> list[str]:
+    """Say how to load, and on what the answer rests. The latter is shortened to fit `room` lines in all."""
     bases = {**answer.writers, **answer.targets}
     unknown = [name for name, basis in bases.items() if not basis.kind]
+    first, last = [], []
     if unknown:
-        yield from _wrapped(f"NOT KNOWN for {in_words(unknown)}: {bases[unknown[0]].why}.", 1)
-    can_save = answer.save_call or answer.xcompat_call
-    if can_save:
-        yield from _wrapped(_loading(answer), 2)
+        first += _wrapped(f"NOT KNOWN for {in_words(unknown)}: {bases[unknown[0]].why}.", 1)
+    if answer.open_ranges:
+        last += _wrapped(f"note: {'; '.join(item.message for item in answer.open_ranges)}", 1)
+    if answer.save_call or answer.xcompat_call:
+        first += _wrapped(_loading(answer), 2)
+        command = remedies.CHECK.replace(remedies.ANY_TARGETS, _as_argument(answer.targets))
+        last.append(f"--all says more. To test a file of your own: {command}")
     sentences = list(grounds(answer))
     if answer.safetensors:
         sentences.append(SAFETENSORS)
-    is_full = bool(answer.save_call) and all(row.items for row in rows(answer))
-    yield from _wrapped(" ".join(sentences), 2 if is_full else 3)
-    if answer.open_ranges:
-        yield from _wrapped(f"note: {'; '.join(item.message for item in answer.open_ranges)}", 1)
-    if can_save:
-        command = remedies.CHECK.replace(remedies.ANY_TARGETS, _as_argument(answer.targets))
-        yield f"--all says more. To test a file of your own: {command}"
+    lines = min(3, max(1, room - len(first) - len(last)))
+    return [*first, *_wrapped(" ".join(sentences), lines), *last]
 
 
 def _loading(answer: Recommendation) -> str:

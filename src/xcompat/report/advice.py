@@ -14,7 +14,7 @@ from xcompat.evidence.causes import Cause
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome, Result, Row
 from xcompat.reason_codes import ReasonCode
-from xcompat.report.causes import CauseFinder, as_heading
+from xcompat.report.causes import CauseFinder, CauseOfMessage, as_heading
 from xcompat.report.table import CellTable, Numbering
 
 
@@ -141,7 +141,8 @@ class _ReaderAdvice:
             note = f"Another setting does not help: {cause.message.rstrip('.')}. {note}".strip()
         if cause.code == ReasonCode.NOT_TORCHSCRIPT:
             return CellAdvice(by_hand=remedies.as_torchscript(self._evidence), note=note)
-        is_ruled_out = is_convert_tried and remedies.CONVERT in cause.fix
+        # The general fix for a message starts from `convert`. The rules' fix is one for this very file.
+        is_ruled_out = is_convert_tried and isinstance(cause, CauseOfMessage)
         return CellAdvice(by_hand="" if is_ruled_out else cause.fix, note=note)
 
     def _as_code(self, fix: Fix, row: Row, writer: Basis) -> str:

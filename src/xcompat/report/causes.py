@@ -20,10 +20,15 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.targets.names import parse_target
 
 _NO_PYTHON = "this reader has no Python: it loads only TorchScript, and torch.save wrote this file"
+_NOT_SWAPPED = "its tensors have the other byte order, and the reader does not swap them"
 _ONLY_WEIGHTS_ONLY = "only weights_only is in the way: "
 """`check` puts this before a cause. It says nothing in a list of causes."""
 _QUOTED_ERROR = r" \(\w+Error:.*\)$"
 _VERSION = r"(\d+\.\d+)"
+
+
+class CauseOfMessage(Cause):
+    """A cause that comes from the cell's message alone. Its fix is for any file that gives that message."""
 
 
 class CauseFinder:
@@ -38,23 +43,20 @@ class CauseFinder:
         """Return the cause of a cell that does not work."""
         if result.outcome is Outcome.UNWRITABLE:
             return Cause(ReasonCode.UNWRITABLE, f"it cannot be written: {result.message}", "")
-        recorded = self._recorded(reader).get(row[1:], {})
-        if row.writer in recorded:
-            return recorded[row.writer]
-        # The rules did not see every writer's file. The same file with the same error has the same cause.
-        for writer, cause in recorded.items():
-            if self._evidence.result(row._replace(writer=writer), reader) == result:
-                return cause
+        recorded = self._from_rules(row, reader, result)
+        if recorded:
+            return recorded
         settings = [self._evidence.settings[name] for name in self._evidence.payloads[row.payload].settings]
         if not parse_target(reader).traits.has_python and not any(item.is_scripted for item in settings):
             # Such a reader's own message misleads: it blames a damaged zip or a newer container.
             return Cause(ReasonCode.NOT_TORCHSCRIPT, _NO_PYTHON, as_torchscript(self._evidence))
         known: Explanation | None = self._explained(result.message)
-        if known:
-            return Cause(known.code, known.cause, known.fix)
+        # For values that merely differ, `explain` can only list what is sometimes the cause.
+        if known and known.code is not ReasonCode.WRONG_VALUES:
+            return CauseOfMessage(known.code, known.cause, known.fix)
         seen = explain_rows(result.message, [row], self._evidence)
         if seen.code is not ReasonCode.SEEN_IN_MATRIX:
-            return Cause(seen.code, seen.cause, seen.fix)
+            return CauseOfMessage(seen.code, seen.cause, seen.fix)
         return Cause("", result.message or str(result.outcome), "")
 
     def causes(self, writer: str, payload: str, reader: str, results: Sequence[Result]) -> list[Cause | None]:
@@ -63,6 +65,31 @@ class CauseFinder:
             self.cause(Row(writer, payload, setting), reader, result) if result.outcome in FAILURES else None
             for setting, result in zip(self._evidence.payloads[payload].settings, results)
         ]
+
+    def _from_rules(self, row: Row, reader: str, result: Result) -> Cause | None:
+        """Return the first obstacle that the rules found in the file, unless the cell failed for another."""
+        recorded, builds = self._recorded(reader).get(row[1:], {}), self._evidence.environments
+        # The rules did not see every writer's file. One like it, with the same error, has the same cause.
+        alike = (
+            cause
+            for writer, cause in recorded.items()
+            if writer in builds
+            and builds[writer].byteorder == builds[row.writer].byteorder
+            and self._evidence.result(row._replace(writer=writer), reader) == result
+        )
+        cause, is_wrong = recorded.get(row.writer) or next(alike, None), result.outcome is Outcome.WRONG
+        if cause is None or cause.code == ReasonCode.SCRIPT_UNCHECKED:
+            return None
+        if cause.code == ReasonCode.BYTE_ORDER and not is_wrong:
+            return None
+        if cause.code == ReasonCode.SCRIPT_BYTE_ORDER:
+            if is_wrong:
+                # The rules leave open whether the reader swaps the values. This cell shows that it does not.
+                return cause._replace(message=_NOT_SWAPPED)
+            known = self._explained(result.message)
+            if known and known.code not in (cause.code, ReasonCode.CRASH):
+                return None
+        return cause
 
     def _read(self, reader: str) -> dict[tuple[str, ...], dict[str, Cause]]:
         found: dict[tuple[str, ...], dict[str, Cause]] = {}
@@ -81,6 +108,7 @@ class CauseGroup(NamedTuple):
     """Each cell's row and reader."""
     wrong: int
     """How many of them load with wrong values and no error."""
+    code: str = ""
 
 
 def group_by_cause(
@@ -92,16 +120,20 @@ def group_by_cause(
     """
     groups: dict[str, list[tuple[Row, str, Result]]] = {}
     messages: dict[str, Counter[str]] = {}
+    codes: dict[str, str] = {}
     for cell in cells:
-        message = as_heading(finder.cause(*cell).message)
+        cause = finder.cause(*cell)
+        message = as_heading(cause.message)
         key = _without_versions(message) if across_versions else message
         groups.setdefault(key, []).append(cell)
+        codes.setdefault(key, cause.code)
         messages.setdefault(key, Counter())[message] += 1
     found = [
         CauseGroup(
             _with_ranges(list(messages[key])),
             [(row, reader) for row, reader, _ in members],
             sum(result.outcome is Outcome.WRONG for _, _, result in members),
+            codes[key],
         )
         for key, members in groups.items()
     ]

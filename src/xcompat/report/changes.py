@@ -45,7 +45,7 @@ class CellChange(NamedTuple):
     build: str = ""
     """The build that the change is put down to: the new one, or else the one that was rebuilt."""
     baseline: str = ""
-    """For a break, the last release that was measured in place of `build`. It is "" if `before` is inferred."""
+    """For a break, the last release that was measured in place of `build`. If "", `before` is inferred."""
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,7 +31,7 @@ class RunSummary(NamedTuple):
 
     date: str
     digest: str
-    """Identifies the run by its provenance and outcomes, so that it is recorded only once."""
+    """Identifies the run by its provenance and outcomes."""
     environments: int
     outcomes: dict[str, int]
     regressions: int | None
@@ -38,15 +39,51 @@ class RunSummary(NamedTuple):
     missing: list[str]
 
 
-def extended(history: Sequence[RunSummary], table: CellTable, changes: Changes | None) -> list[RunSummary]:
-    """Return `history` with the run in `table` added, once."""
+def extended(
+    history: Sequence[RunSummary], table: CellTable, changes: Changes | None, old: CellTable | None = None
+) -> list[RunSummary]:
+    """Return `history` with the run in `table`, and with `old`, the run that it was compared with.
+
+    A run is recorded once, unless it comes back after `old` on the same day, as when a fault is mended.
+    """
+    runs, run = list(history), _summary(table, changes)
+
+    def place(wanted: RunSummary) -> int:
+        return max((at for at, item in enumerate(runs) if item.digest == wanted.digest), default=len(runs))
+
+    is_back = False
+    if old:
+        earlier = _summary(old, None)
+        if place(earlier) == len(runs):
+            runs.insert(place(run), earlier)
+        is_back = earlier.date == run.date and place(run) < place(earlier)
+    if is_back or place(run) == len(runs):
+        runs.append(run)
+    elif changes:
+        # A run that was recorded without a comparison gets its counts now.
+        runs[place(run)] = run
+    return sorted(runs, key=lambda item: item.date)[-MAX_RUNS:]
+
+
+def joined(histories: Iterable[Sequence[RunSummary]]) -> list[RunSummary]:
+    """Join histories that may share runs. Of a shared run, the entry of the later history is kept."""
+    runs = {}
+    for history in histories:
+        seen: Counter[str] = Counter()
+        for run in history:
+            seen[run.digest] += 1
+            runs[run.digest, seen[run.digest]] = run
+    return list(runs.values())
+
+
+def _summary(table: CellTable, changes: Changes | None) -> RunSummary:
     environments = list(table.evidence.environments.values())
     codes = [list(Outcome).index(result.outcome) for result in table.results]
     digest = hashlib.sha256(json.dumps([environments, table.files]).encode())
     for column in table.columns.values():
         digest.update(bytes(map(codes.__getitem__, column)))
     totals = table.totals
-    run = RunSummary(
+    return RunSummary(
         date=table.evidence.date,
         digest=digest.hexdigest()[:16],
         environments=sum(environment.measured for environment in environments),
@@ -56,10 +93,6 @@ def extended(history: Sequence[RunSummary], table: CellTable, changes: Changes |
         else None,
         missing=list(changes.missing) if changes else [],
     )
-    if any(earlier.digest == run.digest for earlier in history):
-        # A run that was recorded without a comparison gets its counts now.
-        return [run if earlier.digest == run.digest and changes else earlier for earlier in history]
-    return sorted([*history, run], key=lambda item: item.date)[-MAX_RUNS:]
 
 
 def read_run(source: str) -> Evidence:

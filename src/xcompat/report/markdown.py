@@ -18,6 +18,7 @@ MAX_ROWS = 40
 MAX_MESSAGE = 240
 MAX_CAUSE = 1000
 
+_PLAIN_WORD = re.compile(r"[A-Za-z][A-Za-z'-]*|[0-9][0-9.,-]*")
 _LEGEND = (
     "`41/58`: payloads that load and work, of those read. **≠3**: three load with wrong values and no error."
     " `?`: unmeasured. `-`: the writer cannot write it."
@@ -32,7 +33,7 @@ def render(report: Report) -> str:
     lines += [f"Measured on {_code(table.evidence.date[:10] or 'no day')}. {totals_line(table)}.", ""]
     for environment in table.evidence.environments.values():
         if environment.problem:
-            lines += [f"**Unmeasured:** {_code(environment.name)} {_code(environment.problem)}", ""]
+            lines += [f"**Unmeasured:** {_code(environment.name)} {_sentence(environment.problem)}", ""]
     if report.conflicts:
         lines += [f"## The merged runs disagree on {counted(len(report.conflicts), 'cell')}", ""]
         rows = [
@@ -61,6 +62,17 @@ def _code(text: str, limit: int = MAX_MESSAGE) -> str:
     return f"{fence}{padding}{line}{padding}{fence}" if line else ""
 
 
+def _sentence(text: str) -> str:
+    """Leave the ordinary words and numbers of `text` as they are, and quote each other word as code."""
+    words = []
+    for word in one_line(text, MAX_CAUSE).split():
+        start, end = len(word) - len(word.lstrip("(")), len(word.rstrip(").,:;"))
+        if start < end and not _PLAIN_WORD.fullmatch(word[start:end]):
+            word = word[:start] + _code(word[start:end], MAX_CAUSE) + word[end:]
+        words.append(word)
+    return " ".join(words)
+
+
 def _table(header: Sequence[str], rows: Sequence[Iterable[str]], limit: int | None = None) -> Iterator[str]:
     for cells in (header, ["---"] * len(header), *rows[:limit]):
         yield f"| {' | '.join(cells)} |"
@@ -70,23 +82,22 @@ def _table(header: Sequence[str], rows: Sequence[Iterable[str]], limit: int | No
 
 
 def _changes(changes: Changes) -> Iterator[str]:
-    # The date is text from the earlier run, so it is quoted like any other.
-    yield from (f"## {headline(changes._replace(since='DAY')).replace('DAY', _code(changes.since[:10]))}", "")
+    yield from (f"## {_sentence(headline(changes))}", "")
     for name, why in changes.missing.items():
-        yield from (f"**Gone missing:** {_code(name)} {_code(why)}", "")
+        yield from (f"**Gone missing:** {_code(name)} {_sentence(why)}", "")
     for item in changes.by_build:
-        yield from (f"{_code(title_of(item, changes))}:", "")
+        yield from (f"{_sentence(title_of(item, changes))}:", "")
         rows = [
             [
                 size_of(group),
-                _code(group.cause, MAX_CAUSE),
+                _sentence(group.cause),
                 _code(" ".join((*group.cells[0][0], group.cells[0][1]))),
             ]
             for group in item.groups
         ]
         yield from _table(["cells", "cause", "such as"], rows)
     for sentence in other_changes(changes):
-        yield from (_code(sentence, MAX_CAUSE), "")
+        yield from (_sentence(sentence), "")
 
 
 def _failures(table: CellTable) -> Iterator[str]:

@@ -25,6 +25,7 @@ from xcompat.report.model_folders import folder_summary
 from xcompat.report.stars import Stars
 from xcompat.report.summary import baseline_of, headline, other_changes, size_of, title_of
 from xcompat.report.table import CellTable, Numbering, heading, reader_order
+from xcompat.report.upgrade import FOLDED_CODE, FOLDED_HEADING
 from xcompat.targets.names import parse_target
 
 MAX_LISTED = 200
@@ -130,6 +131,7 @@ def document(report: Report) -> dict[str, Any]:
             "settings": [stars.of_pair(vectors[vector], advised) for vector, advised in starred],
         },
         "changes": report.changes and _changes(report.changes, table),
+        "folded": {"code": FOLDED_CODE, "heading": FOLDED_HEADING},
         "conflicts": {"count": len(report.conflicts), "cells": conflicts},
         "history": [run._asdict() for run in report.history],
         "modelFolders": report.model_folders and folder_summary(report.model_folders),
@@ -158,6 +160,7 @@ def _changes(changes: Changes, table: CellTable) -> dict[str, Any]:
                     "cause": group.cause,
                     "size": size_of(group),
                     "count": len(group.cells),
+                    "from": list(dict.fromkeys(row.writer for row, _ in group.cells)),
                     "cells": [[*row, reader] for row, reader in group.cells[:MAX_LISTED]],
                 }
                 for group in item.groups

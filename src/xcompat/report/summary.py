@@ -127,7 +127,7 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
         yield f"Of those, with WRONG VALUES and no error: {wrong:,}."
     if upgrade.with_trust:
         yield f"Of those, working with weights_only=False, if you trust them: {upgrade.with_trust:,}."
-    yield from _group_lines(upgrade.groups, "file")
+    yield from _group_lines(upgrade.folded_groups, "file")
     if upgrade.unknown:
         yield f"Not measured on {new}: {counted(upgrade.unknown, 'file')}."
     if upgrade.unknown_before:

@@ -9,7 +9,12 @@ from xcompat.evidence.basis import Basis, basis_of, select
 from xcompat.evidence.inference import Predictor
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.schema import Outcome
+from xcompat.reason_codes import ReasonCode
 from xcompat.report.causes import CauseFinder, CauseGroup, group_by_cause
+
+FOLDED_CODE = ReasonCode.WEIGHTS_ONLY
+"""This has a cause for each class that it refuses, and one remedy for all. So they are shown as one."""
+FOLDED_HEADING = "weights_only refuses them, in {count} ways. The commonest: {cause}"
 
 
 class Upgrade(NamedTuple):
@@ -26,6 +31,19 @@ class Upgrade(NamedTuple):
     """How many files fail on the new reader, and have no result on the old one."""
     with_trust: int
     """How many of the files in `groups` were measured to work on the new reader with `weights_only=False`."""
+
+    @property
+    def folded_groups(self) -> list[CauseGroup]:
+        """The groups, with those of `FOLDED_CODE` as one."""
+        alike = [group for group in self.groups if group.code == FOLDED_CODE]
+        if len(alike) < 2:
+            return self.groups
+        folded = CauseGroup(
+            FOLDED_HEADING.format(count=len(alike), cause=alike[0].cause),
+            [cell for group in alike for cell in group.cells],
+            sum(group.wrong for group in alike),
+        )
+        return _most_harmful_first([*(group for group in self.groups if group.code != FOLDED_CODE), folded])
 
     def to_json(self) -> dict[str, Any]:
         causes = [
@@ -65,8 +83,12 @@ def compare_readers(evidence: Evidence, old: str, new: str) -> Upgrade:
     trusting, with_trust = f"{readers[1]}+trusted", 0
     if trusting in evidence.readers:
         with_trust = sum(evidence.result(row, trusting).outcome is Outcome.OK for row, _, _ in failing)
-    groups = group_by_cause(failing, CauseFinder(evidence), across_versions=False)
+    groups = _most_harmful_first(group_by_cause(failing, CauseFinder(evidence), across_versions=False))
     return Upgrade(bases[0], bases[1], working, groups, unknown, unknown_before, with_trust)
+
+
+def _most_harmful_first(groups: list[CauseGroup]) -> list[CauseGroup]:
+    return sorted(groups, key=lambda group: (-group.wrong, -len(group.cells)))
 
 
 def _basis(name: str, evidence: Evidence) -> Basis:

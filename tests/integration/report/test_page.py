@@ -4,6 +4,7 @@ import pytest
 
 from support.matrices import HOSTILE, OK, environment, full_size, matrix, only
 from xcompat._util.text import printable
+from xcompat.evidence import model_folders as folders
 from xcompat.evidence.schema import Outcome, Payload, Result
 from xcompat.report import history, page
 from xcompat.report.changes import compare
@@ -114,7 +115,10 @@ def test_the_filter_for_wrong_values_lists_the_pairs_or_says_that_there_are_none
     tab = show("only=wrong")
     assert tab.locator("#wrong-pairs a").all_text_contents()[0] == "x86-1.13 → s390x-1.13"
     tab.select_option("#setting", "legacy")
-    assert "No pair" in tab.inner_text("#wrong-pairs")
+    assert "no pair" in tab.inner_text("#wrong-pairs")
+    tab.locator("#wrong-pairs a", has_text="zip (1 pair)").click()
+    assert tab.locator("#wrong-pairs a").all_text_contents() == ["x86-1.13 → s390x-1.13"]
+    assert "Other settings" not in show("only=wrong&payload=module").inner_text("#wrong-pairs")
 
 
 def test_the_keyboard_reaches_a_cell_and_comes_back(show):
@@ -193,3 +197,47 @@ def test_an_inferred_column_that_lost_its_basis_says_so(show):
 def test_evidence_without_a_measurement(show):
     tab = show(shown=Report(CellTable(matrix([environment("x86-1.6", problem="absent", date="")]))))
     assert tab.locator("#matrix button").all_text_contents() == ["?"]
+
+
+def test_the_keys_choose_one_reader_at_a_time(show):
+    tab = show("save=x86-1.13&load=x86-1.13")
+    tab.focus("#load")
+    for key in ["ArrowDown"] * 3:
+        tab.keyboard.press(key)
+    third = tab.input_value("#load")
+    assert address(tab).endswith(f"&load=x86-1.13,{third}")
+    tab.keyboard.press("Tab")
+    tab.focus("#load")
+    tab.keyboard.press("s")
+    assert address(tab).endswith(f"&load=x86-1.13,{third},s390x-1.13")
+
+
+def test_a_link_is_understood_as_people_type_it(show):
+    tab = show("old=1.3&new=X86-1.13&payload=modules&save=1.13&load=x86-1.3, s390x-1.13,")
+    assert tab.inner_text("#lacking") == ""
+    chosen = [tab.input_value(f"#{name}") for name in ("old", "new", "payload", "save")]
+    assert chosen == ["x86-1.3", "x86-1.13", "family:modules", "x86-1.13"]
+    assert tab.locator("#asked button").all_text_contents() == ["x86-1.3 ✕", "s390x-1.13 ✕"]
+
+
+def test_model_folders_tell_what_works_from_what_was_not_tried_and_what_convert_repairs(show, report):
+    kinds = {
+        name: folders.Payload(name, "library", damaged=name == "cut") for name in ("a", "b", "c", "d", "cut")
+    }
+    raises = folders.Cell("b", "5.0", "4.0", folders.Outcome.RAISES, message="Error: no")
+    cells = [
+        folders.Cell("a", "5.0", "4.0", folders.Outcome.WORKS),
+        raises._replace(conversion=folders.Conversion.REPAIRED),
+        raises._replace(payload="c", conversion=folders.Conversion.REFUSED),
+        raises._replace(payload="cut", writer="4.0"),
+    ]
+    shown = report._replace(
+        model_folders=folders.FolderMatrix("", "", "", {"4.0": {}, "5.0": {}}, kinds, cells)
+    )
+    assert show("folders=5.0,4.0", shown).locator("#folder-causes p").all_text_contents()[3:] == [
+        "With convert, repaired: b",
+        "With convert, refused: c",
+        "These work: a",
+        "Not tried on this pair: d",
+    ]
+    assert show("folders=4.0,4.0", shown).inner_text("#folder-causes p") == "This pair was not measured."

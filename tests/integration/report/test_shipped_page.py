@@ -81,6 +81,7 @@ def test_the_question_is_answered_as_recommend_does(shipped, evidence, writer):
         assert calls == [re.sub(r"x86>=[^,\"' ]+", listed, line).replace("'", "") for line in printed], names
         assert ("Note that" in said) == bool(advice.warning), names
         assert advice.warning in said
+        assert ('optimizer="AdamW"' in said) == advice.needs_optimizer, names
         assert ("safetensors" in said) == advice.safetensors, names
         assert ("no setting works" in said) == ("no setting works" in screen(advice)), names
         trusting = (
@@ -178,7 +179,9 @@ def test_an_answer_about_torchscript_says_what_is_in_its_way(shipped):
 
 
 def test_the_star_follows_the_chosen_payload(shipped):
-    assert "legacy ★" in shipped("writer=x86-2.13&reader=x86-1.3").inner_text("#detail table")
+    table = shipped("writer=x86-2.13&reader=x86-1.6").inner_text("#detail table")
+    assert re.findall(r"\S+ (?:★ )?best.*", table) == ["legacy best with torch alone", "xcompat.save ★ best"]
+    assert "legacy ★ best with torch alone" in shipped("writer=x86-2.9&reader=x86-1.3").inner_text("#detail")
     table = shipped("payload=multi_step_lr&writer=x86-2.13&reader=x86-1.3").inner_text("#detail table")
     assert "convert ★" in table
 
@@ -190,18 +193,30 @@ def test_a_typed_link_may_have_a_plus(shipped):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("x86-2.14", "x86-2.16"), ("x86-2.13", "x86-1.3"), ("aarch64-2.4", "x86-2.13")]
+    ("old", "new"),
+    [("x86-2.14", "x86-2.16"), ("x86-2.13", "x86-1.3"), ("aarch64-2.4", "x86-2.13"), ("x86-1.6", "x86-2.13")],
 )
 def test_the_upgrade_question_gets_the_answer_of_the_terminal(shipped, evidence, old, new):
     tab, upgrade = shipped(f"old={old}&new={new}"), compare_readers(evidence, old, new)
     sentences = [line for line in upgrade_lines(upgrade) if not line.startswith(" ")]
     assert tab.locator("#upgrade-body > p").all_text_contents() == sentences
     causes = tab.locator("#upgrade-body summary").all_text_contents()
-    assert causes == [f"{size_of(group, 'file')} {group.cause}" for group in upgrade.groups]
+    assert causes == [f"{size_of(group, 'file')} {group.cause}" for group in upgrade.folded_groups]
+
+
+def test_the_causes_of_weights_only_open_inside_their_group_and_name_their_writers(shipped, evidence):
+    tab, upgrade = shipped("old=x86-1.6&new=x86-2.13"), compare_readers(evidence, "x86-1.6", "x86-2.13")
+    parts = [group for group in upgrade.groups if group.code == "weights-only"]
+    tab.locator("#upgrade-body summary", has_text="weights_only refuses them").click()
+    inner = tab.locator("#upgrade-body details details summary")
+    inner.first.click()
+    assert inner.count() == len(parts)
+    writers = dict.fromkeys(row.writer for row, _ in parts[0].cells)
+    assert tab.inner_text("#upgrade-body details p") == f"From {len(writers)} writers: {', '.join(writers)}."
 
 
 def test_show_more_keeps_the_focus(shipped):
-    tab = shipped("old=x86-2.14&new=x86-2.16")
+    tab = shipped("old=x86-2.13&new=libtorch-2.14")
     tab.locator("#upgrade-body summary").first.click()
     tab.locator("#upgrade-body .more").focus()
     tab.keyboard.press("Enter")
@@ -226,6 +241,8 @@ def test_the_matrix_of_model_folders(shipped):
     assert sorted(", ".join(listed).split(", ")) == sorted(broken)
     repaired = sum(item.conversion.value == "repaired" for item in cells if item.payload in broken)
     assert f"with convert: {repaired} repaired" in tab.inner_text("#folder-causes > p")
+    working = [item.payload for item in cells if item.payload not in broken]
+    assert tab.inner_text("#working-folders") == f"These work: {', '.join(working)}"
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -244,3 +261,14 @@ def test_the_labels_stay_in_view_and_closing_a_panel_keeps_the_place(shipped):
     tab.click("#close")
     assert tab.evaluate(scrolled) == place
     assert place[1] > 0
+
+
+def test_a_shared_link_opens_at_its_answer(shipped):
+    oldest, *_, newest = shipped_folder_matrix().generations
+    links = {
+        "history": "#history",
+        "old=2.14&new=2.16": "#upgrade",
+        f"folders={newest},{oldest}": "#folder-causes",
+    }
+    for view, answer in links.items():
+        assert -1 <= shipped(view, height=400).locator(answer).bounding_box()["y"] < 200, view

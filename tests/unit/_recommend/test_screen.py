@@ -10,7 +10,7 @@ from xcompat._recommend.screen import MAX_LINES, WIDTH, screen
 from xcompat._recommend.topics import topic_of
 from xcompat.evidence import load_evidence
 from xcompat.evidence.basis import known_targets, select
-from xcompat.evidence.schema import Payload
+from xcompat.evidence.schema import Outcome, Payload, Row
 from xcompat.libraries.installation import Installation
 from xcompat.targets.names import parse_target
 
@@ -159,3 +159,16 @@ def test_xcompat_is_not_said_to_add_what_torch_alone_is_safe_for():
     text = screen(recommend("x86-2.13", writer="s390x-1.13", evidence=EVIDENCE))
     assert re.search(r"Safe for +state dicts", text)
     assert not re.search(r"Also carries +state dicts", text)
+
+
+def test_it_says_when_xcompat_save_refuses_the_state_of_adamw():
+    pairs = itertools.product(["x86-1.6", "x86-1.13", "x86-2.13"], EVIDENCE.readers)
+    cells = {pair: EVIDENCE.result(Row(pair[0], "adamw", "xcompat.save"), pair[1]).outcome for pair in pairs}
+    measured = {pair: outcome for pair, outcome in cells.items() if outcome is not Outcome.UNMEASURED}
+    assert measured["x86-2.13", "x86-1.6"] is Outcome.UNWRITABLE
+    for (writer, target), outcome in measured.items():
+        assert ('optimizer="AdamW"' in shown(target, writer)) == (outcome is Outcome.UNWRITABLE), (
+            writer,
+            target,
+        )
+    assert 'optimizer="AdamW"' in shown("x86-2.4", "x86-2.9")

@@ -224,3 +224,13 @@ def test_a_new_release_that_read_nothing_is_not_said_to_break_nothing():
 def test_a_dropped_payload_is_named():
     changes = compare(matrix(PAIR), matrix(PAIR, payloads=["module"]))
     assert list(other_changes(changes)) == ["Not in this run, and so not compared: 1 payload (tensor)."]
+
+
+def test_an_upgrade_leads_with_wrong_values_and_has_one_line_for_weights_only():
+    upgrade = compare_readers(shipped_part(["x86-1.3", "x86-1.6", "x86-1.13", "x86-2.13"]), *PAIR)
+    causes = [line for line in upgrade_lines(upgrade) if line.startswith(" ")]
+    assert "WRONG VALUES" in causes[0]
+    assert sum("weights_only" in line for line in causes) == 1
+    assert len(causes) < 6 < len(upgrade.groups)
+    sizes = [sum(len(item.cells) for item in groups) for groups in (upgrade.groups, upgrade.folded_groups)]
+    assert sizes[0] == sizes[1]

@@ -10,6 +10,7 @@ from support.matrices import HOSTILE, OK, environment, full_size, matrix, only
 from xcompat._util.text import one_line, printable
 from xcompat.evidence.schema import Outcome, Payload, Result
 from xcompat.report import FORMATS, grid, terminal, write_report
+from xcompat.report.changes import compare
 from xcompat.report.model import Report
 from xcompat.report.table import CellTable
 
@@ -124,3 +125,21 @@ def test_a_refusal_counts_against_convert_and_a_missing_feature_does_not():
     payloads = [Payload(name, "f", "", "d", ("zip", "convert")) for name in ("fine", "lacking", "refused")]
     text = grid(matrix(["x86-1.3", "x86-1.6"], result_of, payloads))
     assert grid_rows(text, "not working)") == {"writer \\ reader": ["x86-1.6"], "x86-1.6": ["1/2"]}
+
+
+@pytest.mark.parametrize(
+    "problem", [HOSTILE, "@someone #1 https://example.org www.a.org *b* `c` (<i>) a@b.org"]
+)
+def test_markdown_sets_a_sentence_as_text_and_only_its_odd_words_as_code(problem):
+    old, new = (
+        matrix(["x86-1.3", "x86-1.6"]),
+        matrix([environment("x86-1.3", problem=problem), "x86-1.6", "x86-1.7"]),
+    )
+    text = FORMATS["md"].render(Report(CellTable(new), compare(old, new)))
+    assert "`x86-1.7` is new. Compared with `x86-1.6`, it breaks nothing." in text
+    line = next(line for line in text.splitlines() if line.startswith("**Gone missing:** "))
+    tokens = MarkdownIt().parseInline(line.removeprefix("**Gone missing:** "))[0].children
+    assert {token.type for token in tokens} == {"text", "code_inline"}
+    assert re.fullmatch(
+        r"[A-Za-z ().,:;]*", "".join(token.content for token in tokens if token.type == "text")
+    )

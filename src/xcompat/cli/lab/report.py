@@ -117,14 +117,13 @@ def _report(args: argparse.Namespace, folder: Path | None) -> Report:
     evidence, conflicts = _merged(args, config)
     named = args.targets or config.targets
     model_folders = _model_folders(args.model_folders)
-    runs, changes = _earlier_runs(args, folder), None
-    if args.against:
-        old = history.read_run(args.against)
-        changes = compare(old, evidence)
-        runs = history.extended(runs, CellTable(old), None)
-    table = CellTable(evidence)
+    runs = _earlier_runs(args, folder)
+    old = CellTable(history.read_run(args.against)) if args.against else None
+    table, changes = CellTable(evidence), compare(old.evidence, evidence) if old else None
     targets = select(named, evidence) if named else USUAL_TARGETS
-    return Report(table, changes, conflicts, history.extended(runs, table, changes), targets, model_folders)
+    return Report(
+        table, changes, conflicts, history.extended(runs, table, changes, old), targets, model_folders
+    )
 
 
 def _model_folders(name: str | None) -> FolderMatrix:
@@ -145,7 +144,7 @@ def _earlier_runs(args: argparse.Namespace, folder: Path | None) -> list[history
         folders.pop()
     paths = [each / history.FILE_NAME for each in folders + ([folder] if folder else [])]
     paths = [path for path in paths if path.is_file()] + ([Path(args.history)] if args.history else [])
-    return list({run.digest: run for path in paths for run in history.read_history(path)}.values())
+    return history.joined(map(history.read_history, paths))
 
 
 def _write(report: Report, formats: list[str], folder: Path) -> dict[str, str]:

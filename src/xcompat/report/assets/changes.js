@@ -10,11 +10,15 @@ function cutNote(listed, total) {
   return listed < total ? el("p", { class: "quiet" }, `The first ${number(listed)} are listed. In a terminal, --json lists all.`) : "";
 }
 
-// One cause. Its cells are built when it is opened.
-function causeBox({ cause, size, count, cells }) {
+// One cause. Its cells, or the causes that are its `parts`, are built when it is opened.
+function causeBox({ cause, size, count, cells, from, parts }) {
   const box = el("details", {}, el("summary", {}, el("b", {}, size), " ", cause));
   const toRow = (cell) => [cellLink(...cell), `${cell[1]} (${cell[2]})`];
-  const fill = () => box.append(dataTable(["Pair", "File"], cells, toRow, PAGE_ROWS), cutNote(cells.length, count));
+  const fill = () => {
+    if (parts) return box.append(el("div", {}, parts.map(causeBox)));
+    const origin = el("p", { class: "quiet" }, `From ${counted(from.length, "writer")}: ${from.join(", ")}.`);
+    box.append(el("div", {}, origin, dataTable(["Pair", "File"], cells, toRow, PAGE_ROWS), cutNote(cells.length, count)));
+  };
   box.addEventListener("toggle", fill, { once: true });
   return box;
 }
@@ -60,12 +64,22 @@ function drawUpgrade() {
   const withTrust = trusting ? having(broken, trusting, "ok").length : 0;
   const unknown = having(working, next, "unmeasured").length;
   const unknownBefore = having(having(files, old, "unmeasured"), next, ...FAILURES).length;
-  const causes = largestFirst(grouped(broken, ({ writer, place }) => failureOf(place, writer, next).message)).map(([cause, members]) => {
+  const groupOf = (cause, members, parts) => {
     const silent = having(members, next, "wrong").length;
     const size = counted(members.length, "file") + (silent ? `, ${number(silent)} with WRONG VALUES` : "");
     const cells = members.slice(0, MOST_LISTED).map(({ writer, place }) => [writer.name, ...data.files[place], next.name]);
-    return causeBox({ cause, size, count: members.length, cells });
-  });
+    const from = [...new Set(members.map(({ writer }) => writer.name))];
+    return { cause, size, count: members.length, cells, from, parts, silent, members };
+  };
+  const failure = ({ writer, place }) => failureOf(place, writer, next);
+  const harmfulFirst = (one, other) => other.silent - one.silent || other.count - one.count;
+  let groups = [...grouped(broken, (file) => failure(file).message)].map((entry) => groupOf(...entry)).sort(harmfulFirst);
+  const alike = groups.filter(({ members }) => failure(members[0]).code === data.folded.code);
+  if (alike.length > 1) {
+    const heading = data.folded.heading.replace("{count}", alike.length).replace("{cause}", () => alike[0].cause);
+    const folded = groupOf(heading, alike.flatMap(({ members }) => members), alike);
+    groups = [...groups.filter((group) => !alike.includes(group)), folded].sort(harmfulFirst);
+  }
   const notes = [old, next].filter((item) => item.inferred).map((item) => `${item.name} is ${item.inferred}.`);
   if (unknown) notes.push(`Not measured on ${next.name}: ${counted(unknown, "file")}.`);
   if (unknownBefore) notes.push(`Failing on ${next.name}, and not measured on ${old.name}: ${counted(unknownBefore, "file")}.`);
@@ -73,7 +87,7 @@ function drawUpgrade() {
     el("p", {}, `Files that work on ${old.name} and fail on ${next.name}: ${number(broken.length)} of ${number(working.length)}.`),
     wrong ? el("p", {}, el("b", {}, `Of those, with WRONG VALUES and no error: ${number(wrong)}.`)) : "",
     withTrust ? el("p", {}, `Of those, working with weights_only=False, if you trust them: ${number(withTrust)}.`) : "",
-    ...causes,
+    ...groups.map(causeBox),
     ...notes.map((text) => el("p", { class: "quiet" }, text)),
   );
 }

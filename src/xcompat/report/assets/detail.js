@@ -76,11 +76,14 @@ function outcomeSection(outcome, places, writer, reader) {
 
 function otherSettings(writer, reader) {
   const { choices, pairs, settings: starred } = data.stars;
-  const best = starred[pairs[writer.index][reader.index]][choices.indexOf(view.payload)];
+  const [alone, bests] = starred[pairs[writer.index][reader.index]];
+  const best = bests[choices.indexOf(view.payload)];
   const rows = settings.flatMap((setting) => {
     const places = chosenFiles(writer, setting);
     const tally = count(resultsOf(writer, reader), places);
-    const name = [viewLink({ setting }, setting), setting === best && el("b", {}, " ★ best")];
+    const name = [viewLink({ setting }, setting), setting === best && el("b", {}, " ★")];
+    if (setting === alone && view.payload === "all") name.push(el("b", {}, " best with torch alone"));
+    else if (setting === best) name.push(el("b", {}, " best"));
     const code = el("code", { class: "long" }, codeOf(setting, writer, reader));
     return places.length ? [[el("span", {}, name, code), el("span", { class: "long" }, inWords(tally))]] : [];
   });

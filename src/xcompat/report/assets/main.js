@@ -2,6 +2,7 @@
 const FILTERS = ["setting", "payload", "only", "from", "to"];
 const CONTROLS = [...FILTERS, "save", "old", "new"];
 const option = (value, text = value) => el("option", { value }, text);
+const offers = (key, value) => [...byId({ writer: "save", reader: "load" }[key] ?? key).options].some((item) => item.value === value);
 let drawnFilters = "";
 let drawnUpgrade = "";
 let drawnAddress = null;
@@ -23,17 +24,36 @@ function fillFilters() {
   }
 }
 
+// Find what a typed link means, such as x86-2.14 for "2.14". A name that this run lacks is returned as it is.
+function meant(key, typed) {
+  const name = typed.trim().toLowerCase();
+  return [typed.trim(), name, `x86-${name}`, `family:${name}`].find((value) => offers(key, value)) ?? typed;
+}
+
+function readAddress(key, typed) {
+  const items = typed.split(",").map((item) => item.trim()).filter(Boolean);
+  if (key === "folders") return items.join(",");
+  return key === "load" ? items.map((item) => meant(key, item)).join(",") : meant(key, typed);
+}
+
+// The sections are still empty when the browser follows a link, so the page goes to the answer by itself.
+function showAnswerOfLink() {
+  const named = [...document.querySelectorAll("h2[tabindex]")].find(({ id }) => `#${id}` === location.hash);
+  if (named) named.scrollIntoView();
+  else if (view.folders) byId("folder-causes").scrollIntoView();
+  else if (view.old && view.new) byId("upgrade").scrollIntoView();
+}
+
 function draw() {
   if (location.hash === drawnAddress) return;
   drawnAddress = location.hash;
   const asked = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
   const last = { ...view };
-  for (const key of Object.keys(DEFAULTS)) view[key] = asked.get(key) ?? DEFAULTS[key];
+  for (const key of Object.keys(DEFAULTS)) view[key] = readAddress(key, asked.get(key) ?? DEFAULTS[key]);
   // A link from another run may name something that this run lacks.
-  const offers = (key, value) => [...byId({ writer: "save", reader: "load" }[key] ?? key).options].some((item) => item.value === value);
   const has = (key) => {
     if (key === "folders") return !view.folders || folderPair(view.folders);
-    return key === "load" ? askedReaders().every((name) => name && offers(key, name)) : offers(key, view[key]);
+    return key === "load" ? askedReaders().every((name) => offers(key, name)) : offers(key, view[key]);
   };
   const lacking = Object.keys(DEFAULTS).filter((key) => !has(key));
   const notes = lacking.map((key) => el("p", { class: "alert" }, `The link names "${view[key].slice(0, 80)}", which this run does not have.`));
@@ -93,6 +113,7 @@ drawModelFolders();
 drawHistory();
 drawProvenance();
 draw();
+showAnswerOfLink();
 document.querySelector("main").removeAttribute("aria-busy");
 
 addEventListener("hashchange", draw);
@@ -108,11 +129,7 @@ addEventListener("click", (event) => {
   }
 });
 for (const key of CONTROLS) byId(key).addEventListener("change", (event) => go({ [key]: event.target.value }));
-byId("load").addEventListener("change", ({ target }) => {
-  const names = new Set([...askedReaders(), target.value]);
-  target.value = "";
-  go({ load: [...names].filter(Boolean).join(",") });
-});
+listenForReaders();
 byId("matrix").addEventListener("keydown", moveInMatrix);
 byId("matrix").addEventListener("click", (event) => {
   const button = event.target.closest("button");

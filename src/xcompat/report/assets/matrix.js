@@ -92,8 +92,18 @@ function drawWrongPairs(pairs) {
     const pair = viewLink({ writer: writer.name, reader: reader.name }, `${writer.name} → ${reader.name}`, reader.inferred && " (inferred)");
     return [pair, String(wrong.length), el("span", { class: "long" }, [...new Set(wrong)].join(", "))];
   };
-  const title = pairs.length ? `Wrong values with no error: ${counted(pairs.length, "pair")}.` : "No pair in this view was seen to give wrong values.";
-  byId("wrong-pairs").replaceChildren(el("p", {}, el("b", {}, title)), pairs.length ? dataTable(["Pair", "Files", "Payloads"], pairs, toRow, 10) : "");
+  const title = pairs.length ? `Wrong values with no error: ${counted(pairs.length, "pair")}.` : "With this setting, no pair in this view was seen to give wrong values.";
+  const rest = pairs.length ? dataTable(["Pair", "Files", "Payloads"], pairs, toRow, 10) : wrongWithOtherSettings();
+  byId("wrong-pairs").replaceChildren(el("p", {}, el("b", {}, title)), rest);
+}
+
+function wrongWithOtherSettings() {
+  const links = settings.flatMap((setting) => {
+    const wrongOn = (writer) => shownReaders().filter((reader) => count(resultsOf(writer, reader), chosenFiles(writer, setting)).wrong);
+    const pairs = shownWriters().flatMap(wrongOn).length;
+    return pairs ? [", ", viewLink({ setting }, `${setting} (${counted(pairs, "pair")})`)] : [];
+  });
+  return links.length ? el("p", { class: "alert" }, "Other settings do: ", links.slice(1), ".") : "";
 }
 
 function drawLegend(files, roomy, regressed) {

@@ -4,26 +4,33 @@ const CONVERSIONS = { repaired: "repaired", refused: "refused", "still-broken": 
 const folderPair = (key) => data.modelFolders?.pairs.find((pair) => `${pair.writer},${pair.reader}` === key);
 
 function conversionsOf(causes) {
-  const totals = Object.entries(CONVERSIONS).map(([kind, words]) => [causes.reduce((sum, item) => sum + (item.conversions[kind] ?? 0), 0), words]);
+  const totals = Object.entries(CONVERSIONS).map(([kind, words]) => [causes.reduce((sum, item) => sum + item.conversions[kind].length, 0), words]);
   return totals.filter(([total]) => total).map((entry) => entry.join(" ")).join(", ");
 }
 
 function drawFolderCauses() {
   for (const button of byId("models-body")?.querySelectorAll("button") ?? []) button.ariaPressed = button.value === view.folders;
   if (!view.folders) return byId("folder-causes")?.replaceChildren();
-  const { writer, reader, causes } = folderPair(view.folders);
+  const { writer, reader, causes, working, untried } = folderPair(view.folders);
+  const line = (label, folders, id = "") => (folders.length ? el("p", id ? { id } : {}, el("b", {}, `${label}: `), folders.join(", ")) : "");
   const toArticle = (item) =>
     el(
       "article",
       { class: item.outcome === "differs" ? "wrong" : "" },
       el("p", { class: "names" }, item.folders.join(", ")),
       el("p", {}, el("b", {}, item.outcome === "differs" ? "Other outputs, and no error: " : "Raises: "), item.cause),
-      el("p", {}, el("b", {}, "With convert: "), conversionsOf([item])),
+      Object.entries(CONVERSIONS).map(([kind, words]) => {
+        const folders = item.conversions[kind];
+        return line(`With convert, ${words}`, folders.length > 1 && folders.length === item.folders.length ? ["all of these"] : folders);
+      }),
     );
+  const verdict = working.length ? "Every folder that was tried works." : "This pair was not measured.";
   byId("folder-causes").replaceChildren(
     el("h3", {}, `Written by ${writer}, read by ${reader}`),
-    el("p", {}, causes.length ? `Of the folders that do not work, with convert: ${conversionsOf(causes)}.` : "Every folder works."),
+    el("p", {}, causes.length ? `Of the folders that do not work, with convert: ${conversionsOf(causes)}.` : verdict),
     ...causes.map(toArticle),
+    line("These work", working, "working-folders"),
+    line("Not tried on this pair", untried, "untried-folders"),
   );
 }
 

@@ -68,3 +68,24 @@ function drawAnswer() {
   const parts = unmeasured.length ? [el("p", {}, `This run did not measure ${unmeasured.join(", ")}.`)] : answerParts(view.save, names);
   byId("answer").replaceChildren(el("div", {}, parts));
 }
+
+// A closed list changes with each key. So a reader that the keys chose gives way to the next one, until Enter
+// is pressed or the list is left.
+function listenForReaders() {
+  const list = byId("load");
+  let isByKeys = false;
+  let provisional = "";
+  const settle = () => {
+    isByKeys = false;
+    provisional = list.value = "";
+  };
+  list.addEventListener("keydown", ({ key }) => (key === "Enter" ? settle() : (isByKeys = true)));
+  list.addEventListener("pointerdown", settle);
+  list.addEventListener("blur", settle);
+  list.addEventListener("change", () => {
+    const kept = askedReaders().filter((name) => name !== provisional);
+    provisional = kept.includes(list.value) ? "" : list.value;
+    go({ load: [...kept, provisional].filter(Boolean).join(",") });
+    if (!isByKeys) settle();
+  });
+}

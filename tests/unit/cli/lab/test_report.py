@@ -159,3 +159,13 @@ def test_runs_with_no_cell_in_common_are_not_a_pass(capsys):
     assert [run["regressions"] for run in json.loads(Path("site/history.json").read_text())["runs"]] == [
         None
     ] * 2
+
+
+def test_a_recovery_on_the_same_day_comes_last_in_the_history():
+    good, bad, formats = stored("good"), stored("bad", BROKEN), ["--format", "md"]
+    main(["report", bad, "--out", "one", *formats])
+    main(["report", bad, "--against", good, "--out", "one", *formats])
+    for _ in range(2):
+        main(["report", good, "--against", "one", "--out", "two", *formats])
+    runs = json.loads(Path("two/history.json").read_text())["runs"]
+    assert [(run["regressions"], run["outcomes"]["error"]) for run in runs] == [(None, 0), (1, 1), (0, 0)]
