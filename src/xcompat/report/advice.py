@@ -17,6 +17,9 @@ from xcompat.reason_codes import ReasonCode
 from xcompat.report.causes import CauseFinder, CauseOfMessage, as_heading
 from xcompat.report.table import CellTable, Numbering
 
+_FIXED_BY_HAND = (ReasonCode.TENSOR_ATTRIBUTES, ReasonCode.STATE_KEYS, ReasonCode.QUANTIZATION_ENGINE)
+"""The general fix for these messages still holds where `convert` was measured not to help."""
+
 
 class CellAdvice(NamedTuple):
     """What to do about one failed cell. In each text, `TARGETS` stands for the reader."""
@@ -141,9 +144,8 @@ class _ReaderAdvice:
             note = f"Another setting does not help: {cause.message.rstrip('.')}. {note}".strip()
         if cause.code == ReasonCode.NOT_TORCHSCRIPT:
             return CellAdvice(by_hand=remedies.as_torchscript(self._evidence), note=note)
-        # The general fix for a message starts from `convert`. The rules' fix is one for this very file.
-        is_ruled_out = is_convert_tried and isinstance(cause, CauseOfMessage)
-        return CellAdvice(by_hand="" if is_ruled_out else cause.fix, note=note)
+        relies_on_convert = isinstance(cause, CauseOfMessage) and cause.code not in _FIXED_BY_HAND
+        return CellAdvice(by_hand="" if is_convert_tried and relies_on_convert else cause.fix, note=note)
 
     def _as_code(self, fix: Fix, row: Row, writer: Basis) -> str:
         load = remedies.torch_load_call({"weights_only": False}) + "  # only for a file that you trust"

@@ -21,7 +21,7 @@ function drawFolderCauses() {
       el("p", {}, el("b", {}, item.outcome === "differs" ? "Other outputs, and no error: " : "Raises: "), item.cause),
       Object.entries(CONVERSIONS).map(([kind, words]) => {
         const folders = item.conversions[kind];
-        return line(`With convert, ${words}`, folders.length > 1 && folders.length === item.folders.length ? ["all of these"] : folders);
+        return folders.length === item.folders.length ? line("With convert", [words]) : line(`With convert, ${words}`, folders);
       }),
     );
   const verdict = working.length ? "Every folder that was tried works." : "This pair was not measured.";
