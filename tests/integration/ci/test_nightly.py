@@ -83,7 +83,8 @@ def first_night(environment, tmp_path_factory):
     folder = tmp_path_factory.mktemp("nightly")
     write_evidence(matrix([]), folder / "nothing")
     night = Night(folder / "first", folder / "results")
-    assert set(night.run(folder / "nothing")) == {0}
+    # A night that compares nothing is no pass, but it still leaves its report for the next night.
+    assert night.run(folder / "nothing") == [3, 0]
     return night
 
 
