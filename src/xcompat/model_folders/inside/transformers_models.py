@@ -93,18 +93,13 @@ def load_model(folder: str, written: dict[str, Any], view: dict[str, Any], is_tr
 def _record_generation(model: Any, view: dict[str, Any]) -> None:
     """Record the settings for generating, as they are loaded and as `generate` leaves them."""
 
-    def stop(*arguments: Any) -> None:
-        raise RuntimeError("the settings are chosen by now")
-
     def unusual() -> dict[str, Any]:
         defaults, settings = _generation_defaults(), plain(vars(model.generation_config))
         return {key: value for key, value in settings.items() if value not in (None, defaults.get(key))}
 
     view["generation"] = unusual()
-    with contextlib.ExitStack() as stack, contextlib.suppress(Exception):
-        for module in model.modules():
-            stack.callback(module.register_forward_pre_hook(stop).remove)
-        model.generate()
+    with contextlib.suppress(Exception):
+        model.generate(object())  # This fails once the settings are chosen, and before any cache is made.
     view["generates"] = unusual()
 
 
