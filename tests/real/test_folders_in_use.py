@@ -38,6 +38,7 @@ def outputs(python, *arguments):
     [
         ("long_window", "5.27", "4.44", "refused"),
         ("long_window", "5.27", "4.57", "works"),
+        ("beam_groups", "4.44", "5.27", "refused"),
         ("stretched_positions", "5.27", "4.44", "refused"),
         ("picture_tokens", "4.44", "5.27", "repaired"),
         ("tied_head", "5.27", "4.44", "repaired"),

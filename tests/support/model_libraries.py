@@ -53,6 +53,7 @@ class PretrainedConfig:
         vars(self).update(others)
 
     from_dict = classmethod(lambda cls, values: cls(**values))
+    get_config_dict = lambda folder: (read(folder, "config.json"), {{}})
     to_dict = lambda self: dict(vars(self))
 
 class AutoConfig:

@@ -65,6 +65,7 @@ ARCHITECTURES = {
     "llava": (PROMPTED, _LLAVA),
     "m2m_100": (SEQ2SEQ, {}),
     "mamba": (CAUSAL, {"intermediate_size": 64, "state_size": 4}),
+    "mamba2": (CAUSAL, {"head_dim": 16, "n_groups": 1, "state_size": 4, "chunk_size": 16}),
     "marian": (SEQ2SEQ, {"decoder_vocab_size": 512}),
     "mistral": (CAUSAL, {"sliding_window": 16}),
     "mixtral": (CAUSAL, {}),

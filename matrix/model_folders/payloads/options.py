@@ -88,3 +88,11 @@ option(
         "long_factor": [1.0, 3.0, 9.0, 20.0],
     },
 )
+option(
+    "scaled_global_layers",
+    "a Gemma 3 with linear rotary scaling",
+    "gemma3_text",
+    num_hidden_layers=6,
+    sliding_window=16,
+    rope_scaling={"rope_type": "linear", "factor": 8.0},
+)

@@ -64,6 +64,15 @@ def long_window(folder, saving):
     return transformers.Qwen2ForCausalLM.from_pretrained(folder)(IDS).logits[0, -1]
 
 
+def beam_groups(folder, saving):
+    if saving:
+        model = transformers.LlamaForCausalLM(transformers.LlamaConfig(**TEXT))
+        settings = {"num_beams": 4, "num_beam_groups": 2, "diversity_penalty": 0.5, "max_new_tokens": 4}
+        model.generation_config = transformers.GenerationConfig(**settings, pad_token_id=0)
+        model.save_pretrained(folder)
+    return transformers.LlamaForCausalLM.from_pretrained(folder).generate(IDS[:, :4])
+
+
 def stretched_positions(folder, saving):
     if saving:
         transformers.Dinov2Model(transformers.Dinov2Config(**{**VISION, "image_size": 64})).save_pretrained(

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from xcompat.model_folders.compare.folder import Seen, compare
+from xcompat.model_folders.inside.reports import BASE
 from xcompat.model_folders.parts import Piece
 from xcompat.model_folders.problems import Part
 
@@ -158,9 +159,10 @@ def test_a_setting_that_only_one_version_replaces_when_it_generates_fails():
     ],
 )
 def test_an_adapter_is_judged_on_its_base_model_where_that_is_known(outcome, expected):
-    target, writer = ({**ran(1), "on_base": {"its base": item}} for item in (outcome, {"value": ["spare"]}))
+    target, writer = ({**ran(1), "on_base": {BASE: item}} for item in (outcome, {"value": ["spare"]}))
     assert severities(target, writer, Part.ADAPTER) == expected
     assert found(target, writer, Part.ADAPTER).conditions == ["its base model works there"]
+    assert severities(target, ran(1), Part.ADAPTER)[0].startswith("unknown")
     assert "has the same layers" in found(ran(1), writer, Part.ADAPTER).conditions[0]
 
 

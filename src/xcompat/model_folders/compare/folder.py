@@ -8,7 +8,7 @@ from xcompat._util.text import one_line
 from xcompat.engine.findings import Severity
 from xcompat.model_folders.compare.numbers import Outputs, compare_numbers
 from xcompat.model_folders.compare.options import option_problems
-from xcompat.model_folders.compare.pair import Pair
+from xcompat.model_folders.compare.pair import Pair, outcomes
 from xcompat.model_folders.compare.text import text_problems
 from xcompat.model_folders.compare.weights import is_tried_on_base, lost_weights, weight_problems
 from xcompat.model_folders.parts import Piece
@@ -61,7 +61,7 @@ def compare(target: Seen, writer: Seen) -> Comparison:
             found = list(_failure(pair, theirs))
         else:
             numbers = compare_numbers(pair)
-            found = [*weight_problems(pair), *lost_weights(pair)]
+            found = [*weight_problems(pair), *lost_weights(pair), *_failed_calls(pair)]
             found += [*option_problems(pair, numbers.outputs), *text_problems(pair)]
             # Other numbers need no mention once their cause is named.
             if not any(item.severity is Severity.FAILS for item in found):
@@ -98,6 +98,13 @@ def _follows(problem: Problem, earlier: list[Problem]) -> bool:
     if problem.code is ReasonCode.LIBRARY_ERROR:
         return any(item.code is ReasonCode.LIBRARY_ERROR and item.value == problem.value for item in earlier)
     return problem.code is ReasonCode.OTHER_OUTPUTS
+
+
+def _failed_calls(pair: Pair) -> Iterator[Problem]:
+    for label, _, outcome in outcomes(pair, "calls"):
+        if "error" in outcome:
+            message = f"{pair.reader} loads {pair.subject}, but fails on {label}: {outcome['error']}"
+            yield pair.problem(ReasonCode.LIBRARY_ERROR, one_line(message, 500))
 
 
 def _failure(pair: Pair, theirs: View) -> Iterator[Problem]:

@@ -55,10 +55,6 @@ def compare_numbers(pair: Pair) -> Numbers:
         # The error may be about the stand-ins, which are not contiguous.
         severity = Severity.UNKNOWN if pair.target.get("stand_ins") else Severity.FAILS
         problems.append(pair.problem(ReasonCode.LIBRARY_ERROR, message, severity))
-    for label, _, outcome in outcomes(pair, "calls"):
-        if "error" in outcome:
-            message = f"{pair.reader} loads {pair.subject}, but fails on {label}: {outcome['error']}"
-            problems.append(pair.problem(ReasonCode.LIBRARY_ERROR, message))
     if problems:
         return Numbers(Outputs.DIFFERENT, problems)
     return Numbers(Outputs.SAME if compared else Outputs.NOT_COMPARED, [])

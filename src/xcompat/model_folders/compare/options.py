@@ -66,7 +66,9 @@ def _severity(
         return Severity.FAILS
     if not for_writer["matters"] or option.get("known"):
         return None
-    if pair.piece.part is not Part.MODEL or outputs is Outputs.DIFFERENT:
+    # A group of options is not to blame for other outputs if the target has all its values under other keys.
+    is_group = isinstance(option["value"], dict)
+    if pair.piece.part is not Part.MODEL or (outputs is Outputs.DIFFERENT and not is_group):
         return Severity.FAILS
     # A short input does not show an option for long ones, such as a window or a scaling of positions.
     elsewhere = [value for path, value in _leaves(pair.target.get("config", {})) if not _is_within(path, key)]
@@ -75,7 +77,7 @@ def _severity(
     if "rope_type" in written:
         written.pop("type", None)  # This is its older spelling, which may hold an older name.
     lost = [value for path, value in written.items() if value not in (defaults.get(path), *elsewhere)]
-    if lost and isinstance(option["value"], dict):
+    if lost and is_group:
         return Severity.FAILS
     is_length = isinstance(option["value"], int) and option["value"] >= TOKENS
     return Severity.UNKNOWN if lost and (is_length or outputs is Outputs.NOT_COMPARED) else None

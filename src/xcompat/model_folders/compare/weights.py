@@ -7,7 +7,8 @@ from typing import Iterator, Sequence
 
 from xcompat._util.text import one_line
 from xcompat.engine.findings import Severity
-from xcompat.model_folders.compare.pair import Pair, outcomes
+from xcompat.model_folders.compare.pair import Pair
+from xcompat.model_folders.inside.reports import BASE
 from xcompat.model_folders.problems import Problem
 from xcompat.reason_codes import ReasonCode
 
@@ -59,21 +60,21 @@ def lost_weights(pair: Pair) -> Iterator[Problem]:
 
 
 def is_tried_on_base(pair: Pair) -> bool:
-    """Whether the writer loaded an adapter onto its base model, and the target tried to."""
-    return bool(outcomes(pair, "on_base"))
+    """Whether the target tried to load an adapter onto its base model, and the writer did not fail at it."""
+    return "on_base" in pair.target and "error" not in pair.writer.get("on_base", {}).get(BASE, ())
 
 
 def _base_problems(pair: Pair) -> Iterator[Problem]:
-    for label, unused_by_writer, outcome in outcomes(pair, "on_base"):
-        if "error" in outcome:
-            message = (
-                f"{pair.reader} cannot load {pair.subject} onto {label}: {one_line(outcome['error'], 400)}"
-            )
-            yield pair.problem(ReasonCode.LIBRARY_ERROR, message)
-        elif len(outcome["value"]) > len(unused_by_writer):
-            names = sorted(set(outcome["value"]) - set(unused_by_writer)) or outcome["value"]
-            message = f"{pair.reader} drops {_some(names)} of {pair.subject}: {label} has no such layer there"
-            yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, fix=_SAME_LIBRARIES, key=names[0])
+    outcome, spare = pair.target["on_base"][BASE], pair.writer.get("on_base", {}).get(BASE, {}).get("value")
+    # The writer's program may have changed the base model first, as by adding tokens.
+    severity = Severity.UNKNOWN if spare is None else Severity.FAILS
+    if "error" in outcome:
+        message = f"{pair.reader} cannot load {pair.subject} onto {BASE}: {one_line(outcome['error'], 400)}"
+        yield pair.problem(ReasonCode.LIBRARY_ERROR, message, severity)
+    elif len(outcome["value"]) > len(spare or ()):
+        names = sorted(set(outcome["value"]) - set(spare or ()))
+        message = f"{pair.reader} drops {_some(names)} of {pair.subject}: {BASE} has no such layer there"
+        yield pair.problem(ReasonCode.UNUSED_WEIGHTS, message, severity, _SAME_LIBRARIES, key=names[0])
 
 
 def _saved_module_problems(pair: Pair) -> Iterator[Problem]:

@@ -82,12 +82,12 @@ def _as_saved(name: str) -> str:
 
 
 def _empty_base(settings: dict[str, Any], written: dict[str, Any]) -> Any:
-    """Build the class that the adapter was trained on, on the meta device."""
+    """Build the class that the adapter was trained on, with its large matrices on the meta device."""
     import transformers
 
     config = transformers.CONFIG_MAPPING[settings["model_type"]].from_dict(settings)
     named = (written.get("auto_mapping") or {}).get("base_model_class")
-    with torch.device("meta"):
+    with stand_ins.loading():
         if not named:
             return getattr(transformers, _AUTO_CLASSES[written["task_type"]]).from_config(config)
         cls = getattr(transformers, named)

@@ -16,10 +16,10 @@ import torch
 import transformers
 
 from . import running
-from .reports import TOKENS, Absent, defaults_of, plain, read_json, record_options
+from .reports import TOKENS, Absent, attempt, defaults_of, plain, read_json, record_options
 from .stand_ins import replacing
 
-_WINDOWS = ("sliding_window", "attention_chunk_size")
+_WINDOWS = ("sliding_window", "attention_chunk_size", "attention_window_size")
 
 
 def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
@@ -45,7 +45,10 @@ def look_at_model(folder: str, view: dict[str, Any], is_trusted: bool) -> None:
         _run(model, folder, view)
     running.record_buffers(model, view)  # Some versions derive them only in `forward`.
     _find_idle(model, folder, view)
-    view["options"] = {"config.json": dict(_options(type(config), written, read))}
+    # The library decodes what JSON has no word for, such as infinity.
+    decoded = type(config).get_config_dict(folder)[0]
+    settings = {key: decoded.get(key, value) for key, value in written.items()}
+    view["options"] = {"config.json": dict(_options(type(config), settings, read))}
 
 
 def _load_config(folder: str, written: dict[str, Any], is_trusted: bool) -> Any:
@@ -97,9 +100,13 @@ def _record_generation(model: Any, view: dict[str, Any]) -> None:
         defaults, settings = _generation_defaults(), plain(vars(model.generation_config))
         return {key: value for key, value in settings.items() if value not in (None, defaults.get(key))}
 
+    def begin() -> None:
+        # This input fails once the settings are chosen and checked, and before any cache is made.
+        with contextlib.suppress(AttributeError, TypeError):
+            model.generate(object())
+
     view["generation"] = unusual()
-    with contextlib.suppress(Exception):
-        model.generate(object())  # This fails once the settings are chosen, and before any cache is made.
+    attempt(view, "calls", "its settings for generating", begin)
     view["generates"] = unusual()
 
 
@@ -107,7 +114,7 @@ def _narrow_windows(model: Any, written: dict[str, Any], view: dict[str, Any]) -
     """Narrow a window of attention that is longer than the input, so that the outputs show how it is used."""
     for table in (written, *(item for item in written.values() if isinstance(item, dict))):
         for key in _WINDOWS:
-            length, longest = table.get(key), table.get("max_position_embeddings")
+            length, longest = table.get(key), table.get("max_position_embeddings", 1 << 30)
             if type(length) is int and type(longest) is int and TOKENS <= length < longest:
                 view["narrowed"] = f"{key} cut from {length} to {TOKENS // 3}"
                 for module in model.modules():
@@ -214,9 +221,11 @@ def _find_idle(model: Any, folder: str, view: dict[str, Any]) -> None:
 
 
 def _picture_size(folder: str) -> list[int]:
-    """Return the height and width of what the folder's processor makes of a picture, if they are fixed."""
+    """Return a height and a width that the folder's processor gives a picture, if its settings tell."""
     settings = read_json(folder, "processor_config.json").get("image_processor")
     settings = settings if isinstance(settings, dict) else read_json(folder, "preprocessor_config.json")
+    if settings.get("keep_aspect_ratio") and settings.get("ensure_multiple_of") in range(2, 65):
+        return [6 * settings["ensure_multiple_of"], 8 * settings["ensure_multiple_of"]]
     size = settings.get("crop_size" if settings.get("do_center_crop") else "size")
     sides: list[Any] = [size.get("height"), size.get("width")] if isinstance(size, dict) else [size, size]
     return sides if all(type(side) is int and 0 < side <= 1024 for side in sides) else []

@@ -62,6 +62,7 @@ _STATES, _LOGITS = (
 ENTRIES = (
     Entry("removed the byte order mark", list(Part), _ERROR, [layout.strip_byte_order_marks]),
     # Models
+    Entry("wrote infinity as a plain number", _MODEL, _MISREAD, [options.plain_floats]),
     Entry(
         "wrote the rotary parameters under their older keys, such as rope_theta",
         _MODEL,
@@ -80,7 +81,7 @@ ENTRIES = (
         _MISREAD,
         [
             copy(_CONFIG, rope_theta=f"{_GLOBAL}.rope_theta", rope_local_base_freq=f"{_LOCAL}.rope_theta"),
-            rotary_scaling(_GLOBAL),
+            rotary_scaling(_GLOBAL, "rope_type"),
         ],
     ),
     Entry(
@@ -153,6 +154,12 @@ ENTRIES = (
         _MODEL,
         _OUTPUTS,
         [change(_CONFIG, use_sliding_window=False)],
+    ),
+    Entry(
+        "removed the sliding window, which the writer's default attention does not apply",
+        _MODEL,
+        _OUTPUTS,
+        [change(_CONFIG, sliding_window=None)],
     ),
     # Tokenizers and processors
     Entry("wrote the merges as text", _TOKENIZERS, _ERROR, [tokenizer_files.merges_as_text]),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import json
 import operator
 import posixpath
 import re
@@ -143,7 +144,16 @@ def _state_options(table: dict[str, Any], target: Mapping[str, Any], writer: Map
             _state_options(table[key], target[key], value)
 
 
-def rotary_scaling(path: str) -> Edit:
+def plain_floats(draft: Draft) -> None:
+    """Write infinity as Python's json does, where newer versions write `{"__float__": "Infinity"}`."""
+
+    def plain(table: dict[str, Any]) -> Any:
+        return float(table["__float__"]) if list(table) == ["__float__"] else table
+
+    draft.document("config.json").update(json.loads(draft.files["config.json"], object_hook=plain))
+
+
+def rotary_scaling(path: str, type_key: str = "type") -> Edit:
     """Write the scaling in the rotary parameters at a dotted path as `rope_scaling`."""
 
     def edit(draft: Draft) -> None:
@@ -158,8 +168,8 @@ def rotary_scaling(path: str) -> Edit:
                     if key not in _ROTARY_BASICS and not (kind == "longrope" and table.get(key) == value)
                 }
                 if rest:
-                    # Every version reads `type`, but that of Llama 3 was never checked under that name.
-                    table["rope_scaling"] = {"rope_type" if kind == "llama3" else "type": kind, **rest}
+                    # The scaling of Llama 3 was never checked under the older key.
+                    table["rope_scaling"] = {"rope_type" if kind == "llama3" else type_key: kind, **rest}
 
     return edit
 

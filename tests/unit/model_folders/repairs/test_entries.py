@@ -51,6 +51,11 @@ def test_an_option_is_turned_off_only_in_the_configs_that_have_it():
     assert found.table("config.json") == {"text_config": {"model_type": "a", "attn_logit_softcapping": None}}
 
 
+def test_a_tagged_infinity_becomes_a_number():
+    found = applied("infinity", folder({"config.json": {"limit": [0, {"__float__": "Infinity"}]}}))
+    assert found.table("config.json") == {"limit": [0, math.inf]}
+
+
 def test_only_options_that_the_config_leaves_to_a_default_are_stated():
     target = {"config": {"experts": 128, "width": 1, "same": 2, "dtype": "a"}}
     writer = {"config": {"experts": 4, "width": 9, "same": 2, "dtype": "b", "new": 3}}
