@@ -47,6 +47,7 @@ def outputs(python, *arguments):
         ("adapter_for_a_tower", "5.27", "4.57", "repaired"),
         ("adapter_for_renamed_layers", "4.44", "5.27", "refused"),
         ("adapter_with_a_head", "5.27", "4.57", "works"),
+        ("adapter_with_a_head", "4.44", "5.27", "works"),
     ],
 )
 def test_the_verdict_and_the_repair_agree_with_a_real_run(pythons, tmp_path, case, writer, reader, outcome):

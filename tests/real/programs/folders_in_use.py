@@ -140,7 +140,9 @@ def adapter_for_renamed_layers(folder, saving):
 def adapter_with_a_head(folder, saving):
     cls = transformers.BertForSequenceClassification
     if saving:
-        save_adapter(cls(transformers.BertConfig(**SIZES, vocab_size=64)), folder, task_type="SEQ_CLS")
+        save_adapter(
+            cls(transformers.BertConfig(**SIZES, vocab_size=64)), folder, task_type="SEQ_CLS", bias="all"
+        )
     return load_adapter(cls, folder)(IDS).logits
 
 

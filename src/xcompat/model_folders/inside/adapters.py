@@ -19,7 +19,7 @@ from .reports import BASE, attempt, plain, read_json, record_options, tensors_of
 _CONFIG = "adapter_config.json"
 _LOW_RANK = r"base_model\.model\.(.+)\.lora_(embedding_)?A(?:\.weight)?"
 # With `bias="all"`, the biases of a fully trained module are saved again under their wrapper's names.
-_COPY = r"\.original_module\.|\.modules_to_save\..*\.modules_to_save\."
+_COPY = r"\.(?:original_module|modules_to_save)\."
 _AUTO_CLASSES = {
     "CAUSAL_LM": "AutoModelForCausalLM",
     "SEQ_2_SEQ_LM": "AutoModelForSeq2SeqLM",
