@@ -23,7 +23,8 @@ def assert_inspect_and_convert_agree(path, targets, **options):
     for command in commands:
         words = shlex.split(command)[1:]
         code = main(words)
-        assert code == check(words[2], words[4], **options).exit_code != 1, command
+        optimizer = words[words.index("--optimizer") + 1] if "--optimizer" in words else None
+        assert code == check(words[2], words[4], optimizer=optimizer, **options).exit_code != 1, command
     return len(commands)
 
 

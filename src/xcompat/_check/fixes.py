@@ -118,7 +118,7 @@ def exports(files: Sequence[FileResult], settings: Settings) -> list[Repair]:
         if targets and file.kind != ARCHIVE_KIND and len(found) < _MOST_EXPORTS:
             output = next(_unused_outputs(file.path, ".pt2"))
             command = _command(file.path, output, targets, settings, [*flags, "--example", "SHAPE"])
-            fix = Fix(command, tuple(map(str, targets)), (), True, _EXAMPLE)
+            fix = Fix(command, tuple(map(str, targets)), (), True, _EXAMPLE, is_template=True)
             found.append(Repair(paths.shown(file.path), frozenset([paths.shown(file.path)]), (fix,)))
     return found
 

@@ -31,7 +31,7 @@ _USUAL_LOADERS = (None, "torch.load", "torch.jit.load")
 
 
 class Fix(NamedTuple):
-    """A command that is known to write its output, unless its remark says otherwise."""
+    """A command that is known to write its output, unless it is a template."""
 
     command: str
     targets: tuple[str, ...]
@@ -40,6 +40,8 @@ class Fix(NamedTuple):
     """Whether the output is `ok` on all those targets. If not, something stays `unknown`."""
     remark: str = ""
     """What the user must know before running it."""
+    is_template: bool = False
+    """Whether the user must fill in a word, which the remark explains."""
 
 
 class Repair(NamedTuple):
@@ -112,10 +114,10 @@ def details(file: FileResult, name: str, fixes: Sequence[Fix]) -> Iterator[str]:
 
 def _fix_lines(fixes: Sequence[Fix], targets: Sequence[str], source: str) -> Iterator[str]:
     for fix in fixes:
+        label = "fill in and run" if fix.is_template else "fix"
         if len(fix.targets) < len(targets):
-            yield f"fix for {inline(in_words(fix.targets))}: {fix.command}"
-        else:
-            yield f"fix: {fix.command}"
+            label += f" for {inline(in_words(fix.targets))}"
+        yield f"{label}: {fix.command}"
         if fix.remark:
             yield f"     {fix.remark}"
         if fix.losses:

@@ -127,8 +127,9 @@ def test_a_doubt_about_the_optimizer_is_settled_and_not_accepted_as_a_loss(tmp_p
 
 def test_the_export_command_names_the_file_and_its_targets_and_is_not_given_for_an_archive(tmp_path):
     put(tmp_path, {"net.pt": scripts.archive(), "net.zip": zipped({"net.pt": scripts.archive()})})
-    assert commands(xcompat.check("net.pt", "x86-2.13,x86-2.16")) == [
-        ["convert", "net.pt", "net.portable.pt2", "--targets", "x86-2.16", "--example", "SHAPE"]
-    ]
+    result = xcompat.check("net.pt", "x86-2.13,x86-2.16")
+    command = "xcompat convert net.pt net.portable.pt2 --targets x86-2.16 --example SHAPE"
+    assert f"fill in and run for x86-2.16: {command}\n" in str(result)
+    assert commands(result) == []  # It does not work as it stands, so it is not shown as a fix.
     text = str(xcompat.check("net.zip", "x86-2.16"))
     assert ("unpack it" in text, "--example" in text) == (True, False)
