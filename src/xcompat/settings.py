@@ -18,7 +18,7 @@ from xcompat.evidence.age import note_if_old
 from xcompat.evidence.basis import measured_targets
 from xcompat.evidence.model import Evidence
 from xcompat.evidence.storage import revision
-from xcompat.targets.names import Target
+from xcompat.targets.names import Target, is_environment
 from xcompat.targets.selection import OpenRange, as_list, read_selection, split_targets
 
 Path = Union[str, "os.PathLike[str]"]
@@ -45,7 +45,7 @@ class Settings(NamedTuple):
     flags: tuple[str, ...] = ()
     """The caller's own arguments, other than the targets, as a suggested command must repeat them."""
     writer: Target | None = None
-    """The environment that wrote the model folders, if the caller named it."""
+    """The environment that wrote the files, if the caller named it."""
     verify: bool = False
     """Whether model folders are run with their weights, and with any code that they name."""
     smoke: str | None = None
@@ -121,7 +121,7 @@ def resolve(
 def _writer(name: str | None) -> Target | None:
     if not name:
         return None
-    from xcompat.targets.environments import is_environment, parse_environment
+    from xcompat.targets.environments import parse_environment
 
     if not is_environment(name):
         fix = (

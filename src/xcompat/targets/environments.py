@@ -7,18 +7,21 @@ import re
 from typing import TYPE_CHECKING
 
 from xcompat.errors import TargetError
-from xcompat.targets.names import Target, dotted, minor_version, parse_target, platform_of, with_modifiers
+from xcompat.targets.names import (
+    ENVIRONMENT_PREFIX,
+    Target,
+    dotted,
+    minor_version,
+    parse_target,
+    platform_of,
+    with_modifiers,
+)
 from xcompat.targets.platforms import PLATFORMS
 
 if TYPE_CHECKING:
     from xcompat.libraries.installation import Installation
 
-PREFIX = r"(?i)(env|docker):"
 _MODIFIERS = r"(?i)(?:\+(?:trusted|cuda(?::[0-9]+)?|mps|lite|(?:py|python|numpy)[0-9]+\.[0-9]+))*$"
-
-
-def is_environment(text: str) -> bool:
-    return bool(re.match(rf"{PREFIX}|local\s*(?:\+|$)", text.strip()))
 
 
 def parse_environment(text: str) -> Target:
@@ -36,7 +39,7 @@ def parse_environments(text: str) -> list[Target]:
     A lock that may install several torches gives a target for each, such as `env:uv.lock[cpu]+py3.9`.
     """
     text = text.strip()
-    prefix = re.match(PREFIX, text)
+    prefix = re.match(ENVIRONMENT_PREFIX, text)
     if not prefix:
         from xcompat.libraries.interpreters import of_this_python
 

@@ -9,13 +9,14 @@ import re
 from typing import Any, Collection, Iterable, NamedTuple
 
 from xcompat.errors import TargetError
-from xcompat.targets.environments import PREFIX, is_environment, parse_environments
 from xcompat.targets.names import (
+    ENVIRONMENT_PREFIX,
     NAME,
     SUFFIX,
     Target,
     Version,
     dotted,
+    is_environment,
     parse_platform,
     parse_target,
     split_modifiers,
@@ -72,6 +73,8 @@ def read_selection(selection: str | Iterable[str], known: Iterable[Target]) -> S
     ready = {str(item): item for item in given if isinstance(item, Target) and item.installation}
     for text in dict.fromkeys(split_targets(given)):
         if is_environment(text) or text in ready:
+            from xcompat.targets.environments import parse_environments
+
             chosen += [ready[text]] if text in ready else parse_environments(text)
             continue
         wanted = parse_range(text)
@@ -123,7 +126,7 @@ def _split_line(line: str) -> list[str]:
     items: list[str] = []
     for piece in line.split(","):
         # A path may have spaces in it, so such a target runs to the next comma.
-        environment = re.search(rf"(?i)(?:^|\s){PREFIX[4:]}", piece)
+        environment = re.search(rf"(?i)(?:^|\s){ENVIRONMENT_PREFIX[4:]}", piece)
         if environment:
             items += [*_split_line(piece[: environment.start()]), piece[environment.start() :].strip()]
             continue

@@ -16,8 +16,8 @@ from xcompat._util.text import counted, inline, split_names
 from xcompat.cli.output import say
 from xcompat.errors import Exit
 from xcompat.libraries.snapshots import capture
-from xcompat.targets.environments import is_environment, parse_environment
-from xcompat.targets.names import Target
+from xcompat.targets.environments import parse_environment
+from xcompat.targets.names import Target, is_environment
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
