@@ -1,6 +1,6 @@
 """Compares the verdicts of `xcompat check` with what measure.py saw.
 
-python benchmarks/library_objects/score.py FOLDER SET... [--misses]
+python benchmarks/library_objects/score.py FOLDER SET... [--misses] [--from-writer]
 """
 
 import argparse
@@ -14,14 +14,18 @@ OUTCOMES = ("works", "does not load", "raises", "differs")
 VERDICTS = ("ok", "unknown", "fails")
 
 
-def pairs(folder):
+def pairs(folder, names_writer):
     """Yield the path, outcome, error and verdict of each object, for the version that did not write it."""
     for record in sorted(folder.glob("*/*/objects/outcomes")):
         writer = record.parents[1]
         target = f"env:{writer.with_name('new' if writer.name == 'old' else 'old')}+trusted"
         outcomes = json.loads(record.read_text())
         paths = [record.with_name(f"{name}.pt") for name in outcomes]
-        for file in xcompat.check(paths, target).files if paths else ():
+        for file in (
+            xcompat.check(paths, target, writer=f"env:{writer}" if names_writer else None).files
+            if paths
+            else ()
+        ):
             (verdict,) = file.targets.values()
             yield (Path(file.path), *outcomes[Path(file.path).stem], verdict)
 
@@ -31,10 +35,11 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("sets", nargs="+")
     parser.add_argument("--misses", action="store_true", help="list the pairs that were judged wrongly")
+    parser.add_argument("--from-writer", action="store_true", help="name the writer, as --from does")
     args = parser.parse_args()
     for name in args.sets:
         counts, libraries = collections.Counter(), set()
-        for path, outcome, error, verdict in pairs(args.folder / name):
+        for path, outcome, error, verdict in pairs(args.folder / name, args.from_writer):
             counts[outcome, str(verdict.verdict)] += 1
             libraries.add(path.parts[-4])
             if args.misses and (outcome == "works") != (verdict.verdict == "ok"):

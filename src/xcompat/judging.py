@@ -118,6 +118,7 @@ def judge_checkpoint(path: str, checkpoint: Checkpoint, loader: Loader, settings
             provides=settings.provides,
             byteorder=settings.byteorder,
             loader=loader,
+            writer=settings.writer,
         )
     verdicts = {str(target): Verdict.of(evaluation) for target, evaluation in evaluations.items()}
     format = checkpoint.format

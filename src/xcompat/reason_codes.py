@@ -49,6 +49,7 @@ class ReasonCode(str, enum.Enum):
     MAIN_CLASS = "main-class"
     OPAQUE_OBJECT = "opaque-object"
     COMPILED_CLASS = "compiled-class"
+    CHANGED_CODE = "changed-code"
     RUNS_CODE = "runs-code"
     PATH_CLASS = "path-class"
     PYTHON2_STRING = "python2-string"

@@ -49,7 +49,7 @@ def check(
     `paths`, `targets`, `evidence`, `provides` and `allow_unknown` default from the config. `byteorder` is
     assumed for zip files that do not record theirs. `quick` skips the CRCs. `exclude` has globs for files to
     skip. `progress(done, total)` is called after each file. `fixes` plans the commands that the text gives.
-    `writer` names the environment that wrote the model folders, as in `env:PATH`.
+    `writer` names the environment that wrote the files, as in `env:PATH`.
     A damaged file gets the verdict `fails`. Raises `UsageError` if a path does not exist, or if no checkpoint
     is found.
     """

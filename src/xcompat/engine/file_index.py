@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Callable, Iterable, Iterator, TypeVar
+from typing import TYPE_CHECKING, Any, Callable, Iterable, Iterator, TypeVar
 
 from xcompat.engine.readers import Reader
 from xcompat.formats.loaders import Loader
@@ -10,6 +10,9 @@ from xcompat.formats.model.checkpoint import Checkpoint
 from xcompat.formats.model.nodes import Call, Dict, Global, Persistent, Py2Str, Storage
 from xcompat.formats.model.traversal import Place, walk
 from xcompat.formats.model.values import class_of
+
+if TYPE_CHECKING:
+    from xcompat.libraries.installation import Installation
 
 T = TypeVar("T")
 _PYTHON2_STRINGS = frozenset({"STRING", "BINSTRING", "SHORT_BINSTRING"})
@@ -25,6 +28,7 @@ class FileIndex:
         byteorder: str | None = None,
         measured_packages: Iterable[str] = (),
         loader: Loader = Loader.PLAIN,
+        writer: Installation | None = None,
     ) -> None:
         self.checkpoint = checkpoint
         self.loader = loader
@@ -35,6 +39,8 @@ class FileIndex:
         """Packages outside the census that have a rule of their own. Other rules treat them as provided."""
         self.byteorder = byteorder
         """The byte order that the user stated, for a zip that records none."""
+        self.writer = writer
+        """The libraries that wrote the file, if the user named them."""
         self.readers: list[Reader] = []
         """The builds that are used for any of the targets. A repair must work on all of them."""
 

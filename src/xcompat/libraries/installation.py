@@ -9,6 +9,7 @@ import re
 from typing import Callable, Iterator, Mapping, Sequence
 
 from xcompat.libraries.describe import files_of
+from xcompat.libraries.digests import Digests, digests
 from xcompat.libraries.summary import COMPILED, Summary, opening, summarise
 
 NAME_AN_ENVIRONMENT = "name an environment's folder, its python, requirements.txt, a lock file or a snapshot"
@@ -37,6 +38,7 @@ class Installation:
         """The assumptions that a user could well fail to meet."""
         self._summaries: dict[str, Summary | None] = {}
         self._openings: dict[str, Summary | None] = {}
+        self._digests: dict[str, Digests | None] = {}
 
     def distribution(self, package: str) -> str:
         return self.owners.get(package) or package.lower().replace("_", "-")
@@ -51,6 +53,15 @@ class Installation:
             is_name = len(module) < 500 and all(map(str.isidentifier, module.split(".")))
             self._summaries[module] = self._summarise(module) if is_name else None
         return self._summaries[module]
+
+    def digests(self, module: str) -> Digests:
+        """Digest the code of a module that it has. Raises `Unseen`."""
+        if module not in self._digests:
+            self._digests[module] = self._digest(module)
+        found = self._digests[module]
+        if found is None:
+            raise Unseen(f"the code of {module} is not available")
+        return found
 
     def requires(self, module: str) -> Sequence[str]:
         """List the dotted names that a module always imports. It is empty for one that cannot be seen."""
@@ -75,6 +86,9 @@ class Installation:
         return self.summary(module)
 
     def _summarise(self, module: str) -> Summary | None:
+        raise NotImplementedError
+
+    def _digest(self, module: str) -> Digests | None:
         raise NotImplementedError
 
 
@@ -105,6 +119,17 @@ class InFolders(Installation):
         return self._openings[module]
 
     def _summarise(self, module: str, part: Callable[[bytes], bytes] = bytes) -> Summary | None:
+        found = self._locate(module)
+        if isinstance(found, str):
+            return summarise(part(_read(found)), module, found.endswith("__init__.py"))
+        return found
+
+    def _digest(self, module: str) -> Digests | None:
+        found = self._locate(module)
+        return digests(_read(found)) if isinstance(found, str) else None
+
+    def _locate(self, module: str) -> str | Summary | None:
+        """Return the path of a module's source, the summary of one that has none, or None if it is absent."""
         is_namespace = False
         for name, places in self.parts(module.partition(".")[0]).items():
             is_namespace |= name.startswith(f"{module}.")
@@ -113,7 +138,7 @@ class InFolders(Installation):
                 stem = os.path.join(root, *module[len(name) :].split(".")[1:])
                 for path in (os.path.join(stem, "__init__.py"), f"{stem}.py"):
                     if os.path.isfile(path):
-                        return summarise(part(_read(path)), module, path.endswith("__init__.py"))
+                        return path
                 compiled = [stem] if os.path.isfile(stem) else glob.glob(f"{glob.escape(stem)}.*")
                 if any(path.endswith((".so", ".pyd", ".pyc")) for path in compiled):
                     return COMPILED

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import io
 import json
@@ -10,6 +11,7 @@ import zlib
 from typing import Any, Collection, Iterator
 
 from xcompat.errors import TargetError
+from xcompat.libraries.digests import Digests
 from xcompat.libraries.installation import Installation, Unseen
 from xcompat.libraries.summary import Summary
 
@@ -39,6 +41,9 @@ class Snapshot(Installation):
             raise Unseen(f"the snapshot leaves out {module}")
         return self._modules.get(module)
 
+    def _digest(self, module: str) -> Digests | None:
+        return (self._summarise(module) or {}).get("digests")
+
 
 def _is_test(module: str) -> bool:
     return bool(re.search(r"\.tests(?:\.|$)", module))
@@ -57,7 +62,7 @@ def capture(installation: Installation, wanted: Collection[str] = ()) -> bytes:
                 else []
             )
             folders = {name.rsplit(".", depth)[0] for name in names for depth in range(name.count(".") + 1)}
-            modules.update({name: installation.summary(name) for name in sorted(folders)})
+            modules.update({name: _with_digests(installation, name) for name in sorted(folders)})
         except Unseen:
             packages[package] = False
         if package in wanted and not modules.get(package):
@@ -75,6 +80,13 @@ def capture(installation: Installation, wanted: Collection[str] = ()) -> bytes:
     with gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as stream:
         stream.write(json.dumps(document, separators=(",", ":")).encode())
     return packed.getvalue()
+
+
+def _with_digests(installation: Installation, module: str) -> Summary | None:
+    summary = installation.summary(module)
+    with contextlib.suppress(Unseen):
+        return summary and {**summary, "digests": installation.digests(module)}
+    return summary
 
 
 def read_snapshot(path: str) -> Snapshot:

@@ -11,11 +11,19 @@ from __future__ import annotations
 import ast
 import itertools
 import re
-import warnings
-from typing import Any, Dict, Iterator, Sequence
+from typing import Any, Dict, Iterator
 
 from xcompat.libraries.methods import summarise_function, summarise_method
-from xcompat.libraries.syntax import FUNCTIONS, dotted, mangled, signature, text_of
+from xcompat.libraries.syntax import (
+    FUNCTIONS,
+    assigned,
+    dotted,
+    mangled,
+    parsed,
+    signature,
+    statements,
+    text_of,
+)
 
 Summary = Dict[str, Any]
 
@@ -26,15 +34,12 @@ _SHIMS = r"sys\.modules(?:\[(?!__name__\])[^\]]*\] *=[^=]|\.(?:update|setdefault
 
 def summarise(source: bytes, module: str, is_package: bool) -> Summary:
     """Summarise the source of `module`. If this Python cannot parse it, any name may be in it."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
+    tree = parsed(source)
+    if tree is None:
         return {"names": {}, "dynamic": True}
     package = module if is_package else module.rpartition(".")[0]
     summary: Summary = {"names": {}, "stars": [], "requires": _required(tree, package)}
-    for statement in _statements(tree.body):
+    for statement in statements(tree.body):
         for name, entry in _definitions(statement, package):
             if name == "*":
                 summary["stars"].append(entry["import"])
@@ -69,23 +74,10 @@ def _required(tree: ast.Module, package: str) -> list[str]:
 def _answers_any_name(tree: ast.Module) -> bool:
     """Whether the module has a `__getattr__` that does more than raise, as one for moved names may."""
     hooks = (
-        item for item in _statements(tree.body) if isinstance(item, FUNCTIONS) and item.name == "__getattr__"
+        item for item in statements(tree.body) if isinstance(item, FUNCTIONS) and item.name == "__getattr__"
     )
     steps = [{type(node) for node in ast.walk(hook)} for hook in hooks]
     return any(ast.Return in kinds or ast.Raise not in kinds for kinds in steps)
-
-
-def _statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
-    """Yield the statements of a module or a class, those in each branch of an `if` or a `try` included."""
-    for statement in body:
-        if isinstance(statement, (ast.If, ast.Try, ast.With)):
-            blocks = [statement, *getattr(statement, "handlers", ())]
-            for block in (
-                getattr(part, key, ()) for part in blocks for key in ("body", "orelse", "finalbody")
-            ):
-                yield from _statements(block)
-        else:
-            yield statement
 
 
 def _definitions(statement: ast.stmt, package: str) -> Iterator[tuple[str, Summary]]:
@@ -107,14 +99,8 @@ def _definitions(statement: ast.stmt, package: str) -> Iterator[tuple[str, Summa
             )
     elif isinstance(statement, (ast.Assign, ast.AnnAssign)) and statement.value:
         other = dotted(statement.value) if isinstance(statement.value, (ast.Name, ast.Attribute)) else ""
-        for name in _assigned(statement):
+        for name in assigned(statement):
             yield name, {"alias": other} if other and other != name else {}
-
-
-def _assigned(statement: ast.Assign | ast.AnnAssign) -> list[str]:
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    nodes = (node for target in targets for node in ast.walk(target))
-    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
 
 
 def _class(node: ast.ClassDef) -> Summary:
@@ -126,7 +112,7 @@ def _class(node: ast.ClassDef) -> Summary:
     }
     decorators = (dotted(getattr(item, "func", item)) for item in node.decorator_list)
     is_dataclass = any(name.endswith(("dataclass", "define")) for name in decorators)
-    for statement in _statements(node.body):
+    for statement in statements(node.body):
         if isinstance(statement, FUNCTIONS):
             is_setter = any(
                 dotted(item).endswith((".setter", ".deleter")) for item in statement.decorator_list
@@ -136,12 +122,12 @@ def _class(node: ast.ClassDef) -> Summary:
         elif isinstance(statement, ast.ClassDef):
             found["classes"][statement.name] = _class(statement)
         elif isinstance(statement, ast.AnnAssign) and is_dataclass and _has_no_class_value(statement):
-            found.setdefault("fields", {}).update(dict.fromkeys(_assigned(statement), statement.lineno))
+            found.setdefault("fields", {}).update(dict.fromkeys(assigned(statement), statement.lineno))
         elif isinstance(statement, (ast.Assign, ast.AnnAssign)) and statement.value:
-            names = (mangled(name, node.name) for name in _assigned(statement))
+            names = (mangled(name, node.name) for name in assigned(statement))
             found["members"].update(dict.fromkeys(names, text_of(statement.value)))
         if isinstance(statement, ast.AnnAssign) and "ClassVar" not in dotted(statement.annotation):
-            found.setdefault("annotated", []).extend(_assigned(statement))
+            found.setdefault("annotated", []).extend(assigned(statement))
     if any(base.endswith("NamedTuple") for base in found["bases"]):
         items = [item.value for item in node.body if isinstance(item, ast.AnnAssign)]
         found["methods"]["__new__"] = {"signature": [items.count(None), len(items), 0]}

@@ -3,9 +3,41 @@
 from __future__ import annotations
 
 import ast
+import warnings
+from typing import Iterator, Sequence
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 NOT_LITERAL = object()
+
+
+def parsed(source: bytes) -> ast.Module | None:
+    """Parse a module, or return None if this Python cannot."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """Yield the statements of a module or a class, those in each branch of an `if` or a `try` included."""
+    for statement in body:
+        if isinstance(statement, (ast.If, ast.Try, ast.With)):
+            blocks = [statement, *getattr(statement, "handlers", ())]
+            for block in (
+                getattr(part, key, ()) for part in blocks for key in ("body", "orelse", "finalbody")
+            ):
+                yield from statements(block)
+        else:
+            yield statement
+
+
+def assigned(statement: ast.Assign | ast.AnnAssign) -> list[str]:
+    """Return the variables that an assignment sets."""
+    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+    nodes = (node for target in targets for node in ast.walk(target))
+    return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
 
 
 def dotted(node: ast.AST) -> str:
@@ -22,7 +54,9 @@ def literal(node: ast.AST) -> object:
     parts, kind = vars(node), type(node).__name__
     if kind == "Index":
         return literal(parts["value"])
-    key = {"Constant": "value", "NameConstant": "value", "Str": "s", "Num": "n"}.get(kind)
+    if kind == "Ellipsis":
+        return ...
+    key = {"Constant": "value", "NameConstant": "value", "Str": "s", "Bytes": "s", "Num": "n"}.get(kind)
     return parts[key] if key else NOT_LITERAL
 
 

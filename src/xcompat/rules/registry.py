@@ -29,16 +29,20 @@ def judge(
     provides: Iterable[str] = (),
     byteorder: str | None = None,
     loader: Loader = Loader.PLAIN,
+    writer: Target | None = None,
 ) -> dict[Target, Evaluation]:
     """Give the verdict on each target. The repairs in it edit `checkpoint`, and suit all of `targets`.
 
-    `byteorder` is the byte order of a zip that records none.
+    `byteorder` is the byte order of a zip that records none, and `writer` the environment that wrote it.
     """
     # Where a distributed checkpoint's loader does use `weights_only`, its own rule says so.
     is_trusted = loader is Loader.TRUSTED or loader.is_distributed
     judged_as = [target._replace(trusted=True) if is_trusted else target for target in targets]
     with reading_large_graph():
-        file = FileIndex(checkpoint, provides, byteorder, _measured_packages(checkpoint, loader), loader)
+        measured = _measured_packages(checkpoint, loader)
+        file = FileIndex(
+            checkpoint, provides, byteorder, measured, loader, writer.installation if writer else None
+        )
         evaluations = evaluate(file, judged_as, evidence, _rules)
     return {target: evaluations[alias] for target, alias in zip(targets, judged_as)}
 

@@ -1,10 +1,9 @@
-import collections
-
 import pytest
 
 import xcompat
 from support.checkpoints import Made, Name, Opcodes, load, pickled, save_zip
 from support.installations import make_environment
+from support.library_objects import OLD_MODULE, instance, module
 from xcompat.cli import main
 
 SOURCES = {
@@ -176,18 +175,6 @@ SOURCES = {
 }
 WHOLE = {"size": 1, "rate": 1, "_Plain__hidden": 0}
 OLDER = {"size": 1, "_Plain__hidden": 0}
-TABLES = ("_parameters", "_buffers", "_modules", "_backward_hooks", "_forward_hooks", "_forward_pre_hooks")
-OLD_MODULE = {"training": True, **{name: collections.OrderedDict() for name in TABLES}}
-
-
-def instance(path, state=None, *args):
-    """An object as pickle saves it by default: made by `__new__`, and then given its state."""
-    built = pickled(state)[2:-1] + b"b" if state else b""
-    return Opcodes(pickled(Name(path))[2:-1] + pickled(args)[2:-1] + b"\x81" + built)
-
-
-def module(path, **values):
-    return instance(path, {**OLD_MODULE, **values})
 
 
 def attention(without="", **changes):
@@ -394,7 +381,9 @@ def test_the_layers_of_torch_must_be_arranged_as_the_class_uses_them(folder, val
 
 
 def test_an_ok_says_what_it_did_not_see(folder):
-    assert "what its methods compute" in " ".join(judged(instance("lib.Starred"), folder).assumptions)
+    assert "what the methods of lib 2.0 compute" in " ".join(
+        judged(instance("lib.Starred"), folder).assumptions
+    )
 
 
 def test_provides_speaks_only_for_a_package_that_the_environment_lacks(folder):

@@ -41,10 +41,18 @@ class Goal(NamedTuple):
     """Whether a refusal says which other targets would work. That takes many more plans."""
     is_drop_in: bool = False
     """Whether it is for `save` or `load`, whose refusals cannot point to the flags of `convert`."""
+    writer: Target | None = None
 
     @classmethod
     def of(cls, settings: Settings, allow_loss: bool = False) -> Goal:
-        return cls(settings.targets, settings.evidence, settings.provides, settings.open_ranges, allow_loss)
+        return cls(
+            settings.targets,
+            settings.evidence,
+            settings.provides,
+            settings.open_ranges,
+            allow_loss,
+            writer=settings.writer,
+        )
 
     def allows(self, code: str) -> bool:
         return self.allow_loss or code in self.allowed
@@ -59,6 +67,7 @@ class Goal(NamedTuple):
             provides=self.provides,
             byteorder=checkpoint.byteorder,
             loader=self.loader,
+            writer=self.writer,
         )
 
     def layouts_to_try(self, checkpoint: Checkpoint) -> list[Layout]:

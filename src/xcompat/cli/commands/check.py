@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--measured-only", action="store_true", help="count an inferred ok as unknown")
     add("--allow-unknown", action="store_true", default=None, help="exit 0, not 3, when nothing fails")
-    add("--from", dest="writer", metavar="ENV", help="where the model folders were written, as in env:PATH")
+    add("--from", dest="writer", metavar="ENV", help="where the files were written, as in env:PATH")
     add("--verify", action="store_true", help="also load the files, and run the models: THIS RUNS THEIR CODE")
     add(
         "--smoke",

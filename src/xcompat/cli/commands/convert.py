@@ -87,7 +87,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SHAPE[:DTYPE]",
         help="run TorchScript on this input, and write it as a .pt2; once for each input, or a file of them",
     )
-    add("--from", dest="writer", metavar="ENV", help="where a model folder was written, as in env:PATH")
+    add("--from", dest="writer", metavar="ENV", help="where the input was written, as in env:PATH")
     add("--verify", action="store_true", help="also run a model folder, and compare: THIS RUNS ITS CODE")
     add_byteorder(parser)
     add_provides(parser)

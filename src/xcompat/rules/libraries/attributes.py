@@ -11,9 +11,11 @@ from typing import Collection, Iterable, Iterator, Mapping, NamedTuple
 from xcompat.formats.model.nodes import Value
 from xcompat.formats.model.state_dicts import fields
 from xcompat.formats.model.values import entries_of_state
+from xcompat.libraries.installation import Installation
 from xcompat.libraries.lookup import Found, Kind, Lookup
 from xcompat.libraries.methods import CALLED, COMPUTED
 from xcompat.libraries.summary import Summary
+from xcompat.rules.objects.imports import is_library
 
 # These run when the object is made or restored, and not when it is used.
 _NOT_USES = ("__init__", "__post_init__", "__new__", "__getstate__", "__setstate__", "__reduce__", "__del__")
@@ -43,6 +45,11 @@ class Method(NamedTuple):
         for key in keys:
             for name, line in self.summary.get(key, {}).items():
                 yield Read(name, f"{self.path} reads it on line {line}")
+
+
+def lookup_in(installation: Installation) -> Lookup:
+    """Make a lookup that does not enter torch, numpy or the standard library, which are measured."""
+    return Lookup(installation, lambda module: not is_library(module))
 
 
 def held_values(value: Value) -> dict[str, Value]:
