@@ -119,18 +119,15 @@ def resolve(
 
 
 def _writer(name: str | None) -> Target | None:
-    if not name:
+    if name is None:
         return None
     from xcompat.targets.environments import parse_environment
 
+    fix = "name the environment that wrote the files, as env:PATH, docker:IMAGE or local"
     if not is_environment(name):
-        fix = (
-            f"write it as env:{name}"
-            if os.path.exists(name)
-            else "name it as env:PATH, docker:IMAGE or local"
-        )
+        fix = f"write it as env:{name}" if os.path.exists(name) else fix
         raise UsageError(
-            f"the writer must be an environment with its libraries, and {name!r} is not one", fix
+            f"the writer must be an environment with its libraries, as in env:PATH, and not {name!r}", fix
         )
     return parse_environment(name)
 

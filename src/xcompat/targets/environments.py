@@ -77,9 +77,7 @@ def _target(installation: Installation, text: str) -> Target:
     facts = installation.facts
     version, platform = minor_version(facts["torch"]), platform_of(facts["system"], facts["machine"])
     if version is None:
-        raise TargetError(
-            f"{text} has no torch", "install torch there, or name the environment that loads the files"
-        )
+        raise TargetError(f"{text} has no torch", "install torch there, or name another environment")
     if platform not in PLATFORMS:
         raise TargetError(
             f"{text} is {platform}, which is not a known platform", f"xcompat knows {', '.join(PLATFORMS)}"

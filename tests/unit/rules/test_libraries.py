@@ -381,7 +381,7 @@ def test_the_layers_of_torch_must_be_arranged_as_the_class_uses_them(folder, val
 
 
 def test_an_ok_says_what_it_did_not_see(folder):
-    assert "what the methods of lib 2.0 compute" in " ".join(
+    assert "judged by its source, and not run" in " ".join(
         judged(instance("lib.Starred"), folder).assumptions
     )
 

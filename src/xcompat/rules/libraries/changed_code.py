@@ -1,6 +1,7 @@
 """Finds code that an object runs on the target, and that differs from what it ran for its writer.
 
-The source cannot show whether a change alters the results, so any change is reported.
+The source cannot show whether a change alters the results, so any change is reported. Nor can it show all
+that Python calls, so finding none proves nothing.
 """
 
 from __future__ import annotations
@@ -9,21 +10,15 @@ import itertools
 from typing import Iterator, Mapping, NamedTuple
 
 from xcompat.formats.model.nodes import Global
-from xcompat.libraries.installation import Installation
-from xcompat.libraries.lookup import Found, Kind
+from xcompat.libraries.installation import Installation, Unseen
+from xcompat.libraries.lookup import Found, Kind, Lookup
 from xcompat.rules.libraries.attributes import ClassNeeds, lookup_in
 
 _DEFINED = {Kind.CLASS, Kind.FUNCTION, Kind.VALUE}
 _CALLS = ("forward", "__call__")
+_NOT_COMPUTING = ("__repr__", "__str__", "extra_repr", "__doc__", "__constants__", "__getstate__")
 # A class such as a data frame reaches most of its library, which would take a minute to read.
 _MOST_NAMES = 100
-
-
-class Comparison(NamedTuple):
-    changed: str = ""
-    """The target's name for the nearest definition that differs."""
-    other_packages: tuple[str, ...] = ()
-    """The packages that the code calls into, and that were not compared although their versions differ."""
 
 
 class _Definition(NamedTuple):
@@ -33,66 +28,75 @@ class _Definition(NamedTuple):
     uses: list[str]
 
 
-def compare(
-    writer: Installation, target: Installation, name: Global, asked: Mapping[str, str]
-) -> Comparison | None:
-    """Compare a name of the file, and all that it calls in its package. `asked` is as in `ClassNeeds`.
+def first_change(writer: Installation, target: Installation, name: Global) -> str:
+    """Compare a name of the file, and what it names in its package. Return the nearest change, or "".
 
-    Return None if either side lacks the name, or if it reaches too many others and the nearest are unchanged.
-    Raises `Unseen` if a module's code is not available.
+    Raises `Unseen` if the code is not available on both sides.
     """
     old, new = lookup_in(writer), lookup_in(target)
-    first = (old.find(name.module, name.name), new.find(name.module, name.name))
+    first = (_as_written(old, name), new.find(name.module, name.name))
     if not {first[0].kind, first[1].kind} <= _DEFINED:
-        return None
+        raise Unseen(f"the writer has no source of {name.path}")
     # A method may name its own class, as in `super(Layer, self)`, without making an instance.
     seen = {item.path for item in new.ancestry(first[1])}
-    pending, others = [first], set()
+    pending = [first]
     for pair in itertools.islice(pending, _MOST_NAMES):
-        starts = asked if pair is first else {"__init__": ""}
-        for before, after in _matched(_parts(writer, pair[0], starts), _parts(target, pair[1], starts)):
+        is_saved = pair is first
+        for before, after in _matched(_parts(writer, pair[0], is_saved), _parts(target, pair[1], is_saved)):
             if before is None or after is None:
-                return Comparison(pair[1].path)
+                return pair[1].path
             if before.digest != after.digest:
-                return Comparison(f"{after.module}.{after.name}")
+                return f"{after.module}.{after.name}"
             for used in after.uses:
                 was, now = old.find(before.module, used), new.find(after.module, used)
-                if _is_replaced(was, now):
-                    return Comparison(f"{after.module}.{used}")
-                if {was.kind, now.kind} <= _DEFINED and now.path not in seen:
+                if Kind.OUTSIDE in (was.kind, now.kind) and was.path != now.path:
+                    return f"{after.module}.{used}"
+                is_own = now.module.partition(".")[0] == after.module.partition(".")[0]
+                if is_own and {was.kind, now.kind} <= _DEFINED and now.path not in seen:
                     seen.add(now.path)
-                    if _package(now.module) == _package(after.module):
-                        pending.append((was, now))
-                    else:
-                        others.add(_package(now.module))
-    differing = tuple(item for item in sorted(others) if writer.version(item) != target.version(item))
-    return Comparison("", differing) if len(pending) <= _MOST_NAMES else None
+                    pending.append((was, now))
+    return ""
 
 
-def _parts(
-    installation: Installation, found: Found, asked: Mapping[str, str]
-) -> dict[str, list[_Definition]]:
-    """Return what using a name runs. For a class, that is each method and value that its use reaches."""
+def _as_written(lookup: Lookup, name: Global) -> Found:
+    """Find a name in the writer's libraries. `convert` may have renamed a class that moved."""
+    found = lookup.find(name.module, name.name)
+    homes = (
+        list(lookup.homes_of(name.module.partition(".")[0], name.name)) if found.kind is Kind.ABSENT else []
+    )
+    return lookup.find(homes[0], name.name) if len(homes) == 1 else found
+
+
+def _parts(installation: Installation, found: Found, is_saved: bool) -> dict[str, list[_Definition]]:
+    """Return the definitions of a name. For a class, those are its methods and values, with its bases'.
+
+    What only makes an instance is left out if the instance comes from the file.
+    """
 
     def definition(module: str, name: str) -> _Definition:
-        name = name.rstrip("=")  # A property's setter has one digest with its getter.
         digest, *uses = installation.digests(module).get(name, [""])
         return _Definition(module, name, digest, uses)
 
     if found.kind is not Kind.CLASS:
         return {"__call__": [definition(found.module, found.name)]}
     needs = ClassNeeds(found, lookup_in(installation))
-    needs.asked.update(asked)
-    used = {method.path: method for method in needs.used()}
-    parts = {
-        name: [definition(item.module, item.path[len(item.module) + 1 :]) for item in chain]
-        for name, chain in needs.methods.items()
-        if chain[0].path in used
-    }
-    reads = {read.attribute for method in used.values() for read in method.reads("reads", "may read")}
-    for owner in needs.ancestry:
-        for name in reads.intersection(owner.summary.get("members", ())).difference(parts):
-            parts[name] = [definition(owner.module, f"{owner.name}.{name}")]
+    makers = (
+        {item.path for item in needs.makers()} - {item.path for item in needs.used()} if is_saved else set()
+    )
+    parts: dict[str, list[_Definition]] = {}
+    for owner in (item for item in needs.ancestry if item.kind is Kind.CLASS):
+        for name in installation.digests(owner.module):
+            member = name[len(owner.name) + 1 :] if name.startswith(f"{owner.name}.") else ""
+            is_hidden = member in parts and len(parts[member]) >= len(needs.methods.get(member, ()))
+            if (
+                member not in ("", *_NOT_COMPUTING)
+                and not is_hidden
+                and f"{owner.module}.{name}" not in makers
+            ):
+                parts.setdefault(member, []).append(definition(owner.module, name))
+    # A layer with no `forward` of its own runs that of its base in torch.
+    layers = [item.name.rpartition(".")[2] for item in needs.ancestry if item.module.startswith("torch")]
+    parts.setdefault("forward", [_Definition(found.module, found.name, name, []) for name in layers[:1]])
     return parts
 
 
@@ -102,12 +106,3 @@ def _matched(
     """Pair the definitions, those that a call runs first. Another method that one side lacks is left out."""
     for name in (*_CALLS, *sorted(old.keys() & new.keys() - set(_CALLS))):
         yield from itertools.zip_longest(old.get(name, ()), new.get(name, ()))
-
-
-def _is_replaced(was: Found, now: Found) -> bool:
-    """Whether a name stands for something of torch, numpy or Python on only one side, or for another such."""
-    return Kind.OUTSIDE in (was.kind, now.kind) and was.path != now.path
-
-
-def _package(module: str) -> str:
-    return module.partition(".")[0]

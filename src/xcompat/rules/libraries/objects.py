@@ -63,9 +63,7 @@ class _Judge:
             name = places[0].node.func
             if path and is_library(name.module) and not side_effects.may_act(file, name):
                 found = self.lookup.find(name.module, name.name)
-                if found.kind is Kind.CLASS and (
-                    file.writer or not self._matches(name.module.partition(".")[0])
-                ):
+                if found.kind is Kind.CLASS and not self._matches(name.module.partition(".")[0]):
                     self._needs[path] = ClassNeeds(found, self.lookup)
         neighbours.spread_uses(self._needs, file.derived(neighbours.holdings))
 
@@ -91,12 +89,10 @@ class _Judge:
                 yield uncertain(ReasonCode.OPAQUE_OBJECT, message, _TRY, place)
             return
         yield from self._imports(library, name.module, place)
+        if self.file.writer and found.kind is not Kind.COMPILED:
+            yield from self._changes(self.file.writer, name, place)
         if self._matches(package):
             yield Assumption(f"{library} reads what the same version saved")
-            # A package of the user's own may have changed without a new version.
-            yield from (
-                item for item in self._since_the_writer(library, name, place) if isinstance(item, Finding)
-            )
             return
         ancestry = self.lookup.ancestry(found) if found.kind is Kind.CLASS else [found]
         compiled = next((item for item in ancestry if item.kind is Kind.COMPILED), None)
@@ -115,28 +111,23 @@ class _Judge:
         yield from self._arguments(library, ancestry, calls)
         if name.path in self._needs:
             yield from self._instances(library, found, self._needs[name.path], calls)
-        yield from self._since_the_writer(library, name, place)
+        yield Assumption(f"{library} was judged by its source, and not run")
+        yield condition(f"{library} computes what the writer's version did")
 
-    def _since_the_writer(self, library: str, name: Global, place: Place) -> Iterator[Finding | Assumption]:
-        """Compare the code that a name runs with the writer's. Without that, the `ok` has a condition."""
-        package, writer, compared = name.module.partition(".")[0], self.file.writer, None
-        asked = self._needs[name.path].asked if name.path in self._needs else {}
-        with contextlib.suppress(Unseen):
-            if writer:
-                compared = changed_code.compare(writer, self.installation, name, asked)
-        if writer is None or compared is None:
-            why = "the code is absent or too large to follow" if writer else "--from names no writer"
-            yield Assumption(f"what the methods of {library} compute was not compared: {why}")
-            yield condition(f"{library} computes what the writer's version did")
-        elif compared.changed:
+    def _changes(self, writer: Installation, name: Global, place: Place) -> Iterator[Finding]:
+        """Compare the code that a name runs with the writer's. They may differ under one version."""
+        package = name.module.partition(".")[0]
+        try:
+            changed = changed_code.first_change(writer, self.installation, name)
+        except Unseen as gap:
+            message = f"the code of {package} was not compared with that of --from: {gap}"
+            yield Finding(ReasonCode.CHANGED_CODE, message, "", place, Severity.NOTE, subject=package)
+            return
+        if changed:
             theirs = f"the writer's {package} {writer.version(package)}".strip()
-            message = f"{library} may give other results: {compared.changed} is not as in {theirs}"
+            message = f"{self._library(package)} may give other results: {changed} is not as in {theirs}"
             fix = f"compare the outputs in both environments, or install {theirs}"
-            yield uncertain(ReasonCode.CHANGED_CODE, message, fix, place, subject=compared.changed)
-        else:
-            yield Assumption(f"{library} has the writer's code, as far as its source shows what is called")
-            for other in compared.other_packages:
-                yield condition(f"{self._library(other)} computes what the writer's version did")
+            yield uncertain(ReasonCode.CHANGED_CODE, message, fix, place, subject=changed)
 
     def member(self, place: Place) -> Iterator[Finding | Assumption]:
         """Judge a lookup on a class, or on an object, which is how a bound method is pickled."""
@@ -179,17 +170,15 @@ class _Judge:
     def _library(self, package: str) -> str:
         return f"{package} {self.installation.version(package) or 'in this environment'}"
 
-    def _written_with(self, package: str) -> str:
-        """Return the version that the file records, or else the named writer's. It may be empty."""
-        writer = self.file.writer
-        return recorded_version(self.file, package) or (writer.version(package) if writer else "")
-
     def _matches(self, package: str) -> bool:
-        recorded = self._written_with(package).partition("+")[0]
+        recorded = recorded_version(self.file, package).partition("+")[0]
         return bool(recorded) and recorded == self.installation.version(package).partition("+")[0]
 
     def _fix(self, package: str) -> str:
-        recorded, weights = self._written_with(package), "take its weights with `xcompat convert --weights`"
+        recorded, weights = (
+            recorded_version(self.file, package),
+            "take its weights with `xcompat convert --weights`",
+        )
         wanted = f"=={recorded}" if recorded and not self._matches(package) else " in the writer's version"
         return f"install {self.installation.distribution(package)}{wanted}, or {weights}"
 
