@@ -13,6 +13,10 @@ concurrency:
 
 jobs:
   ci:
+    strategy:
+      fail-fast: false
+      matrix:
+        tests: [usual, slow]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     permissions:
@@ -26,6 +30,9 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+        if: matrix.tests == 'usual'
+      - run: .ci/run -e slow
+        if: matrix.tests == 'slow'
 
   runtime:
     strategy:

@@ -5,6 +5,7 @@ from filelock import FileLock
 
 from support.lab import CI_BUILDS, missing, xcompat
 from xcompat.config import Config
+from xcompat.evidence import load_evidence
 from xcompat.evidence.storage import read_evidence
 from xcompat.lab.environments import load_catalog
 
@@ -45,11 +46,18 @@ def run_python(environment):
 
 @pytest.fixture(scope="session")
 def measured(environment, tmp_path_factory):
-    """Evidence of all payloads on CI's builds. Its cells and files stay in the user's result cache."""
-    for name in CI_BUILDS:
-        environment(name)
+    """Evidence of all payloads on CI's builds. Its cells and files stay in the user's result cache.
+
+    The builds that run under QEMU keep their shipped profiles, which take minutes to measure.
+    """
+    native = [name for name in CI_BUILDS if environment(name).runner().kind == "native"]
     out = tmp_path_factory.mktemp("measured")
     # One test worker measures; the others then find it all cached.
     with FileLock(tmp_path_factory.getbasetemp().parent / "xcompat-measured.lock"):
-        xcompat("matrix", "--envs", ",".join(CI_BUILDS), "--out", out)
-    return read_evidence(out)
+        xcompat("matrix", "--envs", ",".join(CI_BUILDS), "--no-profiles", "--out", out / "all")
+        xcompat("matrix", "--envs", ",".join(native), "--out", out / "native")
+    shipped = load_evidence().profile_sources
+    foreign = {key: shipped[key] for key in shipped if key[0] in CI_BUILDS and key[0] not in native}
+    return read_evidence(out / "all").with_profiles(
+        {**read_evidence(out / "native").profile_sources, **foreign}
+    )

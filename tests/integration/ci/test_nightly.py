@@ -95,6 +95,7 @@ def test_the_workflows_pass_actionlint():
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
+@pytest.mark.slow
 def test_machines_that_share_nothing_read_each_others_files(first_night):
     report = first_night.artifacts / "report"
     evidence = read_evidence(report)
@@ -106,6 +107,7 @@ def test_machines_that_share_nothing_read_each_others_files(first_night):
     assert {"index.html", "summary.md", "history.json"} <= set(os.listdir(report))
 
 
+@pytest.mark.slow
 def test_a_night_that_loses_a_machine_fails_and_still_reports(first_night, tmp_path):
     night = Night(tmp_path, first_night.results)
     assert night.run(first_night.artifacts / "report", lost=["old"])[0] == 1

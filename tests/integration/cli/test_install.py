@@ -127,6 +127,7 @@ def test_on_the_newest_python(sources, newest_python, tmp_path, work, source):
     assert_commands_work(work, programs / "xcompat", env={**ENV, "PYTHONWARNINGS": "error"})
 
 
+@pytest.mark.slow
 def test_beside_the_torch_with_the_newest_python(sources, python_of, tmp_path, work):
     builds = [item for item in load_evidence().environments.values() if item.name.startswith("x86-")]
     newest = max((item for item in builds if item.measured), key=lambda item: minor_version(item.python))
@@ -134,6 +135,7 @@ def test_beside_the_torch_with_the_newest_python(sources, python_of, tmp_path, w
     assert_library_works(run(programs / "python", "-c", WITH_TORCH, work, cwd=work), programs.parent)
 
 
+@pytest.mark.slow
 def test_on_ppc64le(sources, environment, tmp_path, work):
     """This machine's pip installs: without binfmt, one under QEMU cannot start a build backend."""
     site = tmp_path / "site"
@@ -167,7 +169,7 @@ def test_the_zipapp_as_a_program(zipapp, newest_python, work):
     assert "a zipapp already" in run(zipapp, "zipapp", expect=2, cwd=work, env=env)
 
 
-@pytest.mark.parametrize("name", [OLDEST, FOREIGN])
+@pytest.mark.parametrize("name", [OLDEST, pytest.param(FOREIGN, marks=pytest.mark.slow)])
 def test_the_zipapp_beside_torch(zipapp, environment, work, name):
     python = environment(name).runner().command([], {"PYTHONPATH": str(zipapp)})
     assert_library_works(run(*python.argv, "-c", WITH_TORCH, work, cwd=work, env=python.env), zipapp)

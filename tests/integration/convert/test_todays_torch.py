@@ -35,6 +35,7 @@ def folder(run_python, tmp_path_factory):
     return made
 
 
+@pytest.mark.slow
 def test_the_verdicts_agree_with_its_cells(environment, tmp_path):
     builds = ("x86-1.3", "x86-2.13", NEW)
     for name in builds:

@@ -16,7 +16,7 @@ from xcompat.lab.environments import load_catalog
 from xcompat.lab.environments.image.context import build_context
 from xcompat.lab.runners.docker import DockerRunner
 
-NAMES = ("x86-1.3", "ppc64le-1.13")
+FOREIGN = "ppc64le-1.13"
 PASSWORD = "the-password-of-a-mirror"
 ENV = [sys.executable, "-m", "xcompat", "env"]
 
@@ -42,42 +42,51 @@ def api(tmp_path_factory):
         yield client
 
 
-@pytest.fixture(scope="module")
-def images(api, tmp_path_factory):
-    condarc = tmp_path_factory.mktemp("site") / "condarc"
+def build_behind_a_mirror(name, folder):
+    condarc = folder / "condarc"
     condarc.write_text(f"custom_channels: {{unused: 'https://me:{PASSWORD}@mirror.invalid'}}")
     variables = {**os.environ, "MAMBARC": str(condarc)}
-    builds = [subprocess.Popen([*ENV, "build", "--runner", "docker", name], env=variables) for name in NAMES]
-    assert [build.wait() for build in builds] == [0, 0]
+    subprocess.run([*ENV, "build", "--runner", "docker", name], env=variables, check=True)
     return load_catalog(Config(), "docker")
 
 
-def test_cells_in_docker_equal_those_measured_natively_and_under_qemu(api, images, environment, matrix):
-    for name in NAMES:
-        environment(name)
-    options = (
-        "--envs",
-        ",".join(NAMES),
-        "--payloads",
-        "state_dicts,sparse,numpy_values",
-        "--settings",
-        "zip,legacy",
-    )
+@pytest.fixture(scope="module")
+def images(api, tmp_path_factory):
+    return build_behind_a_mirror("x86-1.3", tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="module")
+def foreign_image(api, tmp_path_factory):
+    return build_behind_a_mirror(FOREIGN, tmp_path_factory.mktemp("site"))[FOREIGN]
+
+
+def assert_cells_are_equal_in_docker(api, matrix, runners):
+    """`runners` has the runner of each build outside Docker. Returns the run inside."""
+    payloads = "state_dicts,sparse,numpy_values"
+    options = ("--envs", ",".join(runners), "--payloads", payloads, "--settings", "zip,legacy")
     inside, outside = matrix("--runner", "docker", *options), matrix(*options)
     assert (inside.code, outside.code) == (0, 0)
-    assert [inside.environments[name].runner for name in NAMES] == ["docker", "docker"]
-    assert [outside.environments[name].runner for name in NAMES] == ["native", "qemu"]
-    assert inside.environments["ppc64le-1.13"].machine == "ppc64le"
+    assert {inside.environments[name].runner for name in runners} == {"docker"}
+    assert {name: outside.environments[name].runner for name in runners} == runners
     assert inside.cells == outside.cells
-    assert {"ok", "error"} <= set(inside.cells.values())
     assert api.containers(all=True) == []
+    return inside
 
 
-def test_an_image_has_the_fingerprint_of_the_plain_build(images, environment):
+def test_cells_in_docker_equal_those_measured_natively(api, images, environment, matrix):
     assert images["x86-1.3"].fingerprint() == environment("x86-1.3").fingerprint()
-    contained, plain = images["ppc64le-1.13"], environment("ppc64le-1.13")
+    assert "ok" in assert_cells_are_equal_in_docker(api, matrix, {"x86-1.3": "native"}).cells.values()
+
+
+@pytest.mark.slow
+def test_cells_in_docker_equal_those_measured_under_qemu(api, images, foreign_image, environment, matrix):
+    environment("x86-1.3")
+    plain = environment(FOREIGN)
     # Debian may have moved on since the plain one was built, and then one of them says so.
-    assert contained.fingerprint() == plain.fingerprint() or contained.warnings() != plain.warnings()
+    assert foreign_image.fingerprint() == plain.fingerprint() or foreign_image.warnings() != plain.warnings()
+    inside = assert_cells_are_equal_in_docker(api, matrix, {"x86-1.3": "native", FOREIGN: "qemu"})
+    assert inside.environments[FOREIGN].machine == "ppc64le"
+    assert {"ok", "error"} <= set(inside.cells.values())
 
 
 def test_an_image_keeps_no_password(api, images, monkeypatch):
@@ -91,7 +100,11 @@ def test_an_image_keeps_no_password(api, images, monkeypatch):
     status = api.wait(container)["StatusCode"]
     api.remove_container(container)
     assert status == 1
-    debian = api.create_container(images["ppc64le-1.13"].runner().image, network_disabled=True)
+
+
+@pytest.mark.slow
+def test_an_image_of_debian_keeps_no_mirror(api, foreign_image):
+    debian = api.create_container(foreign_image.runner().image, network_disabled=True)
     with pytest.raises(docker.errors.NotFound):
         api.get_archive(debian, "/opt/environment/etc/apt/sources.list")
     api.remove_container(debian)
@@ -176,11 +189,11 @@ def test_ibms_image_is_refused_until_its_licence_is_accepted(api):
     assert not any("COPY" in event.get("stream", "") for event in events)
 
 
-def test_remove_deletes_the_image(images):
+def test_remove_deletes_the_image(api, images):
     """Last, since the others share the image."""
     assert images["x86-1.3"].remove()
     assert not images["x86-1.3"].is_built()
-    assert images["ppc64le-1.13"].is_built()
+    assert api.images(BASE_IMAGE)
 
 
 def test_an_image_is_a_target_with_its_libraries(api, images, tmp_path):

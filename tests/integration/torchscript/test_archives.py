@@ -169,7 +169,7 @@ def resnet(run_python, tmp_path_factory):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the C++ reader is linked as on Linux")
-@pytest.mark.parametrize("version", ["1.3", "1.4"])
+@pytest.mark.parametrize("version", ["1.3", pytest.param("1.4", marks=pytest.mark.slow)])
 def test_the_cpp_reader_runs_a_backported_resnet(version, resnet, run_python, tmp_path):
     for name, text in probe_sources().items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

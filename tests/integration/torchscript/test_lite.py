@@ -7,6 +7,8 @@ import pytest
 import xcompat
 from support import lab
 
+pytestmark = pytest.mark.slow  # Nothing else needs x86-1.9.
+
 WRITERS = ("x86-1.9", "x86-2.13")
 READERS = ("x86-1.6", "x86-1.9", "x86-1.13", "x86-2.13")
 MODELS = """
