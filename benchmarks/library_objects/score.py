@@ -21,11 +21,8 @@ def pairs(folder, names_writer):
         target = f"env:{writer.with_name('new' if writer.name == 'old' else 'old')}+trusted"
         outcomes = json.loads(record.read_text())
         paths = [record.with_name(f"{name}.pt") for name in outcomes]
-        for file in (
-            xcompat.check(paths, target, writer=f"env:{writer}" if names_writer else None).files
-            if paths
-            else ()
-        ):
+        named = f"env:{writer}" if names_writer else None
+        for file in xcompat.check(paths, target, writer=named).files if paths else ():
             (verdict,) = file.targets.values()
             yield (Path(file.path), *outcomes[Path(file.path).stem], verdict)
 

@@ -20,6 +20,7 @@ from xcompat.libraries.syntax import (
     mangled,
     parsed,
     statements,
+    targets_of,
 )
 
 Digests = Dict[str, List[str]]
@@ -53,8 +54,7 @@ def _definitions(body: Sequence[ast.stmt], owner: str = "") -> Iterator[tuple[st
             yield mangled(statement.name, owner), statement
         elif isinstance(statement, (ast.Assign, ast.AnnAssign, ast.AugAssign)) and statement.value:
             # An assignment to an item, as in `TABLE["relu"] = relu`, is part of the table's value.
-            targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-            names = {dotted(target) for target in targets}
+            names = {dotted(target) for target in targets_of(statement)}
             names.update(() if isinstance(statement, ast.AugAssign) else assigned(statement))
             yield from ((mangled(name, owner), statement) for name in names if name)
 

@@ -20,7 +20,16 @@ from typing import Any, Sequence
 
 from xcompat.libraries.containers import demands_of, keys_made, keys_read
 from xcompat.libraries.restoring import demands_on_state
-from xcompat.libraries.syntax import NOT_LITERAL, dotted, literal, mangled, parameters, signature, text_of
+from xcompat.libraries.syntax import (
+    NOT_LITERAL,
+    dotted,
+    literal,
+    mangled,
+    parameters,
+    signature,
+    targets_of,
+    text_of,
+)
 
 CALLED, INDEXED = "()", "[]"
 """Among the inner reads, `act.()` means that `self.act` is called, and `act.[]` that it is indexed."""
@@ -193,7 +202,7 @@ class _Method:
             self._use(node.iter, INDEXED, is_certain)
             self._bind(node.target, node.iter)
         elif isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
-            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            for target in targets_of(node):
                 self._bind(target, node.value)
                 if isinstance(target, ast.Tuple):
                     self._use(node.value, INDEXED, is_certain)

@@ -33,10 +33,14 @@ def statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
             yield statement
 
 
+def targets_of(statement: ast.Assign | ast.AnnAssign | ast.AugAssign) -> list[ast.expr]:
+    """Return what stands on the left of an assignment."""
+    return statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+
+
 def assigned(statement: ast.Assign | ast.AnnAssign) -> list[str]:
     """Return the variables that an assignment sets."""
-    targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    nodes = (node for target in targets for node in ast.walk(target))
+    nodes = (node for target in targets_of(statement) for node in ast.walk(target))
     return [node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
 
 

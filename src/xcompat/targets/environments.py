@@ -39,7 +39,7 @@ def parse_environments(text: str) -> list[Target]:
     A lock that may install several torches gives a target for each, such as `env:uv.lock[cpu]+py3.9`.
     """
     text = text.strip()
-    prefix = re.match(ENVIRONMENT_PREFIX, text)
+    prefix = re.match(ENVIRONMENT_PREFIX, text, re.IGNORECASE)
     if not prefix:
         from xcompat.libraries.interpreters import of_this_python
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Version = Tuple[int, int]
 
-ENVIRONMENT_PREFIX = r"(?i)(env|docker):"
+ENVIRONMENT_PREFIX = r"(env|docker):"
 # The operating system that may come before the processor, as in conda's `osx-arm64` and `linux-64`.
 _SYSTEM = r"(?:(linux|macosx?|mac|osx|darwin|windows|win32|win)(?:[-_/]|$))?(.*)"
 # The major and minor numbers. A patch number, or a wildcard in its place, is ignored.
@@ -110,7 +110,7 @@ def sort_key(name: str) -> tuple[int, Version, str]:
 
 def is_environment(text: str) -> bool:
     """Whether a name is `env:PATH`, `docker:IMAGE` or `local`."""
-    return bool(re.match(rf"{ENVIRONMENT_PREFIX}|local\s*(?:\+|$)", text.strip()))
+    return bool(re.match(rf"(?i){ENVIRONMENT_PREFIX}|local\s*(?:\+|$)", text.strip()))
 
 
 @functools.lru_cache(maxsize=1024)

@@ -126,7 +126,7 @@ def _split_line(line: str) -> list[str]:
     items: list[str] = []
     for piece in line.split(","):
         # A path may have spaces in it, so such a target runs to the next comma.
-        environment = re.search(rf"(?i)(?:^|\s){ENVIRONMENT_PREFIX[4:]}", piece)
+        environment = re.search(rf"(?i)(?:^|\s){ENVIRONMENT_PREFIX}", piece)
         if environment:
             items += [*_split_line(piece[: environment.start()]), piece[environment.start() :].strip()]
             continue
